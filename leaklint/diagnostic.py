@@ -1,0 +1,47 @@
+"""What leaklint reports: plain data, shared by the command line, the API and the editor."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Level = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, order=True)
+class Position:
+    """Rows and columns count from 1. Columns count code points."""
+
+    row: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Span:
+    """A range of source, end excluded. In a notebook, rows count within the cell."""
+
+    path: Path
+    cell: int | None
+    start: Position
+    end: Position
+
+
+@dataclass(frozen=True)
+class Related:
+    """Another place on the path of a leak."""
+
+    message: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One finding. `label` captions its own span; `related` follows the data from there."""
+
+    code: str
+    name: str
+    level: Level
+    message: str
+    help: str
+    span: Span
+    label: str = ""
+    related: tuple[Related, ...] = ()
