@@ -1,0 +1,60 @@
+"""Physical and logical lines, also in text that does not parse (where `tokenize` gives up)."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_TOKEN = re.compile(
+    r"""
+      (?P<comment>\#[^\n]*)
+    | (?P<long>\"\"\"|''')(?:\\.|.)*?(?:(?P=long)|\Z)
+    | (?P<short>["'])(?:\\.|(?!(?P=short))[^\n])*+(?P=short)?
+    | \\\n
+    | (?P<open>[(\[{]) | (?P<close>[)\]}]) | (?P<end>\n)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class LogicalLine:
+    """A simple statement, a block's header, or a line without code."""
+
+    rows: range
+    comments: tuple[str, ...]
+    has_code: bool
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this ends no line at a form feed or U+2028, and nor does Python."""
+    return _LINE_END.split(text)
+
+
+def scan_logical_line(text: str, start: int) -> tuple[int, tuple[str, ...]]:
+    """Return the offset just past the logical line that begins at `start`, and its comments."""
+    depth = 0
+    comments = []
+    for token in _TOKEN.finditer(text, start):
+        if token["comment"]:
+            comments.append(token["comment"])
+        elif token["open"]:
+            depth += 1
+        elif token["close"]:
+            depth -= 1
+        elif token["end"] and depth <= 0:
+            return token.end(), tuple(comments)
+    return len(text), tuple(comments)
+
+
+def logical_lines(text: str) -> Iterator[LogicalLine]:
+    start, row = 0, 1
+    while start < len(text):
+        end, comments = scan_logical_line(text, start)
+        next_row = row + text.count("\n", start, end - 1) + 1
+        yield LogicalLine(range(row, next_row), comments, has_code(text[start:end]))
+        start, row = end, next_row
+
+
+def has_code(line: str) -> bool:
+    return line.lstrip()[:1] not in ("", "#")
