@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import libcst as cst
 
 from leaklint.diagnostic import Position
-from leaklint.source.lines import split_lines
+from leaklint.lines import split_lines
 
 _START = Position(1, 1)
 

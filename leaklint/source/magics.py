@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from leaklint.source.lines import has_code, scan_logical_line
+from leaklint.lines import has_code, scan_logical_line
 
 _CELL_MAGICS_WITH_PYTHON = {"time", "capture", "prun", "memit"}
 
@@ -26,7 +26,8 @@ _REST = r"(?:[^\n]*\\\n)*[^\n]*"
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+|!)")
 _TIMED = re.compile(
-    rf"(?P<lead>[ \t\f]*+(?P<targets>{_TARGETS})?)(?P<magic>%time[ \t]++)(?=[^\n#])"
+    rf"(?P<lead>[ \t\f]*+(?P<targets>{_TARGETS}(?=%))?)"
+    rf"(?P<magic>(?:%|{_AUTOMAGIC})time[ \t]++)(?=[^\n#])"
 )
 _MAGIC = re.compile(
     rf"(?P<indent>[ \t\f]*+)(?:"

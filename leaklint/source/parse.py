@@ -10,8 +10,8 @@ import libcst as cst
 from libcst.metadata import CodePosition, CodeRange, MetadataWrapper, PositionProvider
 
 from leaklint.diagnostic import Position
+from leaklint.lines import split_lines
 from leaklint.source import faults
-from leaklint.source.lines import split_lines
 from leaklint.source.magics import Masked, is_foreign, mask
 
 TopLevel = cst.SimpleStatementLine | cst.BaseCompoundStatement

@@ -1,0 +1,10 @@
+- id: leaklint
+  name: leaklint
+  description: Find data leakage in Python scripts and Jupyter notebooks.
+  # pre-commit names each file, and a named file is otherwise linted even when it is excluded.
+  entry: leaklint --force-exclude
+  language: python
+  types_or: [python, jupyter]
+  # One run over all files, so that a leak in a shared module is reported once.
+  require_serial: true
+  minimum_pre_commit_version: "2.9.2"

@@ -1,0 +1,13 @@
+"""Mistakes in what the user asked for, as opposed to findings in their code."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ConfigError(ValueError):
+    """A setting or option is wrong. The message says which, and how to put it right."""
+
+
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str) -> str:
+    close = get_close_matches(word, list(choices), n=1)
+    return f"Did you mean `{close[0]}`?" if close else otherwise

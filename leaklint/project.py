@@ -1,0 +1,74 @@
+"""Finds and reads the user's own modules for the analysis, which opens no file itself."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from leaklint.files import absolute, is_file, is_folder, is_repository, read_bytes
+from leaklint.source import Document, read_document
+
+_INSTALLED = ("site-packages", "dist-packages")
+
+# Many files import the same few helpers. The content is part of the key, so no entry goes stale.
+_read_helper = lru_cache(maxsize=32)(read_document)
+
+
+class Project:
+    """What one linted file can import. `consulted` gathers every path that the answers rest on."""
+
+    def __init__(self, linted: Document, load: Callable[[Path], bytes | str] = read_bytes) -> None:
+        self.consulted: set[Path] = set()
+        self._linted = linted.path
+        self._load = load
+        self._documents: dict[Path, Document | None] = {linted.path: linted}
+        self._roots: dict[Path, list[Path]] = {}
+
+    def find(self, name: str, level: int, importer: Path) -> Path | None:
+        """Resolve an import to a module, a package's `__init__.py` or a namespace's folder."""
+        parts = name.split(".") if name else []
+        if level:
+            roots = list(importer.parents[level - 1 : level])
+        else:
+            roots = self._search_path(importer.parent)
+        stems = [root.joinpath(*parts) for root in roots]
+        for stem in stems:
+            if self._is_file(package := stem / "__init__.py"):
+                return package
+            module = stem.parent / f"{stem.name}.py"
+            # A script called xgboost.py that imports xgboost means the library.
+            if parts and module != importer and self._is_file(module):
+                return module
+        self.consulted.update(stems)
+        return next(filter(is_folder, stems), None)
+
+    def read(self, path: Path) -> Document | None:
+        path = absolute(path)
+        if path not in self._documents:
+            self.consulted.add(path)
+            try:
+                self._documents[path] = _read_helper(path, self._load(path))
+            except (OSError, ValueError):  # ValueError: the name that `%run` gave is no path.
+                self._documents[path] = None
+        return self._documents[path]
+
+    def _search_path(self, folder: Path) -> list[Path]:
+        if folder not in self._roots:
+            starts = (folder, self._linted.parent)
+            roots = dict.fromkeys([*starts, *self._outer_roots(starts)])
+            self._roots[folder] = [root for root in roots if root.name not in _INSTALLED]
+        return self._roots[folder]
+
+    def _outer_roots(self, starts: Iterable[Path]) -> Iterator[Path]:
+        for start in starts:
+            folders = (start, *start.parents)
+            yield next((f for f in folders if not self._is_file(f / "__init__.py")), start)
+            if root := next(filter(self._is_project_root, folders), None):
+                yield from (root, root / "src")
+
+    def _is_project_root(self, folder: Path) -> bool:
+        self.consulted.add(folder / ".git")
+        return self._is_file(folder / "pyproject.toml") or is_repository(folder)
+
+    def _is_file(self, path: Path) -> bool:
+        self.consulted.add(path)
+        return path == self._linted or is_file(path)

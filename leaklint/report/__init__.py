@@ -1,0 +1,24 @@
+"""Output formats. Each is a function from a Report to text, and none of them prints."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from leaklint.report import json_format, text
+from leaklint.report.text import summary
+from leaklint.result import Report
+
+__all__ = ["FORMATS", "summary"]
+
+
+@dataclass(frozen=True)
+class Format:
+    findings: Callable[[Report], str]
+    statistics: Callable[[Report], str]
+    for_people: bool
+
+
+FORMATS = {
+    "full": Format(text.full, text.statistics, for_people=True),
+    "concise": Format(text.concise, text.statistics, for_people=True),
+    "json": Format(json_format.findings, json_format.statistics, for_people=False),
+}

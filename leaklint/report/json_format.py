@@ -1,0 +1,44 @@
+"""The format that programs read. Keys may be added, but never change their meaning."""
+
+import json
+from dataclasses import asdict
+
+from leaklint.diagnostic import Span
+from leaklint.report.terminal import filename
+from leaklint.result import Report
+
+
+def findings(report: Report) -> str:
+    return _dump(
+        [
+            {
+                "code": d.code,
+                "name": d.name,
+                "level": d.level,
+                "message": d.message,
+                "help": d.help,
+                **_place(d.span),
+                "related": [{"message": step.message, **_place(step.span)} for step in d.related],
+            }
+            for d in report.diagnostics
+        ]
+    )
+
+
+def statistics(report: Report) -> str:
+    return _dump(
+        [{"code": d.code, "name": d.name, "level": d.level, "count": n} for d, n in report.counts()]
+    )
+
+
+def _place(span: Span) -> dict[str, object]:
+    return {
+        "filename": filename(span.path),
+        "cell": span.cell,
+        "location": asdict(span.start),
+        "end_location": asdict(span.end),
+    }
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, indent=2) + "\n"

@@ -1,0 +1,39 @@
+"""Text on its way to a terminal. Colour is always added; the command strips it where unwanted."""
+
+import os
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from leaklint.diagnostic import Level, Span
+
+LEVEL_COLOURS: dict[Level, str] = {"error": "red", "warning": "yellow"}
+
+
+def printable(text: str) -> str:
+    """Spell out control characters: a file must not move the cursor or reorder what is shown."""
+    return "".join(map(_printable_character, text))
+
+
+def paint(text: str, colour: str | None = None) -> str:
+    return click.style(text, fg=colour, bold=True)
+
+
+def filename(path: Path) -> str:
+    """As the user would type it: from the current folder, unless the absolute path is shorter."""
+    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+        return min(os.path.relpath(path), str(path), key=len)
+    return str(path)
+
+
+def location(span: Span) -> str:
+    cell = "" if span.cell is None else f":cell {span.cell}"
+    return f"{printable(filename(span.path))}{cell}:{span.start.row}:{span.start.column}"
+
+
+def _printable_character(character: str) -> str:
+    if character.isprintable() or unicodedata.category(character) == "Zs":
+        return character
+    return character.encode("unicode_escape").decode()

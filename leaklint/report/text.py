@@ -1,0 +1,46 @@
+"""The formats that people read."""
+
+from collections import Counter
+
+from leaklint.report.frame import frame
+from leaklint.report.terminal import LEVEL_COLOURS, location, paint, printable
+from leaklint.result import Report
+
+
+def full(report: Report) -> str:
+    return "".join(frame(diagnostic, report.sources) + "\n" for diagnostic in report.diagnostics)
+
+
+def concise(report: Report) -> str:
+    return "".join(
+        f"{location(d.span)}: {paint(d.code, LEVEL_COLOURS[d.level])} {printable(d.message)}\n"
+        for d in report.diagnostics
+    )
+
+
+def statistics(report: Report) -> str:
+    width = len(str(len(report.diagnostics)))
+    return "".join(
+        f"{count:>{width}}  {paint(d.code, LEVEL_COLOURS[d.level])}  {d.name}\n"
+        for d, count in report.counts()
+    )
+
+
+def summary(report: Report) -> str:
+    if not report.file_count:
+        return "No Python scripts or notebooks to lint.\n"
+    checked = _count(report.file_count, "file")
+    if not report.diagnostics:
+        return f"{paint('No leaks found', 'green')} in {checked}.\n"
+    levels = Counter(diagnostic.level for diagnostic in report.diagnostics)
+    found = " and ".join(
+        paint(_count(levels[level], level), colour)
+        for level, colour in LEVEL_COLOURS.items()
+        if levels[level]
+    )
+    commonest = report.counts()[0][0].code
+    return f"Found {found} ({checked} checked). Learn more with `leaklint --explain {commonest}`.\n"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

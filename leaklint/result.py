@@ -1,0 +1,37 @@
+"""What linting gives back: plain data, small enough to keep for every file or to send on."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from leaklint.diagnostic import Diagnostic
+
+# The text of each cell that a diagnostic points into, by path and cell number.
+Sources = Mapping[tuple[Path, int | None], str]
+
+
+@dataclass(frozen=True)
+class FileResult:
+    """`reads` and `writes` are the program's data files; `consulted` is what leaklint looked at."""
+
+    diagnostics: tuple[Diagnostic, ...] = ()
+    sources: Sources = field(default_factory=dict)
+    reads: frozenset[Path] = frozenset()
+    writes: frozenset[Path] = frozenset()
+    consulted: frozenset[Path] = frozenset()
+
+
+@dataclass(frozen=True)
+class Report:
+    """A whole run: each finding once, in order of file, cell and position."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    sources: Sources
+    file_count: int
+
+    def counts(self) -> list[tuple[Diagnostic, int]]:
+        """One finding of each rule with the rule's count, the commonest first."""
+        examples = {diagnostic.code: diagnostic for diagnostic in self.diagnostics}
+        counts = Counter(sorted(diagnostic.code for diagnostic in self.diagnostics))
+        return [(examples[code], count) for code, count in counts.most_common()]

@@ -1,0 +1,44 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Work in an empty folder, and fill it from a dict of names and contents."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(files):
+        for name, content in files.items():
+            path = tmp_path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path
+
+    return write
+
+
+@pytest.fixture
+def notebook():
+    """Make a notebook's JSON. A string is a code cell, and a dict is any cell."""
+
+    def notebook(*cells, **metadata):
+        cells = [{"cell_type": "code", "source": c} if isinstance(c, str) else c for c in cells]
+        return json.dumps(
+            {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+        )
+
+    return notebook
+
+
+@pytest.fixture
+def leak():
+    """A script with LK101 on line 5."""
+    return """\
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+X = pd.read_csv("data.csv")
+X = StandardScaler().fit_transform(X)
+X_train, X_test = train_test_split(X)
+"""

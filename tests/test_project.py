@@ -1,0 +1,64 @@
+"""Finding the user's own modules."""
+
+import pytest
+
+from leaklint.project import Project
+from leaklint.source import read_document
+
+FILES = """
+    pyproject.toml top.py src/pkg/__init__.py src/pkg/prep.py src/pkg/sub/__init__.py
+    src/pkg/sub/deep.py notebooks/beside.py notebooks/xgboost.py space/inner.py
+    tools/kit/__init__.py tools/kit/a.py lib/site-packages/dep/__init__.py lib/site-packages/six.py
+"""
+
+
+@pytest.fixture
+def root(write):
+    return write(dict.fromkeys(FILES.split(), "x = 1"))
+
+
+@pytest.fixture
+def project(root):
+    return Project(read_document(root / "notebooks/train.py", ""))
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "importer", "expected"),
+    [
+        ("beside", 0, "notebooks/train.py", "notebooks/beside.py"),
+        ("beside", 0, "top.py", "notebooks/beside.py"),
+        ("top", 0, "notebooks/train.py", "top.py"),
+        ("pkg", 0, "notebooks/train.py", "src/pkg/__init__.py"),
+        ("pkg.sub.deep", 0, "notebooks/train.py", "src/pkg/sub/deep.py"),
+        ("space", 0, "notebooks/train.py", "space"),
+        ("space.inner", 0, "notebooks/train.py", "space/inner.py"),
+        ("kit", 0, "tools/kit/a.py", "tools/kit/__init__.py"),
+        ("prep", 2, "src/pkg/sub/deep.py", "src/pkg/prep.py"),
+        ("", 1, "src/pkg/prep.py", "src/pkg/__init__.py"),
+        ("top", 1, "src/pkg/prep.py", None),
+        ("top", 99, "top.py", None),
+        ("pandas", 0, "top.py", None),
+        ("xgboost", 0, "notebooks/xgboost.py", None),
+        ("six", 0, "lib/site-packages/dep/__init__.py", None),
+    ],
+)
+def test_find(root, project, name, level, importer, expected):
+    assert project.find(name, level, root / importer) == (expected and root / expected)
+
+
+def test_read(root, project):
+    assert project.read(root / "notebooks/../top.py") is project.read(root / "top.py")
+    assert len(project.read(root / "top.py").statements) == 1
+    assert [project.read(root / name) for name in ("space", "gone.py", "\0")] == [None] * 3
+
+
+def test_an_edited_module_is_read_anew(root, project):
+    project.read(root / "top.py")
+    (root / "top.py").write_text("x = 1\ny = 2")
+    later = Project(read_document(root / "a.py", ""))
+    assert len(later.read(root / "top.py").statements) == 2
+
+
+def test_a_module_that_was_missed_counts_as_consulted(root, project):
+    project.find("later", 0, root / "notebooks/train.py")
+    assert {root / "notebooks/later.py", root / "src/later/__init__.py"} <= project.consulted
