@@ -1,0 +1,162 @@
+"""Ways to make one table out of several."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import reduce
+
+from leaklint.domain.columns import Column, Family, Key, Remainder
+from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.facts import Fact
+from leaklint.domain.rows import Certainty, Rows
+
+
+def owner_of(operands: Sequence[Data]) -> Data:
+    """The operand whose rows the result of an operation has."""
+
+    def rank(data: Data) -> tuple[bool, bool, Grain, Certainty]:
+        has_rows = data.grain is not Grain.SUMMARY and data.rows.certainty is not Certainty.BLANK
+        # A group's entry is a table's row for as long as no real table takes part.
+        return has_rows and not data.is_opaque, has_rows, data.grain, data.rows.certainty
+
+    if len(operands) == 1:
+        return operands[0]
+    owner = max(operands, key=rank)
+    if owner.grain is Grain.GROUPS:
+        frames = [d for d in operands if d.is_per_row and d.shape is not Shape.UNKNOWN]
+        return max(frames, key=rank, default=owner)
+    return owner
+
+
+def same_grain(a: Data, b: Data) -> bool:
+    if Grain.GROUPS in (a.grain, b.grain):
+        return Grain.SUMMARY not in (a.grain, b.grain) and _unit(a) == _unit(b)
+    return a.is_per_row == b.is_per_row
+
+
+def _unit(data: Data) -> set[Hashable]:
+    return set(data.keys if data.grain is Grain.GROUPS else data.entities)
+
+
+def spread(data: Data, onto: Data) -> Data:
+    """`data` as it looks from the rows of `onto`. A mean is no longer any row's own value."""
+    return data if same_grain(data, onto) else data.each(Column.detached)
+
+
+def combine(operands: Sequence[Data], owner: Data | None = None) -> Data:
+    """An operation entry by entry: column with column where the columns line up."""
+    owner = owner or owner_of(operands)
+    result = owner
+    for other in operands:
+        if other is not owner:
+            result = blend(result, spread(other, owner))
+    return result.but(formed=_formed(owner, operands))
+
+
+def blend(data: Data, other: Data) -> Data:
+    """Change the columns of `data` by way of `other`."""
+    if other.is_single or data.is_single:
+        flat = other.flat
+        return data.each(lambda column: column.plus(flat)) if flat.marks or flat.origins else data
+    columns = dict(data.columns)
+    for key in {**data.columns, **other.columns}:
+        mine, theirs = _entry(data, key), _entry(other, key)
+        if mine and theirs:
+            columns[key] = mine.plus(theirs)
+        elif theirs:  # the names do not line up, so the positions must
+            return blend(data, other.holding(other.flat))
+    rest = data.rest.plus(other.rest.vague()) if data.rest and other.rest else data.rest
+    return data.but(columns=columns, rest=rest)
+
+
+def beside(tables: Sequence[Data], family: Callable[[], Family]) -> Data:
+    """Tables set side by side. Even those from different sources are then the same rows."""
+    owner = owner_of(tables)
+    columns: dict[Key, Column] = {}
+    rests: list[Column] = []
+    dropped: list[frozenset[Hashable]] = []
+    for table in (spread(table, owner) for table in tables):
+        for key, column in table.columns.items():
+            columns[family() if isinstance(key, int) and key in columns else key] = (
+                columns[key].plus(column) if isinstance(key, str) and key in columns else column
+            )
+        if table.rest is None:
+            continue
+        if table.shape is Shape.FRAME and _is_loaded(table.rest):
+            rests.append(table.rest)
+            dropped.append(table.dropped)
+        else:
+            columns[family()] = table.rest
+    peers = [
+        table.rows
+        for table in tables
+        if same_grain(table, owner)
+        and (owner.is_opaque or not table.is_opaque)
+        and table.rows.certainty is not Certainty.BLANK
+        and not set(table.rows.sources) & set(owner.rows.sources)
+    ]
+    return owner.but(
+        rows=Rows.union([owner.rows, *peers]),
+        columns=columns,
+        rest=Column.mixed(rests) if rests else None,
+        dropped=dropped[0].intersection(*dropped) if dropped else frozenset(),
+        shape=Shape.FRAME,
+        content=Content.VALUES,
+        window=Window.ALL,
+        formed=_formed(owner, tables),
+    )
+
+
+def stacked(tables: Sequence[Data]) -> Data:
+    """Tables set one under the other."""
+    owner = owner_of(tables)
+    filled = [table for table in tables if table.rows.certainty is not Certainty.BLANK] or [owner]
+    segments = [rows for table in filled for rows in table.segments or [table.rows]]
+    per_row = [table.rows for table in filled if table.grain is not Grain.SUMMARY]
+    return reduce(either, filled).but(
+        rows=Rows.union(per_row or [table.rows for table in filled]),
+        grain=Grain.ROWS if owner.is_per_row else owner.grain,
+        shape=owner.shape,
+        segments=tuple(segments) if len(segments) == 2 else (),
+    )
+
+
+def either(a: Data, b: Data) -> Data:
+    """One table or the other."""
+    if a is b:
+        return a
+    owner = owner_of([a, b])
+    if a.is_single and b.is_single and a.name != b.name:
+        merged = owner.holding(a.flat.either(b.flat))
+    else:
+        columns = {
+            key: _either(_entry(a, key), _entry(b, key)) for key in {**a.columns, **b.columns}
+        }
+        merged = owner.but(
+            columns=columns,
+            rest=_either(a.rest, b.rest) if a.rest or b.rest else None,
+            dropped=a.dropped & b.dropped,
+        )
+    with_rows = [d.rows for d in (a, b) if d is owner or (d.is_per_row and not d.is_opaque)]
+    return merged.but(rows=_widened(with_rows), formed=a.formed | b.formed)
+
+
+def _widened(alternatives: list[Rows]) -> Rows:
+    first, last = alternatives[0], alternatives[-1]
+    return first if first == last else Rows.union(alternatives)
+
+
+def _either(a: Column | None, b: Column | None) -> Column:
+    return a.either(b) if a and b else (a or b or Column()).vague()
+
+
+def _entry(data: Data, key: Key) -> Column | None:
+    if isinstance(key, Family):
+        return data.columns.get(key) or (data.rest and Column(data.rest.marks))
+    return data.find(key)
+
+
+def _is_loaded(column: Column) -> bool:
+    return any(isinstance(origin, Remainder) for origin in column.origins)
+
+
+def _formed(owner: Data, operands: Sequence[Data]) -> frozenset[Fact]:
+    return owner.formed.union(*(d.formed for d in operands if same_grain(d, owner)))

@@ -1,0 +1,165 @@
+"""One column: the facts on it, and the raw columns that it was computed from."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from leaklint.domain.facts import NO_MARKS, Marks
+from leaklint.domain.rows import Source
+
+
+class Named(NamedTuple):
+    """A column as it was loaded (version 0) or as it was assigned."""
+
+    name: str | int
+    version: int = 0
+
+    @property
+    def key(self) -> Hashable:
+        return self.name
+
+
+class Remainder(NamedTuple):
+    """All the columns of a source, or of its `piece`, but for those taken out."""
+
+    source: Source
+    piece: int = 0
+    without: frozenset[Hashable] = frozenset()
+
+    @property
+    def key(self) -> Hashable:
+        return self.source, self.piece
+
+
+Origin = Named | Remainder
+
+
+@dataclass(frozen=True)
+class Family:
+    """Columns whose names only the data knows, such as dummies. None has a name in `older`."""
+
+    prefix: str
+    serial: int
+    older: frozenset[Hashable] = frozenset()
+
+    def includes(self, name: str | int) -> bool:
+        return name not in self.older and str(name).startswith(self.prefix)
+
+
+Key = str | int | Family
+
+
+class Period(NamedTuple):
+    """A grouping key that is a stretch of time rather than an entity."""
+
+    column: Hashable
+
+
+class Dtype(Enum):
+    UNKNOWN = auto()
+    NUMBER = auto()
+    FIXED = auto()  # categories that do not depend on which values occur
+    TIME = auto()
+
+
+class Column(NamedTuple):
+    marks: Marks = NO_MARKS
+    origins: frozenset[Origin] = frozenset()  # may have been computed from these, in the same row
+    holds: frozenset[Origin] = frozenset()  # surely was
+    identity: Origin | None = None  # is this column, or a plain recoding of it
+    dtype: Dtype = Dtype.UNKNOWN
+
+    @staticmethod
+    def raw(origin: Origin) -> Column:
+        return Column(NO_MARKS, frozenset({origin}), frozenset({origin}), origin)
+
+    @staticmethod
+    def mixed(columns: Iterable[Column]) -> Column:
+        """A column that is computed from all of these."""
+        columns = list(columns)
+        if len(columns) == 1:
+            return columns[0]
+        dtypes = {column.dtype for column in columns}
+        return Column(
+            NO_MARKS.union(*(column.marks for column in columns)),
+            frozenset().union(*(column.origins for column in columns)),
+            frozenset().union(*(column.holds for column in columns)),
+            None,
+            dtypes.pop() if len(dtypes) == 1 else Dtype.UNKNOWN,
+        )
+
+    @property
+    def keys(self) -> frozenset[Hashable]:
+        return frozenset(origin.key for origin in self.origins)
+
+    def marked(self, marks: Marks) -> Column:
+        return self if marks <= self.marks else self._replace(marks=self.marks | marks)
+
+    def plus(self, other: Column) -> Column:
+        """This column, with some of its values changed by way of the other."""
+        if other is self:
+            return self
+        return self._replace(
+            marks=self.marks | other.marks,
+            origins=self.origins | other.origins,
+            holds=self.holds | other.holds,
+        )
+
+    def either(self, other: Column) -> Column:
+        if other is self:
+            return self
+        return Column(
+            self.marks | other.marks,
+            self.origins | other.origins,
+            _common(self.holds, other.holds),
+            self.identity if self.identity == other.identity else None,
+            self.dtype if self.dtype is other.dtype else Dtype.UNKNOWN,
+        )
+
+    def vague(self) -> Column:
+        """This column, where it may or may not be present."""
+        return self._replace(holds=frozenset(), identity=None) if self.holds else self
+
+    def detached(self) -> Column:
+        """The marks alone, for values that no longer belong to the row they came from."""
+        return Column(self.marks, dtype=self.dtype)
+
+    def narrowed(self) -> Column:
+        """Tie the facts that each column learned for itself to this column."""
+        if all(mark.about is not None for mark in self.marks):
+            return self
+        keys = self.keys
+        marks = (m if m.about is not None else m._replace(about=keys) for m in self.marks)
+        return self._replace(marks=frozenset(marks))
+
+    def member(self, name: str | int) -> Column:
+        """The column called `name`, out of the many that this one stands for."""
+        named = Named(name)
+        others = frozenset(origin for origin in self.origins if isinstance(origin, Named))
+        return Column(self.marks, others | {named}, frozenset({named}), named, self.dtype)
+
+    def without(self, names: Iterable[Hashable]) -> Column:
+        """The many columns that this one stands for, less those called `names`."""
+        gone = frozenset(names)
+
+        def less(origins: frozenset[Origin]) -> frozenset[Origin]:
+            return frozenset(
+                o._replace(without=o.without | gone) if isinstance(o, Remainder) else o
+                for o in origins
+                if o.key not in gone
+            )
+
+        return self._replace(origins=less(self.origins), holds=less(self.holds), identity=None)
+
+
+def _common(first: frozenset[Origin], second: frozenset[Origin]) -> frozenset[Origin]:
+    remainders = (
+        a._replace(without=a.without | b.without)
+        for a in first
+        for b in second
+        if isinstance(a, Remainder) and isinstance(b, Remainder) and a.key == b.key
+    )
+    return (first & second).union(remainders)

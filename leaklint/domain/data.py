@@ -1,0 +1,202 @@
+"""An abstract table: its rows, and the facts on each of its columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from leaklint.domain.columns import Column, Family, Key, Named, Remainder
+from leaklint.domain.conditions import Condition, Conditions, OnColumn
+from leaklint.domain.facts import NO_MARKS, Fact, Marks
+from leaklint.domain.rows import Certainty, Rows, Source
+
+new_term = count().__next__
+
+
+class Grain(IntEnum):
+    """What one entry stands for. In an operation, the finest operand gives its rows."""
+
+    SUMMARY = 0  # all the rows at once, as a mean does
+    GROUPS = 1
+    ONE_ROW = 2  # any single row, as in the body of a loop
+    ROWS = 3
+
+
+class Shape(Enum):
+    UNKNOWN = auto()
+    FRAME = auto()
+    SERIES = auto()
+    ARRAY = auto()
+
+
+class Content(Enum):
+    """What the entries are, which decides what they do as a subscript."""
+
+    VALUES = auto()
+    MASK = auto()
+    POSITIONS = auto()
+    NAMES = auto()  # of the columns that this data lists
+    NEW_NAMES = auto()  # computed from such names
+
+
+class Window(Enum):
+    """The rows over which the next reduction runs."""
+
+    ALL = auto()
+    GROUP = auto()
+    MOVING = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Anything that is not provably something else: a frame, a column, a mean, a mask."""
+
+    rows: Rows
+    columns: Mapping[Key, Column] = field(default_factory=dict)
+    rest: Column | None = None  # stands for all other columns; None if there are none
+    dropped: frozenset[Hashable] = frozenset()  # names that `rest` does not stand for
+    shape: Shape = Shape.UNKNOWN
+    grain: Grain = Grain.ROWS
+    content: Content = Content.VALUES
+    window: Window = Window.ALL
+    keys: tuple[Hashable, ...] = ()  # what the rows are grouped by
+    entities: tuple[Hashable, ...] = ()  # columns of which each value is known to occur once
+    formed: frozenset[Fact] = frozenset()  # the aggregations that created these rows
+    segments: tuple[Rows, ...] = ()  # the tables that were stacked, while still in order
+    labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
+    predicate: Conditions = ()  # where this is true, if it is a mask
+    term: int = field(default_factory=new_term)  # equal for values computed in the same way
+
+    @staticmethod
+    def of(source: Source, shape: Shape = Shape.UNKNOWN) -> Data:
+        return Data(Rows.of(source), rest=Column.raw(Remainder(source)), shape=shape)
+
+    @staticmethod
+    def scalar(marks: Marks = NO_MARKS, rows: Rows | None = None) -> Data:
+        return Data(rows or Rows(), rest=Column(marks), shape=Shape.SERIES, grain=Grain.SUMMARY)
+
+    def but(self, **changes: Any) -> Data:
+        """A new value, derived from this one."""
+        new = object.__new__(Data)
+        new.__dict__.update(self.__dict__, predicate=(), term=new_term(), flat=None)
+        del new.__dict__["flat"]
+        new.__dict__.update(changes)
+        return new
+
+    @cached_property
+    def flat(self) -> Column:
+        """All the columns as one."""
+        return Column.mixed([*self.columns.values(), *filter(None, [self.rest])])
+
+    @property
+    def marks(self) -> Marks:
+        return self.flat.marks
+
+    @property
+    def name(self) -> str | int | None:
+        """The name of the only column."""
+        if self.rest is None and len(self.columns) == 1:
+            (key,) = self.columns
+            return None if isinstance(key, Family) else key
+        return None
+
+    @property
+    def names(self) -> list[str | int] | None:
+        """All the names in order, if they are known."""
+        names = [key for key in self.columns if not isinstance(key, Family)]
+        return names if self.rest is None and len(names) == len(self.columns) else None
+
+    @property
+    def is_single(self) -> bool:
+        return self.shape is Shape.SERIES and len(self.columns) + (self.rest is not None) <= 1
+
+    @property
+    def is_per_row(self) -> bool:
+        return self.grain >= Grain.ONE_ROW
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether nothing shows this to be data at all, rather than a path or a setting."""
+        return (
+            self.rows.certainty is not Certainty.LOADED
+            and self.shape in (Shape.UNKNOWN, Shape.SERIES)
+            and self.content is Content.VALUES
+            and not self.rows.conditions
+            and not self.marks
+        )
+
+    @property
+    def cut(self) -> Hashable:
+        """What a comparison of this value cuts the rows by."""
+        identity = self.flat.identity
+        return OnColumn(identity.key) if identity else self.term
+
+    @property
+    def truth(self) -> Conditions:
+        return self.predicate or (Condition(self.cut),)
+
+    def each(self, change: Callable[[Column], Column], **changes: Any) -> Data:
+        columns = {key: change(column) for key, column in self.columns.items()}
+        return self.but(columns=columns, rest=self.rest and change(self.rest), **changes)
+
+    def marked(self, marks: Marks) -> Data:
+        return self.each(lambda column: column.marked(marks)) if marks else self
+
+    def vague(self) -> Data:
+        """Some of these columns; which ones is not known."""
+        return self.each(Column.vague)
+
+    def holding(self, column: Column, shape: Shape = Shape.SERIES) -> Data:
+        """The same rows, with `column` in place of all the columns."""
+        return self.but(
+            columns={}, rest=column, dropped=frozenset(), shape=shape, content=Content.VALUES
+        )
+
+    def find(self, name: str | int) -> Column | None:
+        if name in self.columns:
+            return self.columns[name]
+        found = [
+            column.vague()
+            for key, column in self.columns.items()
+            if isinstance(key, Family) and key.includes(name)
+        ]
+        if self.rest is not None and name not in self.dropped:
+            found.insert(0, self.rest.member(name))
+        if not found:
+            return None
+        return found[0].plus(Column.mixed(found[1:])) if found[1:] else found[0]
+
+    def select(self, names: Iterable[str | int], shape: Shape | None = None) -> Data:
+        # A name that is not there shows that the columns were lost track of.
+        columns = {name: self.find(name) or self.shared.member(name) for name in names}
+        return self.but(columns=columns, rest=None, dropped=frozenset(), shape=shape or self.shape)
+
+    def column(self, name: str | int) -> Data:
+        chosen = self.select([name], Shape.SERIES).each(Column.narrowed)
+        return chosen.but(term=hash((self.term, name)))
+
+    def drop(self, names: Iterable[Hashable]) -> Data:
+        gone = frozenset(names)
+        columns = {key: column for key, column in self.columns.items() if key not in gone}
+        rest = self.rest and self.rest.without(gone)
+        return self.but(columns=columns, rest=rest, dropped=self.dropped | gone)
+
+    def assign(self, key: Key, column: Column, version: int) -> Data:
+        if not isinstance(key, Family):
+            # A column that is computed from its own earlier values is still that column.
+            own = [o for o in column.origins if isinstance(o, Named) and o.name == key]
+            named = max(own, key=lambda origin: origin.version, default=Named(key, version))
+            column = column._replace(
+                origins=column.origins | {named}, holds=column.holds | {named}, identity=named
+            )
+        rest = self.rest and self.rest.without([key])._replace(identity=self.rest.identity)
+        return self.but(columns={**self.columns, key: column}, rest=rest)
+
+    @property
+    def shared(self) -> Column:
+        marks = [column.marks for column in self.columns.values()]
+        return Column(marks[0].intersection(*marks) if marks else NO_MARKS)

@@ -1,0 +1,107 @@
+"""What was learned, from which rows, and how it has touched a value."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from leaklint.domain.conditions import Condition, Conditions
+from leaklint.domain.rows import Rows
+from leaklint.domain.site import Site
+
+
+class Kind(Enum):
+    TRANSFORMER = auto()
+    STATISTIC = auto()
+    ASSOCIATION = auto()  # a statistic between columns, such as a correlation
+    CATEGORIES = auto()
+    DUMMIES = auto()  # categories that name their own columns, so each side may make its own
+    DISTINCT = auto()  # the values that occur; they become categories once they are numbered
+    TARGET_ENCODING = auto()
+    SELECTION = auto()
+    SAMPLER = auto()
+    SAMPLE = auto()  # a draw that is balancing only if it went by class
+    MODEL = auto()
+    SCORE = auto()
+    LAG = auto()
+    LOOK_AHEAD = auto()
+    BACKFILL = auto()  # looks ahead only if the rows are in time order
+
+
+class Role(Enum):
+    """How a fact has touched a value."""
+
+    VALUE = auto()
+    FILTER = auto()  # it decided which rows there are
+    CHOICE = auto()  # it decided which columns there are
+    GUARD = auto()  # it decided which branch ran
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """One act of learning. `serial` orders it among the other facts and events."""
+
+    serial: int
+    kind: Kind
+    site: Site
+    rows: Rows
+    path: Conditions = ()  # the branches taken to get here
+    subject: Site | None = None  # the expression that was learned from
+    learner: Site | None = None  # the estimator that learned
+    owner: int | None = None  # the identity of that estimator
+    groups: tuple[Hashable, ...] = ()  # the keys of a grouped statistic
+    draw: Condition | None = None  # the rows that a sample took
+    enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer
+
+
+class Mark(NamedTuple):
+    """A fact on a value. `about` has the columns it read; None means each column its own."""
+
+    fact: Fact
+    role: Role = Role.VALUE
+    about: frozenset[Hashable] | None = None
+
+
+Marks = frozenset[Mark]
+NO_MARKS: Marks = frozenset()
+
+_FILTERING_KINDS = {Kind.TRANSFORMER, Kind.STATISTIC, Kind.SCORE}
+_CHOOSING_KINDS = {Kind.MODEL, Kind.SELECTION, Kind.ASSOCIATION, Kind.SCORE}
+
+
+def of_kind(marks: Iterable[Mark], *kinds: Kind) -> Marks:
+    return frozenset(mark for mark in marks if mark.fact.kind in kinds)
+
+
+def in_role(marks: Iterable[Mark], *roles: Role) -> Marks:
+    return frozenset(mark for mark in marks if mark.role in roles)
+
+
+def row_draws(marks: Iterable[Mark]) -> Marks:
+    return of_kind(marks, Kind.SAMPLER, Kind.SAMPLE)
+
+
+def as_filter(marks: Marks) -> Marks:
+    """The marks of a mask or an index, as they pass to the rows that it picks."""
+    return row_draws(marks) | {
+        mark._replace(role=Role.FILTER)
+        for mark in in_role(marks, Role.VALUE, Role.FILTER)
+        if mark.fact.kind in _FILTERING_KINDS
+    }
+
+
+def as_choice(marks: Iterable[Mark]) -> Marks:
+    """The marks of a list of names, as they pass to the columns that it picks."""
+    return frozenset(mark._replace(role=Role.CHOICE) for mark in marks if _chooses(mark.fact))
+
+
+def as_guard(marks: Iterable[Mark]) -> Marks:
+    """The marks of a condition, as they pass to what its branch assigns."""
+    return frozenset(mark._replace(role=Role.GUARD) for mark in marks if _chooses(mark.fact))
+
+
+def _chooses(fact: Fact) -> bool:
+    by_class = fact.kind is Kind.STATISTIC and bool(fact.groups or fact.rows.classes)
+    return by_class or fact.kind in _CHOOSING_KINDS

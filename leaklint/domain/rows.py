@@ -1,0 +1,151 @@
+"""Sets of rows. Everything rests on one question: may these two overlap?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
+
+from leaklint.domain.conditions import Condition, Conditions, Cut, OnColumn, contradict
+from leaklint.domain.site import Site
+
+# Past these, rows are widened to a superset: the oldest filters go, and parts are merged.
+MAX_CONDITIONS = 24
+MAX_PARTS = 24
+
+
+class Certainty(IntEnum):
+    """How surely a source is a table of rows."""
+
+    BLANK = 0  # an empty container, which takes on the rows that are written into it
+    UNKNOWN = 1
+    LOADED = 2
+
+
+class Purpose(Enum):
+    TRAINING = auto()
+    HELD_OUT = auto()
+
+
+def purpose_of(name: str) -> Purpose | None:
+    """What a name says about its rows. It only breaks ties where their origin is unknown."""
+    words = set(re.findall(r"[a-z]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))
+    training = any(re.fullmatch(r"(df|[xy])?train(ing|set|data|df|[xy])?", w) for w in words)
+    held_out = any(
+        re.fullmatch(r"(df|[xy])?(test|valid|validation|holdout)(ing|set|data|df|[xy])?", w)
+        for w in words
+    ) or ("val" in words and len(words) > 1)
+    if training == held_out:
+        return None
+    return Purpose.TRAINING if training else Purpose.HELD_OUT
+
+
+@dataclass(eq=False)
+class Source:
+    """Where rows come from. Different sources share no row."""
+
+    serial: int
+    certainty: Certainty = Certainty.UNKNOWN
+    site: Site | None = None
+    name: str = ""
+    columns: set[Hashable] = field(default_factory=set)  # those that the code has read
+
+
+class Part(NamedTuple):
+    """The rows of one source that meet all of `conditions`, oldest first."""
+
+    source: Source
+    conditions: Conditions = ()
+
+    def where(self, *new: Condition) -> Part:
+        # An older condition that the new ones contradict spoke of a column since overwritten.
+        kept = tuple(old for old in self.conditions if not contradict((old,), new))
+        kept += tuple(c for c in new if c not in kept)
+        splits = tuple(c for c in kept[:-MAX_CONDITIONS] if isinstance(c.cut, Cut))
+        return Part(self.source, splits[-MAX_CONDITIONS:] + kept[-MAX_CONDITIONS:])
+
+    def overlaps(self, other: Part) -> bool:
+        return self.source is other.source and not contradict(
+            self.beyond(other), other.beyond(self)
+        )
+
+    def within(self, other: Part) -> bool:
+        return self.source is other.source and not other.beyond(self)
+
+    def beyond(self, other: Part) -> Conditions:
+        """The conditions of this part that the other lacks."""
+        shared = set(other.conditions)
+        return tuple(c for c in self.conditions if c not in shared)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A union of parts."""
+
+    parts: tuple[Part, ...] = ()
+
+    @staticmethod
+    def of(source: Source) -> Rows:
+        return Rows((Part(source),))
+
+    @staticmethod
+    def union(many: Iterable[Rows]) -> Rows:
+        parts = list(dict.fromkeys(part for rows in many for part in rows))
+        if len(parts) > MAX_PARTS:
+            parts = [
+                Part(source, Rows(tuple(p for p in parts if p.source is source)).conditions)
+                for source in dict.fromkeys(part.source for part in parts)
+            ]
+            return Rows(tuple(parts))
+        return Rows(tuple(p for p in parts if not any(p != q and p.within(q) for q in parts)))
+
+    def __iter__(self) -> Iterator[Part]:
+        return iter(self.parts)
+
+    def __bool__(self) -> bool:
+        return bool(self.parts)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(dict.fromkeys(part.source for part in self))
+
+    @property
+    def certainty(self) -> Certainty:
+        return max((part.source.certainty for part in self), default=Certainty.BLANK)
+
+    @property
+    def conditions(self) -> Conditions:
+        """The conditions that all parts share."""
+        if not self.parts:
+            return ()
+        first, *others = self.parts
+        return tuple(c for c in first.conditions if all(c in p.conditions for p in others))
+
+    @property
+    def classes(self) -> frozenset[Hashable]:
+        """The columns on whose values these rows were picked."""
+        cuts = (condition.cut for condition in self.conditions)
+        return frozenset(cut.column for cut in cuts if isinstance(cut, OnColumn))
+
+    def where(self, *conditions: Condition) -> Rows:
+        return Rows(tuple(part.where(*conditions) for part in self))
+
+    def ignoring(self, conditions: Conditions) -> Rows:
+        return Rows(
+            tuple(
+                Part(part.source, tuple(c for c in part.conditions if c not in conditions))
+                for part in self
+            )
+        )
+
+    def only(self, sources: Iterable[Source]) -> Rows:
+        wanted = set(sources)
+        return Rows(tuple(part for part in self if part.source in wanted))
+
+    def overlaps(self, other: Rows) -> bool:
+        return any(a.overlaps(b) for a in self for b in other)
+
+    def within(self, other: Rows) -> bool:
+        return bool(self) and all(any(a.within(b) for b in other) for a in self)

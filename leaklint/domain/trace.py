@@ -1,0 +1,155 @@
+"""The record of what a program does with its data. Rules are queries over it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import TypeVar
+
+from leaklint.domain.conditions import Conditions, Cut
+from leaklint.domain.data import Data
+from leaklint.domain.facts import NO_MARKS, Fact, Marks
+from leaklint.domain.rows import Rows, Source
+from leaklint.domain.site import Site
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How a split or CV deals out the rows. None is for what the code does not show."""
+
+    name: str = ""
+    shuffles: bool | None = None
+    keeps_time_order: bool | None = None
+    keeps_groups: bool | None = None
+    seeded: bool | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Event:
+    serial: int
+    site: Site
+    path: Conditions
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Applied(Event):
+    """Learned state met rows, as in `transform` or `fillna`."""
+
+    facts: frozenset[Fact]
+    rows: Rows
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Split(Event):
+    cut: Cut
+    tables: list[Data]  # grows when the indices that the split gave are used on a table
+    scheme: Scheme
+    drawn: bool = False  # only a sample, unless the rows that it left are put to use too
+    labels: Data | None = None
+    groups: Data | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Use(Event):
+    """Data was put to a use that it matters for."""
+
+    features: Data | None
+    labels: Data | None = None
+    subject: Site | None = None  # the expression that was passed
+
+    @property
+    def rows(self) -> Rows:
+        data = self.features or self.labels
+        return data.rows if data else Rows()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Trained(Use):
+    model: Fact
+    regression: bool = False
+    resumes_from: int | None = None  # when the weights that it goes on from were made
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Validated(Use):
+    """A cross-validation that happens inside the call."""
+
+    scheme: Scheme
+    groups: Data | None = None
+    regression: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Predicted(Use):
+    models: frozenset[Fact]
+
+
+class Scoring(Enum):
+    METRIC = auto()
+    BY_HAND = auto()  # predictions met other data in a way that may be a metric
+    PERHAPS = auto()  # unknown code was given a model and rows
+    MONITOR = auto()  # shown while training
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scored(Use):
+    predictions: Data
+    how: Scoring = Scoring.METRIC
+
+    @property
+    def rows(self) -> Rows:
+        return self.predictions.rows
+
+
+class Handing(Enum):
+    WRITTEN = auto()
+    RETURNED = auto()  # by a function that nothing calls
+    LEFT = auto()  # in a variable, when the file ended
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HandedOn(Use):
+    """Data left the code that can be seen."""
+
+    how: Handing
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Saved(Event):
+    """Objects with learned state were written to a file."""
+
+    marks: Marks = NO_MARKS
+    subject: Site | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Configured(Event):
+    """A library object was built, or had its settings changed. Literal settings have values."""
+
+    name: str
+    settings: Mapping[str, object]
+    complete: bool = True  # whether these are all of its settings
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Seeded(Event):
+    """The global random seed was set."""
+
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass
+class Trace:
+    events: list[Event] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
+    names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
+    shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
+    reads: set[Path] = field(default_factory=set)
+    writes: set[Path] = field(default_factory=set)
+
+    def of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
