@@ -1,0 +1,134 @@
+"""The user's classes: definition, construction, and the lookup of attributes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from leaklint.flow import convert
+from leaklint.flow.frames import Frame
+from leaklint.flow.functions import call_function
+from leaklint.flow.library import Call
+from leaklint.flow.values import (
+    NONE,
+    Bound,
+    Class,
+    External,
+    Foreign,
+    Function,
+    Instance,
+    Partial,
+    Scope,
+    Super,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from leaklint.flow.interpreter import Interpreter
+
+_FITTING = ("fit", "fit_transform")
+
+
+def define(flow: Interpreter, node: cst.ClassDef) -> Class:
+    bases = tuple(flow.evaluate(base.value) for base in node.bases)
+    scope = Scope(flow.frame.scope, is_class=True)
+    with flow.entering(Frame(scope, flow.frame.top, node)):
+        flow.run(node.body.body)
+    fields = tuple(
+        small.target.value
+        for line in node.body.body
+        if isinstance(line, cst.SimpleStatementLine)
+        for small in line.body
+        if isinstance(small, cst.AnnAssign) and isinstance(small.target, cst.Name)
+    )
+    cls = Class(node.name.value, bases, scope, fields)
+    for member in scope.state.values():
+        if isinstance(member, Function) and member.owner is None:
+            member.owner = cls
+    return cls
+
+
+def construct(cls: Class, call: Call) -> Instance:
+    instance = Instance(cls)
+    initializer = member(cls, "__init__")
+    bases = (base for ancestor in cls.lineage for base in ancestor.bases)
+    for base in (base for base in bases if isinstance(base, External)):
+        if effect := call.flow.library.function(base.name):
+            built = effect(call.having() if initializer else call)
+            instance.base = built if isinstance(built, Foreign) else instance.base
+    if isinstance(initializer, Function):
+        call_function(initializer, replace(call, args=[instance, *call.args]))
+    else:
+        fields = [name for ancestor in reversed(cls.lineage) for name in ancestor.fields]
+        instance.state.update(zip(fields, call.args, strict=False), **call.kwargs)
+    return instance
+
+
+def member(cls: Class, name: str, after: Class | None = None) -> Value | None:
+    lineage = cls.lineage
+    start = lineage.index(after) + 1 if after in lineage else 0
+    found = (ancestor.scope.state.get(name) for ancestor in lineage[start:])
+    return next(filter(None, found), None)
+
+
+def attribute(holder: Instance | Super | Class, call: Call) -> Value:
+    flow, name = call.flow, call.name
+    if isinstance(holder, Instance) and (own := holder.state.get(name)):
+        assert isinstance(own, Value)
+        return own
+    instance, cls, after = _parts(holder)
+    found = member(cls, name, after)
+    if isinstance(found, Function) and instance:
+        if found.decorators & {"property", "cached_property"}:
+            return call_function(found, call.having(instance))
+        return Bound(holder, name)
+    if isinstance(found, Function) and "classmethod" in found.decorators:
+        return Partial(found, [cls])
+    if found or instance is None:
+        return found or convert.unknown(name)
+    if name in _FITTING:
+        return Bound(holder, name)
+    if isinstance(instance.base, Foreign):
+        return instance.base.attribute(call.having(instance.base))
+    value = instance.state[name] = convert.unknown(name)
+    flow.record.trace.sources += value.data.rows.sources
+    return value
+
+
+def call_method(holder: Instance | Super, call: Call) -> Value:
+    instance = holder if isinstance(holder, Instance) else holder.instance
+    if call.name in _FITTING and member(instance.cls, "transform"):
+        first = next(iter(call.values), None)
+        learner = call.site_of(holder)
+        with call.flow.record.enclosing(
+            call.site, subject=call.site_of(first), learner=learner, owner=instance.serial
+        ):
+            return _dispatch(holder, instance, call)
+    return _dispatch(holder, instance, call)
+
+
+def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value:
+    flow, name = call.flow, call.name
+    if holder is instance and (own := instance.state.get(name)):
+        return flow.call(own, call)
+    found = member(instance.cls, name, _parts(holder)[2])
+    if isinstance(found, Function):
+        first: list[Value] = [instance.cls if "classmethod" in found.decorators else instance]
+        first = [] if "staticmethod" in found.decorators else first
+        return call_function(found, replace(call, args=[*first, *call.args]))
+    if found:
+        return flow.call(found, call)
+    if name == "fit_transform" and member(instance.cls, "transform"):
+        flow.call_method(instance, replace(call, name="fit"))
+        return call.invoke_method(instance, "transform", call.values[:1])
+    if name == "__init__":
+        return NONE
+    return flow.call_method(instance.base, call) if instance.base else call.passed_through()
+
+
+def _parts(holder: Instance | Super | Class) -> tuple[Instance | None, Class, Class | None]:
+    if isinstance(holder, Super):
+        return holder.instance, holder.instance.cls, holder.after
+    return (holder, holder.cls, None) if isinstance(holder, Instance) else (None, holder, None)

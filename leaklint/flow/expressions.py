@@ -1,0 +1,215 @@
+"""Expressions, evaluated by type of node."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import libcst as cst
+
+from leaklint.domain.data import Data
+from leaklint.flow import (
+    assignment,
+    branches,
+    calls,
+    containers,
+    convert,
+    functions,
+    indexing,
+    loops,
+    operators,
+)
+from leaklint.flow.library import Call
+from leaklint.flow.values import NONE, Const, Entries, Items, Scope, Slice, Table, Value
+
+if TYPE_CHECKING:
+    from leaklint.flow.interpreter import Interpreter
+
+_KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
+
+
+def evaluate(flow: Interpreter, node: cst.BaseExpression) -> Value:
+    handler = HANDLERS.get(type(node))
+    return handler(flow, node) if handler else convert.unknown()
+
+
+def _name(flow: Interpreter, node: cst.Name) -> Value:
+    value = _KEYWORDS.get(node.value) or flow.lookup(node.value)
+    return (
+        branches.narrowed(flow, value) if flow.record.path and isinstance(value, Table) else value
+    )
+
+
+def _literal(flow: Interpreter, node: cst.Integer | cst.Float | cst.SimpleString) -> Value:
+    text = node.value
+    if text[0] in "'\"" and "\\" not in text:
+        return Const(text[3:-3] if text[:3] in ('"""', "'''") else text[1:-1])
+    with warnings.catch_warnings(action="ignore"):  # the user's invalid escapes
+        try:
+            return Const(ast.literal_eval(text))
+        except (SyntaxError, ValueError):
+            return convert.unknown()
+
+
+def _concatenated(flow: Interpreter, node: cst.ConcatenatedString) -> Value:
+    return operators.text([evaluate(flow, node.left), evaluate(flow, node.right)])
+
+
+def _formatted(flow: Interpreter, node: cst.FormattedString) -> Value:
+    parts = [
+        evaluate(flow, part.expression)
+        if isinstance(part, cst.FormattedStringExpression)
+        else Const(getattr(part, "value", ""))
+        for part in node.parts
+    ]
+    return operators.text(parts)
+
+
+def _attribute(flow: Interpreter, node: cst.Attribute) -> Value:
+    holder = evaluate(flow, node.value)
+    call = Call(flow, flow.site(node), node.attr.value, [], nodes={id(holder): node.value})
+    return calls.attribute(holder, call)
+
+
+def _subscript(flow: Interpreter, node: cst.Subscript) -> Value:
+    holder = evaluate(flow, node.value)
+    return indexing.read(flow, flow.site(node), holder, subscript_key(flow, node))
+
+
+def subscript_key(flow: Interpreter, node: cst.Subscript) -> Value:
+    def key(part: cst.BaseSlice) -> Value:
+        if isinstance(part, cst.Index):
+            return evaluate(flow, part.value)
+        assert isinstance(part, cst.Slice)
+        bounds = (part.lower, part.upper, part.step)
+        return Slice(*(evaluate(flow, bound) if bound else NONE for bound in bounds))
+
+    keys = [key(element.slice) for element in node.slice]
+    return keys[0] if len(keys) == 1 else indexing.Axes(tuple(keys))
+
+
+def _sequence(flow: Interpreter, node: cst.List | cst.Tuple | cst.Set) -> Value:
+    items: list[Value] = []
+    more: list[Value] = []
+    for element in node.elements:
+        value = evaluate(flow, element.value)
+        if isinstance(element, cst.StarredElement):
+            found = loops.elements(flow, value)
+            items += found.items
+            more += filter(None, [found.more])
+        else:
+            items.append(value)
+    return Items(items, convert.join(more) if more else None)
+
+
+def _dict(flow: Interpreter, node: cst.Dict) -> Value:
+    result = Entries()
+    entries: dict[Hashable, Value] = result.entries
+    for element in node.elements:
+        value = evaluate(flow, element.value)
+        if not isinstance(element, cst.DictElement):
+            containers.update(flow, result, value)
+            entries = result.entries
+        elif isinstance(key := evaluate(flow, element.key), Const):
+            entries[key.value] = value  # nothing else has seen this dict yet
+        else:
+            containers.store(flow, result, key, value)
+    return result
+
+
+def _comprehension(
+    flow: Interpreter, node: cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
+) -> Value:
+    result = Entries() if isinstance(node, cst.DictComp) else Items()
+    frame = flow.frame
+
+    def produce() -> None:
+        if isinstance(node, cst.DictComp):
+            assert isinstance(result, Entries)
+            containers.store(flow, result, evaluate(flow, node.key), evaluate(flow, node.value))
+        else:
+            assert isinstance(result, Items)
+            containers.append(flow, result, evaluate(flow, node.elt))
+
+    def iterate(clause: cst.CompFor | None) -> None:
+        if clause is None:
+            return produce()
+        iterable = evaluate(flow, clause.iter)
+        return loops.run_for(flow, clause.target, iterable, lambda: test(clause, clause.ifs), 1)
+
+    def test(clause: cst.CompFor, conditions: Sequence[cst.CompIf]) -> None:
+        for condition in conditions:
+            value = evaluate(flow, condition.test)
+            outcome = branches.decided(value)
+            if outcome is False:
+                return
+            if outcome is None:
+                branches.assume(flow, value)
+        iterate(clause.inner_for_in)
+
+    outer, frame.scope = frame.scope, Scope(frame.scope)
+    iterate(node.for_in)
+    frame.scope = outer
+    return result
+
+
+def _conditional(flow: Interpreter, node: cst.IfExp) -> Value:
+    test = evaluate(flow, node.test)
+    chosen = convert.join(
+        branches.choose(
+            flow,
+            test,
+            lambda: branches.guarded(flow, evaluate(flow, node.body)),
+            lambda: branches.guarded(flow, evaluate(flow, node.orelse)),
+        )
+    )
+    return operators.decided_by(test, chosen)
+
+
+def _named(flow: Interpreter, node: cst.NamedExpr) -> Value:
+    value = evaluate(flow, node.value)
+    assignment.assign(flow, node.target, value)
+    return value
+
+
+def _yield(flow: Interpreter, node: cst.Yield) -> Value:
+    if isinstance(node.value, cst.From):
+        flow.frame.yielded += loops.elements(flow, evaluate(flow, node.value.item)).members
+    elif node.value:
+        flow.frame.yielded.append(evaluate(flow, node.value))
+    return convert.unknown()
+
+
+HANDLERS: dict[type[cst.BaseExpression], Callable[[Interpreter, Any], Value]] = {
+    cst.Attribute: _attribute,
+    cst.Await: lambda flow, node: evaluate(flow, node.expression),
+    cst.BinaryOperation: lambda flow, node: operators.binary(flow, node),
+    cst.BooleanOperation: lambda flow, node: operators.boolean(flow, node),
+    cst.Call: lambda flow, node: calls.evaluate_call(flow, node),
+    cst.Comparison: lambda flow, node: operators.comparison(flow, node),
+    cst.ConcatenatedString: _concatenated,
+    cst.Dict: _dict,
+    cst.DictComp: _comprehension,
+    cst.Ellipsis: lambda flow, node: Const(...),
+    cst.Float: _literal,
+    cst.FormattedString: _formatted,
+    cst.GeneratorExp: _comprehension,
+    cst.IfExp: _conditional,
+    cst.Imaginary: lambda flow, node: Table(Data.scalar()),
+    cst.Integer: _literal,
+    cst.Lambda: lambda flow, node: functions.define(flow, node),
+    cst.List: _sequence,
+    cst.ListComp: _comprehension,
+    cst.Name: _name,
+    cst.NamedExpr: _named,
+    cst.Set: _sequence,
+    cst.SetComp: _comprehension,
+    cst.SimpleString: _literal,
+    cst.StarredElement: lambda flow, node: evaluate(flow, node.value),
+    cst.Subscript: _subscript,
+    cst.Tuple: _sequence,
+    cst.UnaryOperation: lambda flow, node: operators.unary(flow, node),
+    cst.Yield: _yield,
+}

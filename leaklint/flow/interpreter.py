@@ -1,0 +1,189 @@
+"""The state of one analysis, and the entry points that the parts of the interpreter share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import libcst as cst
+
+from leaklint.domain.data import Grain
+from leaklint.domain.facts import NO_MARKS, Marks
+from leaklint.domain.trace import Trace
+from leaklint.flow import calls, convert, expressions, leftovers
+from leaklint.flow.frames import Frame
+from leaklint.flow.library import Call, Library
+from leaklint.flow.limits import MAX_CALL_DEPTH, MAX_STEPS, LimitError
+from leaklint.flow.memory import Junction, Memory
+from leaklint.flow.modules import Importer, Modules
+from leaklint.flow.recorder import Recorder
+from leaklint.flow.site import NodeSite
+from leaklint.flow.statements import StatementVisitor
+from leaklint.flow.values import NONE, External, Function, Scope, Table, Value
+from leaklint.source.document import Document, Statement
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """A statement that the analysis had to give up on."""
+
+    statement: Statement
+    reason: str
+
+
+class Interpreter:
+    def __init__(self, library: Library, modules: Modules) -> None:
+        self.library = library
+        self.record = Recorder()
+        self.memory = Memory(convert.join)
+        self.importer = Importer(self, modules)
+        self.frames: list[Frame] = []
+        self.guards: Marks = NO_MARKS  # facts that decided to take the current branch
+        self.passes = 1  # how often the loops around the current statement are unrolled
+        self.pinned: NodeSite | None = None  # stands in for code that was given as a string
+        self.functions: dict[cst.CSTNode, Function] = {}
+        self.calls: Counter[cst.CSTNode] = Counter()
+        self.eventful: set[cst.CSTNode] = set()
+        self.abandoned: list[Abandoned] = []
+        self._visitor = StatementVisitor(self)
+        self._steps = 0
+
+    def trace(self, document: Document, earlier: Sequence[Document] = ()) -> Trace:
+        """Interpret `document`, after the programs that wrote the files that it reads."""
+        for writer in earlier:
+            self.importer.run_main(writer)
+        leftovers.examine(self, document, self.importer.run_main(document))
+        return self.record.trace
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[-1]
+
+    def site(self, node: cst.CSTNode) -> NodeSite:
+        return self.pinned or NodeSite(self.frame.top, self.frame.statement, node)
+
+    def run_document(self, document: Document, scope: Scope) -> None:
+        for top in document.statements:
+            with self.attempting(top), self.entering(Frame(scope, top, top.node)):
+                self.run([top.node])
+
+    @contextmanager
+    def attempting(self, top: Statement) -> Iterator[None]:
+        """A limit that is passed costs one top-level statement of the linted file, and says so."""
+        if self.frames:
+            yield
+            return
+        try:
+            yield
+        except LimitError as error:
+            self.abandoned.append(Abandoned(top, str(error)))
+        except RecursionError:
+            self.abandoned.append(Abandoned(top, "the code is nested too deeply to follow"))
+        self.record.path, self.guards, self.passes, self.pinned = (), NO_MARKS, 1, None
+        self.memory.log.clear()
+
+    @contextmanager
+    def entering(self, frame: Frame) -> Iterator[None]:
+        if len(self.frames) > MAX_CALL_DEPTH:
+            raise LimitError(f"calls and imports nest deeper than the limit of {MAX_CALL_DEPTH}")
+        self.frames.append(frame)
+        try:
+            yield
+        finally:
+            self.frames.pop()
+
+    @contextmanager
+    def running_text(self, site: NodeSite, scope: Scope) -> Iterator[None]:
+        """For code that was given as a string. All that happens in it stands on `site`."""
+        outer, self.pinned = self.pinned, site
+        with self.entering(Frame(scope, site.top, site.statement)):
+            yield
+        self.pinned = outer
+
+    def step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise LimitError(f"following it takes more than the limit of {MAX_STEPS:,} steps")
+
+    def run(self, statements: Iterable[cst.CSTNode]) -> None:
+        frame = self.frame
+        for statement in statements:
+            if not frame.live:
+                return
+            self.step()
+            frame.statement = statement
+            statement.visit(self._visitor)
+
+    def evaluate(self, node: cst.BaseExpression) -> Value:
+        return expressions.evaluate(self, node)
+
+    def call(self, function: Value, call: Call) -> Value:
+        return calls.call_value(function, call)
+
+    def call_method(self, receiver: Value, call: Call) -> Value:
+        return calls.call_method(receiver, call)
+
+    def fork(self, branches: Sequence[Callable[[], T]]) -> list[T]:
+        """Run each branch from the present state, and go on with the join of those that end."""
+        if len(branches) == 1:
+            return [branches[0]()]
+        frame, junction = self.frame, Junction(self.memory)
+        path, guards = self.record.path, self.guards
+        results, paths = [], []
+        frame.forks += 1
+        for branch in branches:
+            results.append(branch())
+            if frame.live:
+                junction.arrive()
+                paths.append(self.record.path)
+            junction.rewind()
+            frame.live, self.record.path, self.guards = True, path, guards
+        frame.forks -= 1
+        junction.close()
+        frame.live = junction.reached
+        if len(paths) == 1:
+            self.record.path = paths[0]
+        return results
+
+    def for_each(self, options: Sequence[Value], action: Callable[[Value], Value]) -> Value:
+        """The join of an action over the values that something may be."""
+        # Whoever uses a value that may be None has made sure that it is not.
+        present = [option for option in options if option != NONE] or [NONE]
+        return convert.join(self.fork([partial(action, option) for option in present]))
+
+    def lookup(self, name: str) -> Value:
+        scope = self.frame.scope
+        for holder in scope.outer.get(name, scope).chain():
+            value: Value | None = holder.state.get(name)
+            if value is not None:
+                return value
+        if dotted := self.library.unbound(name, scope.globals.stars):
+            return self.library.constant(dotted) or External(dotted)
+        # Remembered, so that a name that is never bound is the same value each time.
+        value = scope.globals.state[name] = convert.unknown(name)
+        self.record.trace.sources += value.data.rows.sources
+        return value
+
+    def bind(self, name: str, value: Value | None) -> None:
+        scope = self.frame.scope
+        self.memory.write(scope.outer.get(name, scope), name, value)
+        if isinstance(value, Table) and value.data.grain is Grain.ROWS:
+            self.record.trace.names.setdefault(value.data.rows, name)
+
+    def keep(self, scope: Scope) -> None:
+        """Exempt a scope's variables from being taken back at the end of a branch."""
+        log = self.memory.log
+        for index, (holder, key, _) in enumerate(log):
+            if holder is scope:
+                log[index] = (holder, key, scope.state[key])
+
+    def repeats_for(self, serial: int) -> bool:
+        """Whether the current statement may run any number of times for an object this old."""
+        loops = (loop for frame in self.frames for loop in frame.loops)
+        return any(loop.summarised and loop.serial > serial for loop in loops)

@@ -1,0 +1,68 @@
+"""After a file has run: the functions that nothing called, and the data left in variables."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from leaklint.domain.data import Grain
+from leaklint.domain.trace import HandedOn, Handing
+from leaklint.flow import classes, convert
+from leaklint.flow.frames import Frame
+from leaklint.flow.functions import call_function
+from leaklint.flow.library import Call
+from leaklint.flow.memory import Junction
+from leaklint.flow.site import NodeSite
+from leaklint.flow.values import Class, Function, Instance, Scope, Table, Value
+from leaklint.source.document import Document
+
+if TYPE_CHECKING:
+    from leaklint.flow.interpreter import Interpreter
+
+
+def examine(flow: Interpreter, document: Document, scope: Scope) -> None:
+    if not document.statements:
+        return
+    last = document.statements[-1]
+    for value in list(scope.state.values()):
+        if isinstance(value, Table):
+            _hand_on(flow, NodeSite(last, last.node, last.node), value, Handing.LEFT)
+    instances: dict[Class, Instance] = {}
+    tried: set[Function] = set()
+    # Examining one function can define others inside it.
+    while waiting := [
+        function
+        for node, function in flow.functions.items()
+        if function.site.path == document.path and not flow.calls[node] and function not in tried
+    ]:
+        for function in waiting:
+            tried.add(function)
+            _examine_function(flow, function, instances)
+
+
+def _examine_function(
+    flow: Interpreter, function: Function, instances: dict[Class, Instance]
+) -> None:
+    site, owner = function.site, function.owner
+    if flow.calls[function.node]:
+        return
+    with flow.attempting(site.top), flow.entering(Frame(function.scope, site.top, site.node)):
+        call = Call(flow, site, "", [], complete=False)
+        if owner and not function.decorators & {"staticmethod", "classmethod"}:
+            # Methods share one instance, in the order in which they are written.
+            if owner not in instances:
+                instances[owner] = classes.construct(owner, call)
+            call.args.append(instances[owner])
+        elif owner and "classmethod" in function.decorators:
+            call.args.append(owner)
+        if flow.calls[function.node]:
+            return
+        undo = Junction(flow.memory)
+        _hand_on(flow, site, call_function(function, call), Handing.RETURNED)
+        if not owner:  # what it does to the module's variables never happened
+            undo.rewind()
+
+
+def _hand_on(flow: Interpreter, site: NodeSite, value: Value, how: Handing) -> None:
+    for part in convert.contents(value):
+        if isinstance(part, Table) and part.data.grain is Grain.ROWS and not part.data.is_opaque:
+            flow.record.event(HandedOn, site, features=part.data, how=how)

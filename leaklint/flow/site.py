@@ -1,0 +1,52 @@
+"""Places in the tree."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import libcst as cst
+
+from leaklint.diagnostic import Span
+from leaklint.source.document import Statement
+
+_MAX_TEXT = 48
+
+
+class NodeSite(NamedTuple):
+    top: Statement
+    statement: cst.CSTNode  # the innermost statement around the node
+    node: cst.CSTNode
+
+    @property
+    def path(self) -> Path:
+        return self.top.path
+
+    @property
+    def span(self) -> Span:
+        span = self.top.span(self.node)
+        if isinstance(self.node, cst.Call) and isinstance(self.node.func, cst.Attribute):
+            # In a chain that is written over several lines, point at the link, not the chain.
+            method = self.top.span(self.node.func.attr)
+            if method.start.row > span.start.row:
+                return replace(span, start=method.start)
+        return span
+
+    @property
+    def text(self) -> str:
+        text = " ".join(cst.Module(body=[]).code_for_node(self.node).split())
+        return text if len(text) <= _MAX_TEXT else _outline(self.node)
+
+
+def _outline(node: cst.CSTNode, depth: int = 3) -> str:
+    """The expression without its arguments and subscripts."""
+    if isinstance(node, cst.Name):
+        return node.value
+    if depth and isinstance(node, cst.Attribute):
+        return f"{_outline(node.value, depth - 1)}.{node.attr.value}"
+    if isinstance(node, cst.Call):
+        return _outline(node.func, depth) + ("(...)" if node.args else "()")
+    if depth and isinstance(node, cst.Subscript):
+        return f"{_outline(node.value, depth - 1)}[...]"
+    return "(...)"
