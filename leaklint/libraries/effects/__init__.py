@@ -1,0 +1,1 @@
+"""The vocabulary of the tables: the things that a call can do to rows and facts."""

@@ -1,0 +1,146 @@
+"""Calls that learn which categories a column has."""
+
+from dataclasses import replace
+
+from leaklint.domain.columns import Column, Dtype, Family
+from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.facts import Kind, Mark, Marks, Role, in_role, of_kind
+from leaklint.flow import convert, tables
+from leaklint.flow.library import Call
+from leaklint.flow.values import Const, Items, Table, Value
+from leaklint.libraries.effects import passing, reductions
+
+_WRITTEN_OUT = "<categories>"
+
+
+def numbered(marks: Marks) -> Marks:
+    """A mapping that is made of the distinct values alone is an encoding of them."""
+    if of_kind(in_role(marks, Role.VALUE), Kind.STATISTIC):
+        return marks
+    found = of_kind(marks, Kind.DISTINCT)
+    return (marks - found) | {m._replace(fact=replace(m.fact, kind=Kind.CATEGORIES)) for m in found}
+
+
+def _encoded(call: Call, kind: Kind, data: Data) -> Data:
+    if data.flat.dtype is not Dtype.FIXED and reductions.has_rows(data):
+        # A column that was made categorical earlier got its categories then.
+        earlier = sorted(of_kind(data.marks, Kind.DISTINCT), key=lambda mark: mark.fact.serial)
+        declared = [mark.fact for mark in earlier if mark.role is Role.GUARD]
+        source = data.but(rows=declared[-1].rows) if declared and data.is_single else data
+        mark = Mark(reductions.learn(call, kind, source), about=reductions.about(data))
+        data = data.marked(frozenset({mark}))
+    return data.each(lambda column: column._replace(dtype=Dtype.NUMBER))
+
+
+def codes(call: Call) -> Value:
+    return Table(_encoded(call, Kind.CATEGORIES, call.input))
+
+
+def factorizes(call: Call) -> Value:
+    data = _encoded(call, Kind.CATEGORIES, call.input)
+    return Items([Table(data), Table(reductions.summary(data))])
+
+
+def unique(call: Call) -> Value:
+    extras = [name for name in call.kwargs if name.startswith("return_")]
+    if not extras:
+        return reductions.distinct(call)
+    results = {"return_inverse": codes, "return_counts": reductions.frequencies}
+    return Items(
+        [reductions.distinct(call), *(results.get(n, passing.opaque)(call) for n in extras)]
+    )
+
+
+def dummies(call: Call) -> Value:
+    data = convert.as_rows(call.get(0, "data"))
+    record, listed = call.flow.record, call.get(None, "columns") or call.get(4)
+    if call.name == "to_dummies":
+        listed = listed or call.get(1)
+    if data.shape is Shape.SERIES:
+        encoded = _encoded(call, Kind.DUMMIES, data).flat
+        prefix = call.literal(1, "prefix")
+        family = record.family(prefix if isinstance(prefix, str) else "")
+        return Table(data.but(columns={family: encoded}, rest=None, shape=Shape.FRAME))
+    names = convert.names_in(listed) if listed else None
+    if names is not None:
+        record.saw_columns(data, *names)
+    chosen = data.select(names) if names is not None else _textual(data)
+    if not chosen.columns and chosen.rest is None:
+        return Table(data.but())
+    result = data.drop(names) if names is not None else data
+    if names is None:  # which of them are text, and so are replaced, is not known
+        result = result.but(columns={**data.columns, **chosen.vague().columns})
+    learned = _encoded(call, Kind.DUMMIES, chosen).marks - chosen.marks
+    for name in names or [""]:
+        column = chosen.columns[name] if names else Column(origins=chosen.flat.origins)
+        marks = learned if column.dtype is not Dtype.FIXED else frozenset()
+        marks = frozenset(m._replace(about=column.keys) for m in marks) if names else marks
+        is_prefixed = names and call.get(1, "prefix") is None
+        family = record.family(str(name) if is_prefixed else "")
+        result = result.assign(family, column.marked(marks)._replace(dtype=Dtype.NUMBER), 0)
+    return Table(result.but(shape=Shape.FRAME))
+
+
+def _textual(data: Data) -> Data:
+    """The columns that may hold text."""
+    columns = {
+        key: column
+        for key, column in data.columns.items()
+        if column.dtype is Dtype.UNKNOWN and not isinstance(key, Family)
+    }
+    return data.but(
+        columns=columns, rest=data.rest if data.rest and data.rest.dtype is Dtype.UNKNOWN else None
+    )
+
+
+def categorical(call: Call) -> Value:
+    listed = call.get(1, "categories", "new_categories")
+    return _as_categorical(call, listed if listed != Const(None) else None)
+
+
+def category_type(call: Call) -> Value:
+    listed = call.get(0, "categories")
+    return Const(_WRITTEN_OUT, convert.marks_of(listed)) if listed else Const("category")
+
+
+def _as_categorical(call: Call, listed: Value | None) -> Value:
+    data = call.input
+    if listed is not None:
+        data = data.marked(numbered(convert.marks_of(listed)))
+        return Table(data.each(lambda column: column._replace(dtype=Dtype.FIXED)))
+    if data.grain is not Grain.ROWS or data.flat.dtype is Dtype.FIXED:
+        return Table(data.but())
+    mark = Mark(reductions.learn(call, Kind.DISTINCT, data), Role.GUARD)
+    data = data.marked(frozenset({mark}))
+    return Table(data.each(lambda column: column._replace(dtype=Dtype.UNKNOWN)))
+
+
+def casts(call: Call) -> Value:
+    data, target = call.input, call.get(1, "dtype")
+    name = str(convert.literal(target) or getattr(target, "name", ""))
+    if name in ("category", _WRITTEN_OUT):
+        return _as_categorical(
+            call, target if name == _WRITTEN_OUT else call.get(None, "categories")
+        )
+    if "bool" in name:
+        return Table(data.but(content=Content.MASK, predicate=data.predicate))
+    dtype = Dtype.NUMBER if "int" in name or "float" in name else Dtype.UNKNOWN
+    content = Content.VALUES if data.content is Content.MASK else data.content
+    return Table(
+        data.each(
+            lambda column: column if column.dtype is Dtype.FIXED else column._replace(dtype=dtype),
+            content=content,
+        )
+    )
+
+
+def replaces(call: Call) -> Value:
+    marks = convert.marks_of(*call.values[1:])
+    edited = convert.as_rows(passing.edits(call))
+    return Table(edited.marked(numbered(marks) - marks))
+
+
+def encodes_column(call: Call) -> Value:
+    data, name = call.input, call.get(1, "column") or Const("")
+    encoded = _encoded(call, Kind.CATEGORIES, tables.pick_columns(call.flow, data, name))
+    return Table(tables.store_columns(call.flow, data, name, encoded, weak=False))

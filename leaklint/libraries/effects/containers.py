@@ -1,0 +1,270 @@
+"""Python's own lists, dicts and strings, and the builtins that work on them."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from math import prod
+
+from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.facts import as_guard
+from leaklint.flow import containers, convert, loops, operators, tables
+from leaklint.flow.library import Call
+from leaklint.flow.limits import MAX_CONSTANTS, MAX_TEXT
+from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value
+from leaklint.libraries.effects import applying, passing, reductions, rows
+from leaklint.libraries.effects.estimators import Estimator
+
+
+def _items(call: Call) -> Items:
+    assert isinstance(call.args[0], Items)
+    return call.args[0]
+
+
+def _entries(call: Call) -> Entries:
+    assert isinstance(call.args[0], Entries)
+    return call.args[0]
+
+
+def _any_of(items: Items) -> Value:
+    return convert.join(items.members) if items.members else convert.unknown()
+
+
+def appends(call: Call) -> Value:
+    containers.append(call.flow, _items(call), call.args[-1])
+    return NONE
+
+
+def extends(call: Call) -> Value:
+    containers.extend(call.flow, _items(call), call.args[-1])
+    return NONE
+
+
+def removes(call: Call) -> Value:
+    containers.remove(call.flow, _items(call), call.args[-1])
+    return NONE
+
+
+def pops(call: Call) -> Value:
+    container, key = call.args[0], call.get(1) or Const(-1)
+    assert isinstance(container, Items | Entries)
+    found = containers.lookup(container, key)
+    containers.remove(call.flow, container, found if isinstance(container, Items) else key)
+    return found
+
+
+def finds(call: Call) -> Value:
+    """A position, which tells of whatever was looked for."""
+    return Table(Data.scalar(convert.marks_of(*call.values)))
+
+
+def differs(call: Call) -> Value:
+    return operators.arithmetic(call.flow, call.site, "Subtract", call.args[0], call.args[-1])
+
+
+def gets(call: Call) -> Value:
+    entries, key = _entries(call), call.get(1) or NONE
+    if isinstance(key, Const) and key.value not in entries.entries and entries.more is None:
+        return call.get(2) or NONE
+    return containers.lookup(entries, key)
+
+
+def sets_default(call: Call) -> Value:
+    found = gets(call)
+    containers.store(call.flow, _entries(call), call.get(1) or NONE, found)
+    return found
+
+
+def keys(call: Call) -> Value:
+    return _entries(call).keys
+
+
+def values(call: Call) -> Value:
+    return Items(_entries(call).entries.values(), _entries(call).more)
+
+
+def pairs(call: Call) -> Value:
+    entries = _entries(call)
+    more = entries.more and Items([entries.keys.more or convert.unknown(), entries.more])
+    return Items((Items([Const(key), value]) for key, value in entries.entries.items()), more)
+
+
+def updates(call: Call) -> Value:
+    for other in [*call.args[1:], Entries(call.kwargs)]:
+        containers.update(call.flow, _entries(call), other)
+    return NONE
+
+
+def on_each_entry(call: Call) -> Value:
+    """A dict of tables that has their methods, as the splits of a dataset do."""
+    entries, inner = _entries(call).entries, call.without_receiver()
+    if not entries or not all(isinstance(value, Table) for value in entries.values()):
+        return call.passed_through()
+    return Entries({key: call.flow.call_method(value, inner) for key, value in entries.items()})
+
+
+def copies(call: Call) -> Value:
+    match value := call.first:
+        case Items():
+            is_deep = call.name == "deepcopy"
+            items = (Table(v.data) if is_deep and isinstance(v, Table) else v for v in value.items)
+            return Items(items, value.more)
+        case Entries():
+            return Entries(dict(value.entries), value.more, value.keys.more)
+        case Table():
+            return passing.keeps(call)
+        case Estimator():
+            return value.copy()
+    return value or NONE
+
+
+def dictionary(call: Call) -> Value:
+    if isinstance(call.first, Table) and call.args:
+        return passing.keeps(call)
+    result = Entries()
+    given = [] if call.name == "defaultdict" else call.args
+    updates(replace(call, args=[result, *given]))
+    if call.name == "defaultdict" and call.args:
+        containers.store(call.flow, result, convert.unknown(), call.invoke(call.args[0]))
+    return result
+
+
+def sets(call: Call) -> Value:
+    data = convert.as_data(call.first)
+    if data and data.grain is Grain.ROWS and data.shape is not Shape.FRAME:
+        return reductions.distinct(call)
+    return rows.lists(call)
+
+
+def zips(call: Call) -> Value:
+    columns = [loops.elements(call.flow, value) for value in call.args]
+    known = [len(column.items) for column in columns if column.more is None and column.items]
+    if not known:
+        return Items(more=Items(map(_any_of, columns)))
+    return Items(
+        Items(c.items[index] if index < len(c.items) else _any_of(c) for c in columns)
+        for index in range(min(known))
+    )
+
+
+def enumerates(call: Call) -> Value:
+    found, start = (
+        loops.elements(call.flow, call.first or NONE),
+        call.literal(1, "start", default=0),
+    )
+    number = Table(
+        tables.one_row(convert.unknown().data).but(content=Content.POSITIONS, shape=Shape.SERIES)
+    )
+    known = (
+        Items([Const(start + index) if isinstance(start, int) else number, item])
+        for index, item in enumerate(found.items)
+    )
+    return Items(
+        known,
+        Items([number, found.more or _any_of(found)]) if found.more or not found.items else None,
+    )
+
+
+def products(call: Call) -> Value:
+    columns = [loops.elements(call.flow, value) for value in call.args]
+    if any(c.more for c in columns) or prod(len(c.items) for c in columns) > MAX_CONSTANTS:
+        return Items(more=Items(map(_any_of, columns)))
+    return Items(map(Items, product(*(column.items for column in columns))))
+
+
+def chains(call: Call) -> Value:
+    result = Items()
+    for value in call.args:
+        containers.extend(call.flow, result, value)
+    return result
+
+
+def maps(call: Call) -> Value:
+    if len(call.args) < 2:
+        return passing.unknown(call)
+    function, *given = call.args
+    found = zips(call.having(*given))
+    assert isinstance(found, Items)
+
+    def result(arguments: Value) -> Value:
+        return call.invoke(function, *loops.elements(call.flow, arguments).items)
+
+    return Items(map(result, found.items), found.more and result(found.more))
+
+
+def filters(call: Call) -> Value:
+    found = loops.elements(call.flow, call.args[-1] if call.args else NONE)
+    return Items(more=_ranked(call, found, call.get(0)))
+
+
+def _ranked(call: Call, found: Items, key: Value | None) -> Value:
+    """Any of the items, as it was picked by comparing them."""
+    item = _any_of(found)
+    judged = call.invoke(key, item) if key and applying.is_callable(key) else item
+    return convert.marked(item, as_guard(convert.marks_of(judged)))
+
+
+def sorts(call: Call) -> Value:
+    found = loops.elements(call.flow, call.first or NONE)
+    key = call.get(None, "key")
+    if convert.names_in(found) is not None and key is None:
+        return Items(found.items)
+    result = Items(more=_ranked(call, found, key))
+    if call.name == "sort" and isinstance(call.first, Items):
+        call.flow.memory.write(call.first, "items", ())
+        call.flow.memory.write(call.first, "more", result.more)
+    return result
+
+
+def extreme(call: Call) -> Value:
+    """`min` and `max`."""
+    if len(call.args) > 1:
+        return passing.entrywise(call)
+    data = convert.as_data(call.first)
+    is_ranking = isinstance(call.first, Items | Entries) and not (data and data.is_per_row)
+    if call.first and ("key" in call.kwargs or is_ranking):
+        return _ranked(call, loops.elements(call.flow, call.first), call.get(None, "key"))
+    return reductions.Reduces(axis=None)(call)
+
+
+def takes_next(call: Call) -> Value:
+    if isinstance(call.first, Foreign):
+        return call.invoke_method(call.first, "__next__")
+    found = loops.elements(call.flow, call.first or NONE)
+    return found.items[0] if found.items else _any_of(found)
+
+
+def converts(call: Call) -> Value:
+    """`int`, `float` and `str`."""
+    value = call.first
+    if not isinstance(value, Const):
+        return passing.entrywise(call)
+    try:
+        return Const({"int": int, "float": float, "str": str}[call.name](value.value), value.marks)
+    except (TypeError, ValueError, OverflowError):
+        return Table(Data.scalar(value.marks))
+
+
+def on_text(call: Call) -> Value:
+    """A method of a literal string, which is computed where all its arguments are literals."""
+    text, *arguments = (convert.literal(value, value) for value in call.args)
+    if (
+        isinstance(text, str)
+        and not call.kwargs
+        and all(isinstance(a, str | tuple) for a in arguments)
+    ):
+        with suppress(TypeError, ValueError):
+            result = getattr(text, call.name)(*arguments)
+            if isinstance(result, list):
+                return Items(map(Const, result))
+            if not isinstance(result, str) or len(result) <= MAX_TEXT:
+                return Const(result, convert.marks_of(*call.args))
+    return operators.text([*call.values, Table(Data.scalar())])
+
+
+def formats(call: Call) -> Value:
+    text = convert.literal(call.first)
+    pieces = text.split("{}") if isinstance(text, str) else []
+    if len(pieces) != len(call.args) or "{" in "".join(pieces):
+        return operators.text([*call.values, Table(Data.scalar().but(term=hash(text)))])
+    woven = [part for pair in zip(map(Const, pieces), call.args[1:], strict=False) for part in pair]
+    return operators.text([*woven, Const(pieces[-1])])

@@ -1,0 +1,91 @@
+"""Column expressions, as in polars and Spark: written without rows, then evaluated on a table."""
+
+from dataclasses import replace
+
+from leaklint.domain import algebra
+from leaklint.domain.data import Content, Data, Shape
+from leaklint.flow import calls, convert, tables
+from leaklint.flow.library import Call, Effect
+from leaklint.flow.memory import new_serial
+from leaklint.flow.values import Const, Deferred, Items, Table, Value
+from leaklint.libraries.effects import applying, reductions
+
+
+def column(method: str | None = None) -> Effect:
+    """`col("a")`, or with a method, a shorthand such as `mean("a")`."""
+
+    def effect(call: Call) -> Value:
+        def on(data: Data) -> Value:
+            args = calls.resolved(call, data).args
+            key = Items(args) if len(args) > 1 and not method else next(iter(args), Const("*"))
+            chosen = _evaluated(call, data, key)
+            name = chosen.name
+            series = Table(chosen.but(shape=Shape.SERIES) if name is None else chosen.column(name))
+            return call.invoke_method(series, method, args[1:]) if method else series
+
+        return Deferred(on)
+
+    return effect
+
+
+def all_but(call: Call) -> Value:
+    return Deferred(lambda data: Table(tables.drop_columns(data, Items(_listed(call.args)))))
+
+
+def _listed(values: list[Value]) -> list[Value]:
+    return [part for value in values for part in convert.contents(value)]
+
+
+def _evaluated(call: Call, data: Data, value: Value) -> Data:
+    """An argument is either the result of an expression, or names."""
+    found = convert.as_data(value)
+    if found and not found.is_opaque and found.rows and found.content is not Content.NAMES:
+        return found
+    return data if convert.literal(value) == "*" else tables.pick_columns(call.flow, data, value)
+
+
+def selects(call: Call) -> Value:
+    data = call.input
+    parts = [_evaluated(call, data, value) for value in call.args[1:]]
+    for name, value in call.kwargs.items():
+        found = _evaluated(call, data, value)
+        parts.append(found.but(columns={name: found.flat}, rest=None))
+    parts = [part if part.is_single else part.but(shape=Shape.FRAME) for part in parts]
+    if len(parts) == 1:
+        return Table(parts[0].but(shape=Shape.FRAME))
+    return Table(algebra.beside(parts or [data], call.flow.record.family))
+
+
+def adds_columns(call: Call) -> Value:
+    """Each expression replaces the column that it is named after, or adds it."""
+    data = call.input
+    for found in filter(None, map(convert.as_data, _listed(call.args[1:]))):
+        new = algebra.spread(found, data)
+        for key, values in new.columns.items():
+            data = data.assign(key, values, new_serial())
+        if new.rest is not None and (new.is_single or data.rest is None):
+            data = data.assign(call.flow.record.family(), new.rest, 0)
+        elif new.rest is not None:
+            data = data.but(rest=new.rest)
+    return applying.assigns(replace(call, args=[Table(data)]))
+
+
+def adds_column(call: Call) -> Value:
+    name, value = call.get(1, "colName", "name"), call.data(2, "col", "column")
+    return Table(tables.store_columns(call.flow, call.input, name or Const(""), value, weak=False))
+
+
+def over_groups(call: Call) -> Value:
+    expression = call.args[0]
+    assert isinstance(expression, Deferred)
+
+    def on(data: Data) -> Value:
+        by = calls.resolved(call.without_receiver(), data).values
+        result = convert.as_rows(expression.on(reductions.grouped(call, data, by)))
+        return Table(applying.broadcast(result, data))
+
+    return Deferred(on)
+
+
+def some_columns(call: Call) -> Value:
+    return Deferred(lambda data: Table(data.vague().but(shape=Shape.SERIES)))

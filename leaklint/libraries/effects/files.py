@@ -1,0 +1,200 @@
+"""Loading and saving. Two calls meet in a file only if its path is provably the same."""
+
+import os
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+
+from leaklint.domain.data import Data, Grain, Shape
+from leaklint.domain.facts import NO_MARKS
+from leaklint.domain.rows import Certainty, Source
+from leaklint.domain.trace import HandedOn, Handing, Saved
+from leaklint.flow import convert, operators, tables
+from leaklint.flow.library import Call, Effect
+from leaklint.flow.memory import new_serial
+from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value
+
+# Arguments that make one file give different rows.
+_SELECTORS = ("sheet_name", "sheetname", "key", "nrows", "skiprows", "split", "subset", "train")
+
+
+@dataclass(frozen=True)
+class OpenFile(Foreign):
+    path: Value
+
+    def method(self, call: Call) -> Value:
+        if call.name in ("write", "writelines", "close"):
+            return NONE
+        return Table(Data.of(source_of(call, self.path)))
+
+
+def opens(call: Call) -> Value:
+    return OpenFile(call.first or NONE)
+
+
+def _resolve(call: Call, value: Value | None, suffix: str = "") -> Path | None:
+    """Relative paths start at the folder of the file that is being run."""
+    text = convert.literal(value.path if isinstance(value, OpenFile) else value)
+    if not isinstance(text, str) or "://" in text or "\0" in text:
+        return None
+    if call.flow.record.moved and not text.startswith("/"):
+        return None
+    text += "" if text.endswith(suffix) else suffix
+    return Path(os.path.normpath(call.flow.frames[0].top.path.parent / text))
+
+
+def source_of(call: Call, where: Value | None, identity: Hashable = None) -> Source:
+    where = where.path if isinstance(where, OpenFile) else where
+    selectors = tuple(convert.symbol(call.kwargs[k]) for k in _SELECTORS if k in call.kwargs)
+    place = _resolve(call, where) or (convert.symbol(where) if where else call.name)
+    record, key = call.flow.record, (place, selectors, identity)
+    if key not in record.loaded:
+        text = convert.literal(where)
+        if not isinstance(text, str):
+            site = call.site_of(where)
+            text = site.text if site else call.name
+        name = " ".join([text.rpartition("/")[2], *(s for s in selectors if isinstance(s, str))])
+        record.loaded[key] = Source(new_serial(), Certainty.LOADED, call.site, name)
+        record.trace.sources.append(record.loaded[key])
+    return record.loaded[key]
+
+
+def loads(shape: Shape) -> Effect:
+    def effect(call: Call) -> Value:
+        where, record = call.first, call.flow.record
+        if path := _resolve(call, where):
+            record.trace.reads.add(path)
+            if saved := record.files.get(path):
+                return _copy(saved, shape)
+        sheet = call.literal(1) if call.name == "read_excel" else None
+        data = Data.of(source_of(call, where, sheet), shape)
+        if names := convert.names_in(call.get(None, "usecols", "names")):
+            data = data.select(names) if all(isinstance(name, str) for name in names) else data
+        if (index := call.get(None, "index_col")) and convert.literal(index, 0) not in (
+            None,
+            False,
+        ):
+            data = tables.drop_columns(data, index)
+        elif index and convert.literal(index) is not False:
+            data = data.vague()
+        return Table(data)
+
+    return effect
+
+
+def _copy(value: Value, shape: Shape = Shape.UNKNOWN) -> Value:
+    if isinstance(value, Table):
+        return Table(value.data.but(shape=value.data.shape if shape is not Shape.FRAME else shape))
+    if isinstance(value, Items):
+        return Items(
+            (Table(v.data) if isinstance(v, Table) else v for v in value.items), value.more
+        )
+    return value
+
+
+def saves(what: int, where: int, suffix: str = "") -> Effect:
+    """`what` and `where` are the positions of the object and of the path."""
+
+    def effect(call: Call) -> Value:
+        value = call.get(what, "value", "obj", "arr", "sk_model", "model")
+        path = call.get(where, "path_or_buf", "path", "filename", "file", "fname", "filepath")
+        return save(call, value or NONE, path, suffix)
+
+    return effect
+
+
+def saves_many(call: Call) -> Value:
+    return save(call, Entries(call.kwargs, Items(call.args[1:])), call.get(0), ".npz")
+
+
+def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Value:
+    record, state = call.flow.record, NO_MARKS
+    for part in convert.contents(value):
+        if isinstance(part, Table) and part.data.grain is Grain.ROWS and "model" not in part.state:
+            record.event(HandedOn, call.site, features=part.data, how=Handing.WRITTEN)
+        else:
+            state |= convert.marks_of(
+                part.state.get("model") if isinstance(part, Table) else None, part
+            )
+    if state:
+        record.event(Saved, call.site, marks=state, subject=call.site_of(value))
+    if path := _resolve(call, where, suffix):
+        record.trace.writes.add(path)
+        record.files[path] = _copy(value)
+    return NONE
+
+
+def moves(call: Call) -> Value:
+    call.flow.record.moved = True
+    return NONE
+
+
+@dataclass(frozen=True, eq=False)
+class Bunch(Foreign):
+    """A dataset with its features and its target as attributes."""
+
+    data: Data
+
+    def attribute(self, call: Call) -> Value:
+        return self.part(call.name)
+
+    def method(self, call: Call) -> Value:
+        return self.part(convert.literal(call.get(1)))
+
+    def part(self, name: object) -> Value:
+        if name == "frame":
+            return Table(self.data.but(shape=Shape.FRAME))
+        if name not in ("data", "images", "target"):
+            return convert.unknown()
+        part = convert.piece(self.data, int(name == "target"))
+        return Table(part.but(shape=Shape.SERIES if name == "target" else Shape.ARRAY))
+
+
+def dataset(call: Call) -> Value:
+    """A dataset that comes with a library. One that is made up has new rows each time."""
+    is_made = call.name.startswith("make_")
+    identity = new_serial() if is_made else call.name
+    bunch = Bunch(Data.of(source_of(call, None if is_made else call.get(0), identity)))
+    if is_made or call.literal(None, "return_X_y") is True:
+        return Items([bunch.part("data"), bunch.part("target")], more=convert.unknown())
+    return bunch
+
+
+def bundles(call: Call) -> Value:
+    """Features and labels, kept together in one object."""
+    given = call.get(0, "data", "X", "x", "dataset")
+    parts = (
+        given.items
+        if isinstance(given, Items) and given.more is None
+        else (given, call.get(1, "label", "y"))
+    )
+    features, labels = (*parts, None, None)[:2]
+    data = convert.as_rows(features)
+    found = convert.as_data(labels)
+    shape = Shape.ARRAY if data.shape is Shape.FRAME else data.shape
+    return Table(data.but(labels=found if found and found.is_per_row else data.labels, shape=shape))
+
+
+def joins_path(call: Call) -> Value:
+    parts = [convert.literal(value) for value in call.args]
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(texts) < len(parts):
+        return operators.text(call.args)
+    return Const(str(Path(*texts)))
+
+
+def parent_path(call: Call) -> Value:
+    text = convert.literal(call.first)
+    return Const(str(Path(text).parent)) if isinstance(text, str) else convert.unknown()
+
+
+restores = loads(Shape.UNKNOWN)
+
+
+def reads_or_writes(shape: Shape) -> Effect:
+    """A method that is named for a format, and is the same on a reader and on a writer."""
+
+    def effect(call: Call) -> Value:
+        return loads(shape)(call.without_receiver()) if call.input.is_opaque else saves(0, 1)(call)
+
+    return effect

@@ -1,0 +1,248 @@
+"""Objects that are trained on rows, and then predict and are scored on rows."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from leaklint.domain.columns import Column
+from leaklint.domain.conditions import Cut
+from leaklint.domain.data import Data, Grain, Shape
+from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
+from leaklint.domain.rows import Rows
+from leaklint.domain.trace import Predicted, Scheme, Scoring, Split, Trained
+from leaklint.flow import convert, tables
+from leaklint.flow.library import Call, Effect
+from leaklint.flow.memory import new_serial
+from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
+from leaklint.libraries.effects import scoring
+from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
+
+PREDICTS = frozenset(
+    {"predict", "predict_proba", "predict_log_proba", "decision_function", "predict_classes"}
+    | {"predict_generator", "predict_on_batch", "staged_predict", "inplace_predict", "__call__"}
+)
+SCORES = frozenset({"score", "evaluate", "evaluate_generator"})
+_RESTARTS = frozenset({"set_weights", "load_weights", "load_state_dict"})
+_STOPPING = ("early_stopping_rounds", "early_stopping_round", "use_best_model", "od_wait")
+_WATCHED = ("eval_set", "validation_data", "evals", "valid_sets")
+
+
+@dataclass(frozen=True)
+class Predicts:
+    """The table's entry for a model class."""
+
+    resumes: bool = False  # a second `fit` goes on from the first, as a network's does
+    by_column: bool = False  # it is given one table, and the names of its features and label
+
+    def __call__(self, call: Call) -> Value:
+        return Model(call, self)
+
+
+class EarlyStopping(Foreign):
+    """A callback that ends training by the score on the validation rows."""
+
+
+class Model(Estimator):
+    def __init__(self, call: Call, spec: Predicts) -> None:
+        super().__init__(call)
+        self.spec = spec
+        self.state["since"] = self.serial
+        self.given: tuple[Value | None, Value | None] = (None, None)  # rows passed when built
+        if spec.resumes:
+            self._take_in(call)
+
+    @property
+    def is_regression(self) -> bool:
+        pattern = r"Regress|SVR|Ridge(CV)?$|Lasso|ElasticNet|^OLS"
+        return "Logistic" not in self.name and re.search(pattern, self.name) is not None
+
+    @property
+    def marks(self) -> Marks:
+        layers: Marks = self.state.get("layers") or NO_MARKS
+        return super().marks | layers
+
+    def _take_in(self, call: Call) -> None:
+        """A network holds the fitted preprocessing layers that it is built from."""
+        layers = of_kind(convert.marks_of(*call.values), Kind.TRANSFORMER)
+        call.flow.memory.write(self, "layers", (self.state.get("layers") or NO_MARKS) | layers)
+
+    def method(self, call: Call) -> Value:
+        name, rows = call.name, features_of(call)
+        if name in FITS or name in ("fit_transform", "fit_regularized"):
+            self.fit(call, rows or self.given[0], labels_of(call) or self.given[1])
+            return self._transformed(rows) if name == "fit_transform" else self
+        if name in PREDICTS and (rows := rows or call.get(None, "exog") or self.given[0]):
+            return Table(self.predict(call, rows))
+        if name in SCORES and rows:
+            predictions = self.predict(call, rows)
+            return scoring.score(call, predictions, convert.as_data(labels_of(call)))
+        if name == "transform" and rows:
+            return self._annotated(call, rows) if self.spec.by_column else self._transformed(rows)
+        if name == "add":
+            self._take_in(call.without_receiver())
+        if name in _RESTARTS:
+            call.flow.memory.write(self, "since", new_serial())
+            call.flow.memory.write(self, "marks", NO_MARKS)
+        return super().method(call)
+
+    def attribute(self, call: Call) -> Value:
+        if call.name.startswith("oob_"):
+            scoring.out_of_bag(call, self.marks)
+        return super().attribute(call)
+
+    def _inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
+        data = convert.as_rows(rows)
+        if not self.spec.by_column:
+            data = data.marked(self.state.get("layers") or NO_MARKS)
+            return data, data.labels
+        features = self.setting(None, "featuresCol") or Const("features")
+        label = self.setting(None, "labelCol") or Const("label")
+        columns = (tables.pick_columns(call.flow, data, name) for name in (features, label))
+        return next(columns), next(columns).but(shape=Shape.SERIES)
+
+    def fit(self, call: Call, rows: Value | None, given_labels: Value | None) -> None:
+        record = call.flow.record
+        features, labels = self._inputs(call, rows)
+        if given_labels and not isinstance(given_labels, Const):
+            labels = convert.as_rows(given_labels)
+        watched = _watched(call)
+        if call.literal(None, "validation_split", default=0) not in (0, None):
+            cut = Cut()
+            scheme = Scheme("validation_split", False, True, False, True)
+            record.event(Split, call.site, cut=cut, tables=[features], scheme=scheme, labels=labels)
+            watched = [(Table(features.but(rows=features.rows.where(cut.side(1)))), None)]
+            features = features.but(rows=features.rows.where(cut.side(0)))
+        sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
+        fact = record.fact(Kind.MODEL, call.site, features.rows, owner=self.serial, **sites)
+        resumes = self.spec.resumes or call.name == "partial_fit"
+        record.event(
+            Trained,
+            call.site,
+            features=features,
+            labels=labels,
+            subject=call.site_of(rows),
+            model=fact,
+            regression=self.is_regression,
+            resumes_from=self.state["since"] if resumes else None,
+        )
+        marks = frozenset({Mark(fact)})
+        call.flow.memory.write(self, "marks", marks | self.state["marks"] if resumes else marks)
+        for position, (held, truth) in enumerate(watched, 1):
+            predictions = self.predict(call, held)
+            score = scoring.score(call, predictions, convert.as_data(truth), Scoring.MONITOR)
+            if position == len(watched) and self._stops_early(call):
+                marks = self.state["marks"] | convert.marks_of(score)
+                call.flow.memory.write(self, "marks", marks)
+
+    def _stops_early(self, call: Call) -> bool:
+        settings = {**self.settings, **call.kwargs}
+        for value in (*call.args, *settings.values()):
+            if isinstance(value, Entries):
+                settings |= {str(key): entry for key, entry in value.entries.items()}
+        callbacks = convert.contents(settings.get("callbacks", NONE))
+        is_set = (convert.literal(settings.get(name, NONE), True) for name in _STOPPING)
+        return any(is_set) or any(isinstance(callback, EarlyStopping) for callback in callbacks)
+
+    def predict(self, call: Call, rows: Value) -> Data:
+        features, _ = self._inputs(call, rows)
+        marks = of_kind(self.marks, Kind.MODEL, Kind.SCORE)
+        if not of_kind(marks, Kind.MODEL):  # trained out of sight
+            marks |= {Mark(call.flow.record.fact(Kind.MODEL, call.site, Rows()))}
+        models = frozenset(mark.fact for mark in of_kind(marks, Kind.MODEL))
+        subject = call.site_of(rows)
+        call.flow.record.event(
+            Predicted, call.site, features=features, models=models, subject=subject
+        )
+        grain = Grain.ROWS if features.grain is Grain.GROUPS else features.grain
+        return features.holding(Column(marks)).but(grain=grain, labels=None)
+
+    def _annotated(self, call: Call, rows: Value) -> Value:
+        predictions = self.predict(call, rows).flat
+        return Table(convert.as_rows(rows).assign("prediction", predictions, new_serial()))
+
+    def _transformed(self, rows: Value | None) -> Value:
+        """A model that projects its input, as a discriminant analysis does, is a transformer."""
+        data = convert.as_rows(rows)
+        facts: list[Fact] = [mark.fact for mark in of_kind(self.marks, Kind.MODEL)]
+        marks = frozenset(Mark(replace(fact, kind=Kind.TRANSFORMER)) for fact in facts)
+        return Table(data.holding(data.flat.vague().marked(marks), Shape.ARRAY))
+
+
+def _watched(call: Call) -> list[tuple[Value, Value | None]]:
+    """The pairs of features and labels on which training is watched."""
+    if features := call.get(None, "X_valid"):
+        return [(features, call.get(None, "y_valid"))]
+    given = call.get(None, *_WATCHED)
+    found: list[tuple[Value, Value | None]] = []
+    for value in options(given):
+        is_list = isinstance(value, Items) and (
+            "valid_sets" in call.kwargs or any(isinstance(m, Items) for m in value.members)
+        )
+        for entry in value.members if isinstance(value, Items) and is_list else [value]:
+            features, truth, *_ = (
+                (*entry.members, None, None) if isinstance(entry, Items) else (entry, None)
+            )
+            if features and not isinstance(features, Const):
+                found.append((features, truth))
+    return found
+
+
+def holds_rows(features: int, labels: int | None) -> Effect:
+    """A model that gets its rows when it is built, at these positions, and none in `fit`."""
+
+    def effect(call: Call) -> Value:
+        model = Model(call, Predicts())
+        rows = call.get(features, "exog", "data") or call.get(None, "endog")
+        if labels is None and (data := convert.as_data(rows)):
+            rows = Table(data.vague())
+        model.given = rows, call.get(labels, "endog") if labels is not None else None
+        return model
+
+    return effect
+
+
+def trains(call: Call) -> Value:
+    """A function that takes settings and rows, and gives a trained model."""
+    model = Model(call.having(*call.args[:1]), Predicts())
+    if watched := call.get(3):
+        call = replace(call, kwargs={"valid_sets": watched, **call.kwargs})
+    model.fit(call, call.get(1, "dtrain", "train_set", "pool"), None)
+    return model
+
+
+def on_unknown_object(call: Call) -> Value:
+    """Whatever has `fit` and `predict` is a model. What its `transform` does is not known."""
+    holder = call.args[0]
+    if not isinstance(holder, Table) or call.name not in FITS | PREDICTS | SCORES:
+        return call.without_receiver().passed_through()
+    model = holder.state.get("model")
+    if model is None:
+        model = Model(call.having(name=""), Predicts())
+        call.flow.memory.write(holder, "model", model)
+    if node := call.nodes.get(id(holder)):
+        call.nodes[id(model)] = node
+    result = call.flow.call_method(model, call.without_receiver())
+    return holder if result is model else result
+
+
+def backpropagates(call: Call) -> Value:
+    """A step of a hand-written training loop: the rows behind this loss are training rows."""
+    record, loss = call.flow.record, call.input
+    recent = (
+        event for event in reversed(record.trace.events[-20:]) if isinstance(event, Predicted)
+    )
+    if last := next((event for event in recent if event.rows.overlaps(loss.rows)), None):
+        fact = record.fact(Kind.MODEL, call.site, last.rows, subject=last.subject)
+        record.event(Trained, last.site, features=last.features, subject=last.subject, model=fact)
+    return NONE
+
+
+def ranks_columns(call: Call) -> Value:
+    """Importances that are measured with a model on some rows and their labels."""
+    rows = call.get(1, "X")
+    site = call.site_of(rows)
+    fact = call.flow.record.fact(
+        Kind.SELECTION, call.site, convert.as_rows(rows).rows, subject=site
+    )
+    return Table(Data.scalar(frozenset({Mark(fact)})))

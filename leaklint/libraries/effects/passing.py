@@ -1,0 +1,201 @@
+"""Calls that learn nothing: rows and facts pass through them."""
+
+from leaklint.domain import algebra
+from leaklint.domain.columns import Column, Dtype
+from leaklint.domain.conditions import Condition, Interval, negation
+from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.rows import Certainty
+from leaklint.domain.trace import Predicted, Scored, Scoring
+from leaklint.flow import branches, convert, operators, tables
+from leaklint.flow.library import Call, Effect
+from leaklint.flow.values import NONE, Const, Foreign, Instance, Table, Value
+
+
+def operands(call: Call) -> list[Data]:
+    return [data for value in call.values if (data := convert.as_data(value))]
+
+
+def unknown(call: Call) -> Value:
+    given = operands(call)
+    _may_evaluate(call, given)
+    known = [data for data in given if not data.is_opaque]
+    if not any(data.grain is not Grain.SUMMARY or data.marks for data in known):
+        return _fresh(call, given)
+    result = algebra.combine(known).vague()
+    shape = Shape.SERIES if result.shape is Shape.SERIES else Shape.UNKNOWN
+    content = result.content if result.content is Content.NAMES else Content.VALUES
+    inputs = [data for data in known if data.grain is Grain.ROWS]
+    return Table(result.but(shape=shape, content=content, window=Window.ALL), inputs=inputs)
+
+
+def _fresh(call: Call, given: list[Data]) -> Value:
+    words = [value.value for value in call.values if isinstance(value, Const)]
+    name = " ".join(word.rpartition("/")[2] for word in words if isinstance(word, str))
+    data = convert.unknown(name).data
+    if any(d.grain is Grain.ONE_ROW for d in given):  # such as the image at one path
+        return Table(tables.one_row(data))
+    return Table(data)
+
+
+def _may_evaluate(call: Call, given: list[Data]) -> None:
+    """Unknown code that gets a model or its predictions, and rows, may well score them."""
+    rows = [data for data in given if data.grain is Grain.ROWS and not data.is_opaque]
+    for data in rows[1:2]:
+        operators.compared(call.flow, call.site, rows[0], data)
+    holders = [value for value in call.values if isinstance(value, Foreign | Instance)]
+    if rows and (models := of_kind(convert.marks_of(*holders), Kind.MODEL)):
+        facts = frozenset(mark.fact for mark in models)
+        call.flow.record.event(Predicted, call.site, features=rows[0], models=facts)
+        for data in rows:
+            predictions = data.holding(Column(models))
+            call.flow.record.event(
+                Scored, call.site, features=None, predictions=predictions, how=Scoring.PERHAPS
+            )
+
+
+def opaque(call: Call) -> Value:
+    """Gives something that has nothing to do with its arguments' values."""
+    return convert.unknown()
+
+
+def scalar(call: Call) -> Value:
+    return Table(Data.scalar())
+
+
+def nothing(call: Call) -> Value:
+    return NONE
+
+
+def same(call: Call) -> Value:
+    """Gives back its first argument itself."""
+    return call.first or convert.unknown()
+
+
+def shows(call: Call) -> Value:
+    call.flow.record.trace.shown.update(mark.fact for mark in convert.marks_of(*call.values))
+    return convert.unknown()
+
+
+def keeps(call: Call) -> Value:
+    """A copy of its first argument, in another form or order. The others are settings."""
+    data = call.input
+    return Table(data.but(predicate=data.predicate))
+
+
+def reorders(call: Call) -> Value:
+    data = call.input
+    if not data.is_per_row:  # a ranking, in which the order is the result
+        names = convert.names_in(call.get(None, "by", "columns") or call.args[-1]) or []
+        data = data.marked(convert.marks_of(*(Table(data.column(name)) for name in names)))
+    return Table(data.but(segments=()))
+
+
+def becomes(shape: Shape) -> Effect:
+    def effect(call: Call) -> Value:
+        data = call.input
+        kept = data.shape is Shape.SERIES
+        return Table(data.but(shape=data.shape if kept else shape, predicate=data.predicate))
+
+    return effect
+
+
+def flattens(call: Call) -> Value:
+    data = call.input
+    return keeps(call) if data.shape is not Shape.FRAME else Table(data.but(shape=Shape.ARRAY))
+
+
+def entrywise(call: Call) -> Value:
+    """A fixed function of the values in each row."""
+    values = [value for name, value in call.kwargs.items() if name not in _SETTINGS]
+    given = [*call.args, *values]
+    if len(given) == 1 and isinstance(given[0], Table):  # a recoding, such as a logarithm
+        data = given[0].data
+        content = data.content if data.content is Content.POSITIONS else Content.VALUES
+        return Table(data.but(content=content, term=hash((call.name, data.term))))
+    return Table(operators.entrywise(call.flow, call.site, call.name, given))
+
+
+_SETTINGS = {"axis", "dtype", "inplace", "decimals", "errors", "format"}
+
+
+def edits(call: Call) -> Value:
+    """Changes some values of its first argument by way of the others."""
+    data, others = call.input, operands(call)[1:] if call.data(0) else operands(call)
+    for other in others:
+        if not other.is_per_row:
+            call.flow.record.applied(call.site, other.marks, data)
+    others = [
+        other if other.is_per_row and not other.is_opaque else other.vague() for other in others
+    ]
+    return Table(algebra.combine([data, *others], data))
+
+
+def typed(dtype: Dtype) -> Effect:
+    return lambda call: Table(call.input.each(lambda column: column._replace(dtype=dtype)))
+
+
+def is_missing(call: Call) -> Value:
+    data = call.input
+    return Table(data.but(content=Content.MASK, predicate=(missing(data),)))
+
+
+def is_present(call: Call) -> Value:
+    data = call.input
+    return Table(data.but(content=Content.MASK, predicate=(missing(data).complement(),)))
+
+
+def missing(data: Data) -> Condition:
+    return Condition.one_of(data.cut, None)
+
+
+def is_among(call: Call) -> Value:
+    data, among = call.input, call.get(1, "values", "test_elements") or NONE
+    predicate = tables.membership(data.cut, data, among)
+    if call.literal(None, "invert") is True:
+        predicate = negation(predicate)
+    other = convert.as_data(among)
+    marks = other.marks if other and not other.is_per_row else frozenset()
+    return Table(data.marked(marks).but(content=Content.MASK, predicate=predicate))
+
+
+def is_between(call: Call) -> Value:
+    bounds = (convert.symbol(call.get(index) or NONE) for index in (1, 2))
+    predicate = (Condition(call.input.cut, Interval(*bounds)),)
+    mask = operators.entrywise(call.flow, call.site, call.name, call.args)
+    return Table(mask.but(content=Content.MASK, predicate=predicate))
+
+
+def compares(operator: str) -> Effect:
+    def effect(call: Call) -> Value:
+        left, right = call.get(0) or NONE, call.get(1, "other") or NONE
+        return operators.compare(call.flow, call.site, operator, left, right)
+
+    return effect
+
+
+def negates(call: Call) -> Value:
+    predicate = negation(branches.truth(call.first or NONE))
+    return Table(call.input.but(content=Content.MASK, predicate=predicate))
+
+
+def tests(call: Call) -> Value:
+    """A yes or no for each row."""
+    mask = operators.entrywise(call.flow, call.site, call.name, call.values)
+    return Table(mask.vague().but(content=Content.MASK, term=mask.term))
+
+
+def blank(call: Call) -> Value:
+    """An array or frame that is yet to be filled."""
+    fill = call.get(1, "fill_value") if call.name.startswith("full") else None
+    data = convert.unknown(certainty=Certainty.BLANK).data
+    return Table(data.holding(Column(convert.marks_of(fill)), Shape.ARRAY))
+
+
+def generated(call: Call) -> Value:
+    """Random numbers. A mean that they are drawn around is written into them."""
+    if call.args and isinstance(call.args[0], Table) and not call.args[0].data.is_opaque:
+        marks = convert.marks_of(*call.args[:2])
+    else:
+        marks = convert.marks_of(*(v for v in call.values if isinstance(v, Table)))
+    return Table(Data.scalar(marks)) if marks else convert.unknown()

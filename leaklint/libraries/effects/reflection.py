@@ -1,0 +1,74 @@
+"""Builtins that reach into objects, and IPython's magics as exported scripts spell them."""
+
+import os
+import shlex
+from pathlib import Path
+
+from leaklint.domain.data import Content, Data
+from leaklint.flow import assignment, calls, convert
+from leaklint.flow.library import Call
+from leaklint.flow.values import NONE, Foreign, Instance, Partial, Super, Table, Value
+from leaklint.source import read_document
+
+_TRANSPARENT = ("time", "capture", "timeit", "prun")
+
+
+def superclass(call: Call) -> Value:
+    frame = call.flow.frame
+    if frame.function and frame.function.owner and isinstance(frame.receiver, Instance):
+        return Super(frame.receiver, frame.function.owner)
+    return convert.unknown()
+
+
+def gets_attribute(call: Call) -> Value:
+    name = call.literal(1)
+    if not isinstance(name, str):
+        return call.passed_through()
+    return calls.attribute(call.args[0], call.having(name=name))
+
+
+def sets_attribute(call: Call) -> Value:
+    if len(call.args) == 3 and isinstance(name := call.literal(1), str):
+        assignment.set_attribute(call.flow, call.args[0], name, call.args[2])
+    return NONE
+
+
+def asks(call: Call) -> Value:
+    """A question about an object, such as `isinstance`, that has the same answer each time."""
+    term = hash((call.name, *map(convert.symbol, call.values)))
+    return Table(Data.scalar().but(content=Content.MASK, term=term))
+
+
+def binds_arguments(call: Call) -> Value:
+    return Partial(call.args[0], call.args[1:], call.kwargs) if call.args else convert.unknown()
+
+
+class Caller(Foreign):
+    """An object that gives back what it is called with, as `joblib.Parallel` does."""
+
+    def method(self, call: Call) -> Value:
+        return call.get(1) or self
+
+
+class Shell(Foreign):
+    def method(self, call: Call) -> Value:
+        magic, line, cell = (call.literal(index) for index in (1, 2, 3))
+        if call.name == "magic" and isinstance(magic, str):
+            magic, _, line = magic.partition(" ")
+        code = cell if call.name == "run_cell_magic" else line
+        if magic == "run" and isinstance(line, str):
+            _run_file(call, line)
+        elif magic in _TRANSPARENT and isinstance(code, str):
+            statements = read_document(Path("/cell.py"), code).statements
+            with call.flow.running_text(call.site, call.flow.frame.scope):
+                call.flow.run(statement.node for statement in statements)
+        return convert.unknown()
+
+
+def _run_file(call: Call, line: str) -> None:
+    try:
+        name = next(word for word in shlex.split(line) if not word.startswith("-"))
+    except (ValueError, StopIteration):
+        return
+    name += "" if name.endswith((".py", ".ipynb", ".ipy")) else ".py"
+    call.flow.importer.run_file(Path(os.path.normpath(call.site.path.parent / name)))

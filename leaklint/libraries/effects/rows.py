@@ -1,0 +1,314 @@
+"""Calls that count, pick and draw rows."""
+
+import re
+from collections.abc import Callable, Hashable
+from itertools import pairwise
+
+import libcst as cst
+
+from leaklint.domain.columns import Column
+from leaklint.domain.conditions import Condition, Cut
+from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.facts import Kind, Mark
+from leaklint.domain.trace import Scheme, Split
+from leaklint.flow import convert, indexing, loops, tables
+from leaklint.flow.library import Call, Effect
+from leaklint.flow.limits import MAX_UNROLLED_RANGE
+from leaklint.flow.values import NONE, Const, Entries, Items, Scope, Table, Value
+from leaklint.libraries.effects import applying, columns, passing, reductions
+
+
+def length(call: Call) -> Value:
+    value = call.first
+    if isinstance(value, Items | Entries) and value.more is None and value.members:
+        return Const(len(value.members))
+    data = convert.as_data(value)
+    if data and data.grain is Grain.ONE_ROW and not data.is_opaque:
+        return Table(data.holding(data.flat.vague()))
+    if data is None or not data.is_per_row:
+        return Table(Data.scalar())
+    return Table(Data.scalar(rows=data.rows).but(term=hash(data.rows)))
+
+
+def shape(call: Call) -> Value:
+    return Items([length(call), Table(Data.scalar())], more=Table(Data.scalar()))
+
+
+def _positions(count: Value | None) -> Data:
+    """The numbers from 0 to a count, which are a table's positions if it is that table's length."""
+    data = convert.as_data(count)
+    is_length = data is not None and data.rows and data.term == hash(data.rows)
+    rows = data.rows if data and is_length else convert.unknown().data.rows
+    return Data(rows, rest=Column(), shape=Shape.SERIES, content=Content.POSITIONS)
+
+
+def counts_up(call: Call) -> Value:
+    bounds = [convert.literal(value) for value in call.args]
+    numbers = [bound for bound in bounds if isinstance(bound, int)]
+    is_literal = call.name == "range" and 0 < len(numbers) == len(bounds) <= 3 and all(numbers[2:])
+    if is_literal and not range(*numbers)[MAX_UNROLLED_RANGE:]:
+        return Items(map(Const, range(*numbers)))
+    if call.name != "range" and (marks := convert.marks_of(*call.values)):
+        return Table(Data.scalar(marks))  # a grid between a minimum and a maximum
+    return Table(_positions(call.get(1) or call.get(0)))
+
+
+def permutes(call: Call) -> Value:
+    given = call.get(0, "x")
+    data = convert.as_data(given)
+    return Table(data.but(segments=()) if data and data.is_per_row else _positions(given))
+
+
+def shuffles(call: Call) -> Value:
+    shuffled = [Table(convert.as_rows(value).but(segments=())) for value in call.args]
+    return shuffled[0] if len(shuffled) == 1 else Items(shuffled)
+
+
+def _draw(call: Call, data: Data, cut: Cut, side: int, by_class: bool = True) -> Data:
+    draw = cut.side(side)
+    classes = data.rows.classes | frozenset(data.keys if data.grain is Grain.ROWS else ())
+    result = reductions.ungrouped(data).but(rows=data.rows.where(draw), segments=())
+    return balanced(call, data, result, draw, classes) if by_class else result
+
+
+def balanced(
+    call: Call, data: Data, result: Data, draw: Condition | None, classes: frozenset[Hashable]
+) -> Data:
+    """Rows that are drawn from one class of a column balance it, if that column is the target."""
+    if not classes:
+        return result
+    subject = call.site_of(call.first)
+    fact = call.flow.record.fact(Kind.SAMPLE, call.site, data.rows, subject=subject, draw=draw)
+    return result.marked(frozenset({Mark(fact, about=classes)}))
+
+
+def samples(call: Call) -> Value:
+    data = call.input
+    share = call.literal(None, "frac", "fraction")
+    repeats = call.literal(None, "replace", "with_replacement", "withReplacement") is True
+    if (share == 1 and not repeats) or data.grain is Grain.SUMMARY:
+        return Table(reductions.ungrouped(data).but(segments=()))
+    cut = Cut()
+    if not repeats:
+        seeded = call.get(None, "random_state", "seed") not in (None, NONE)
+        scheme = Scheme("sample", True, False, False, seeded)
+        call.flow.record.event(Split, call.site, cut=cut, tables=[data], scheme=scheme, drawn=True)
+    is_small = isinstance(share, float) and share < 0.5
+    # The same share of every group keeps the classes as they are.
+    keeps_shares = bool(data.keys) and share is not None and not repeats
+    return Table(_draw(call, data, cut, int(is_small), by_class=not keeps_shares))
+
+
+def resamples(call: Call) -> Value:
+    cut = Cut()
+    drawn = [Table(_draw(call, convert.as_rows(value), cut, 0)) for value in call.args]
+    return drawn[0] if len(drawn) == 1 else Items(drawn)
+
+
+def chooses(call: Call) -> Value:
+    """A random choice among positions or rows. Among literals, it makes up data."""
+    given = call.get(0, "a", "population")
+    data = convert.as_data(given)
+    if data and data.grain is Grain.SUMMARY and data.marks:
+        return Table(data.but())
+    if data is None or not data.rows:
+        return convert.unknown()
+    if call.get(1, "size", "k") is None:
+        return Table(tables.one_row(data))
+    return Table(_draw(call, data if data.is_per_row else _positions(given), Cut(), 0))
+
+
+def of_generator(effect: Effect) -> Effect:
+    """A function of the `random` module, as the method of a generator."""
+    return lambda call: effect(call.without_receiver())
+
+
+def repeats(call: Call) -> Value:
+    data = call.input
+    if data.grain is not Grain.ROWS or not reductions.runs_down_rows(call, 2):
+        return Table(data.but())
+    return Table(balanced(call, data, data.but(segments=()), None, data.rows.classes))
+
+
+def head(call: Call) -> Value:
+    return _end(call, lambda data, count: tables.row_slice(data, None, convert.symbol(count)))
+
+
+def tail(call: Call) -> Value:
+    def last(data: Data, count: Value) -> Data:
+        number = convert.literal(count)
+        return tables.row_slice(
+            data, -number if isinstance(number, int) else convert.symbol(count), None
+        )
+
+    return _end(call, last)
+
+
+def _end(call: Call, cut: Callable[[Data, Value], Data]) -> Value:
+    data = call.input
+    if data.window is Window.GROUP:
+        return Table(tables.subset(reductions.ungrouped(data)))
+    return Table(cut(data, call.get(1, "n") or Const(5)))
+
+
+def some_rows(call: Call) -> Value:
+    data = reductions.ungrouped(convert.as_rows(passing.reorders(call)))
+    return Table(tables.subset(data) if data.is_per_row else data)
+
+
+def drops_missing(call: Call) -> Value:
+    data = call.input
+    if not reductions.runs_down_rows(call, None):
+        return Table(data.vague())
+    names = convert.names_in(call.get(None, "subset")) or []
+    if len(names) != 1:
+        return Table(data.but())
+    present = passing.missing(data.column(names[0])).complement()
+    return Table(data.but(rows=data.rows.where(present), segments=()))
+
+
+def drops_duplicates(call: Call) -> Value:
+    """On a table's keys alone, it makes one row for each of them."""
+    data = call.input
+    keys = convert.names_in(call.get(1, "subset")) or data.names
+    if keys and len(keys) <= 2 and data.grain is Grain.ROWS:
+        return Table(data.but(entities=tuple(keys)))
+    return Table(data.but())
+
+
+def filters(call: Call) -> Value:
+    """`filter` picks rows in most libraries, and columns by their names in pandas."""
+    data, key = call.input, call.get(1, "items")
+    if applying.is_callable(key) and key:
+        row = data.but(window=Window.ALL) if data.window is Window.GROUP else tables.one_row(data)
+        mask = convert.as_rows(call.invoke(key, Table(row)))
+        data = reductions.ungrouped(data)
+        return Table(
+            tables.pick_rows(
+                call.flow, data, mask.but(content=Content.MASK, predicate=mask.predicate)
+            )
+        )
+    if isinstance(convert.literal(key), str):
+        return queries(call)
+    found = convert.as_data(key)
+    if found and found.grain is Grain.ROWS and not found.is_opaque:
+        return Table(tables.pick_rows(call.flow, data, found))
+    return Table(tables.pick_columns(call.flow, data, key)) if key else columns.some_columns(call)
+
+
+def where(call: Call) -> Value:
+    return filters(call) if len(call.values) == 2 else passing.edits(call)
+
+
+def queries(call: Call) -> Value:
+    """A filter that is written as a string, in which `@name` is a variable."""
+    data, text = call.input, call.literal(1, "expr")
+    if not isinstance(text, str) or len(text) > 500:
+        return Table(tables.subset(data))
+    try:
+        expression = cst.parse_expression(text.replace("@", "").strip())
+    except cst.ParserSyntaxError:
+        return Table(tables.subset(data, text))
+    flow = call.flow
+    scope = Scope(flow.frame.scope)
+    for name in re.findall(r"(?<![@.\w])[^\W\d]\w*", text):
+        scope.state[name] = Table(data.column(name))
+    with flow.running_text(call.site, scope):
+        mask = convert.as_rows(flow.evaluate(expression))
+    return Table(tables.pick_rows(flow, data, mask))
+
+
+def takes(call: Call) -> Value:
+    key = call.get(1, "indices") or NONE
+    if isinstance(key, Const):
+        return head(call)
+    axes = (key, indexing.ALL) if reductions.runs_down_rows(call, 2) else (indexing.ALL, key)
+    return indexing.read(call.flow, call.site, Table(call.input), indexing.Axes(axes))
+
+
+def skips(call: Call) -> Value:
+    return Table(tables.row_slice(call.input, convert.symbol(call.get(1, "count") or NONE), None))
+
+
+def slices(call: Call) -> Value:
+    """`slice(offset, length)`."""
+    start, count = call.get(1, "offset") or NONE, call.get(2, "length") or NONE
+    if convert.literal(start) == 0 or count == NONE:
+        return Table(tables.row_slice(call.input, convert.symbol(start), convert.symbol(count)))
+    return Table(tables.subset(call.input))
+
+
+def deletes(call: Call) -> Value:
+    data, key = call.input, call.get(1, "obj")
+    if reductions.runs_down_rows(call, 2):
+        return Table(tables.drop_rows(data, convert.as_data(key)))
+    return Table(tables.drop_columns(data, key).vague())
+
+
+def finds(call: Call) -> Value:
+    """The positions at which a mask holds."""
+    mask = call.input
+    if mask.is_per_row:
+        found = tables.positions_of(
+            tables.pick_rows(call.flow, mask, mask.but(content=Content.MASK, predicate=mask.truth))
+        )
+    else:
+        found = mask.vague()
+    return (
+        Items([Table(found)], more=Table(found))
+        if call.name in ("where", "nonzero")
+        else Table(found)
+    )
+
+
+def chooses_by_mask(call: Call) -> Value:
+    return finds(call) if len(call.values) == 1 else passing.entrywise(call)
+
+
+def orders(call: Call) -> Value:
+    data = call.input
+    return Table(
+        tables.positions_of(data) if data.grain is Grain.ROWS and not data.marks else data.vague()
+    )
+
+
+def cuts_at(call: Call) -> Value:
+    data, at = call.input, call.get(1, "indices_or_sections")
+    if not reductions.runs_down_rows(call, 2):
+        return Items(more=Table(data.vague()))
+    if not isinstance(at, Items) or at.more is not None:
+        return Items(more=Table(tables.subset(data)))
+    bounds = [None, *map(convert.symbol, at.items), None]
+    whole = data if len(bounds) == 3 else data.but(segments=())
+    return Items(Table(tables.row_slice(whole, *pair)) for pair in pairwise(bounds))
+
+
+def lists(call: Call) -> Value:
+    """The entries, as a new list."""
+    if call.first is None:
+        return Items()
+    data = convert.as_data(call.first) if isinstance(call.first, Table) else None
+    if data and data.grain is Grain.ONE_ROW:
+        return Table(data.but())
+    found = loops.elements(call.flow, call.first)
+    return Items(found.items, found.more)
+
+
+def iterates(call: Call) -> Value:
+    """Pairs of a label and a row, or of a name and its column."""
+    data = call.input
+    if call.name == "itertuples":
+        return Items(more=Table(tables.one_row(data)))
+    if call.name != "iterrows" and data.shape is Shape.FRAME:
+        name = tables.names_of(data).vague().but(shape=Shape.SERIES)
+        marks = frozenset() if data.is_per_row else data.marks
+        return Items(
+            more=Items([Table(name), Table(data.vague().but(shape=Shape.SERIES).marked(marks))])
+        )
+    label = tables.positions_of(data) if data.is_per_row else data.vague()
+    return Items(more=Items([Table(tables.one_row(label)), Table(tables.one_row(data))]))
+
+
+def samples_by_class(call: Call) -> Value:
+    data = reductions.grouped(call, call.input, call.args[1:2])
+    return Table(_draw(call, data, Cut(), 0))

@@ -1,0 +1,117 @@
+"""Looks names up in the tables and in the user's declarations."""
+
+import builtins
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from leaklint.contract import Declarations
+from leaklint.domain.facts import Kind
+from leaklint.flow import calls, convert, tables
+from leaklint.flow.library import Call, Effect
+from leaklint.flow.values import NONE, Const, Deferred, Entries, Items, Table, Value
+from leaklint.libraries.effects import passing, splitting, transformers
+from leaklint.libraries.effects.containers import on_each_entry
+from leaklint.libraries.table import LibraryTable
+from leaklint.libraries.tables import TABLES
+
+_BY_PACKAGE = {package: table for table in TABLES for package in table.packages}
+_ALIASES = {alias: name for table in TABLES for alias, name in table.aliases.items()}
+_METHODS = {name: effect for table in reversed(TABLES) for name, effect in table.methods.items()}
+_ATTRIBUTES = {name: e for table in reversed(TABLES) for name, e in table.attributes.items()}
+_PREFIXES: dict[type[Value], str] = {Items: "list", Entries: "dict", Const: "str", Deferred: "expr"}
+
+
+class Libraries:
+    def __init__(self, declared: Declarations) -> None:
+        self._declared: dict[str, Effect] = {
+            **dict.fromkeys(declared.splitters, splitting.declared_splitter),
+            **dict.fromkeys(declared.transformers, transformers.declared(Kind.TRANSFORMER)),
+            **dict.fromkeys(declared.stateless, transformers.declared(None)),
+        }
+
+    def function(self, name: str) -> Effect | None:
+        for declared, effect in self._declared.items():
+            if f".{name}".endswith(f".{declared}"):
+                return effect
+        return _function(name)
+
+    def declared(self, path: str, name: str) -> Effect | None:
+        if not self._declared:
+            return None
+        folders = [part for part in Path(path).with_suffix("").parts if part != "__init__"]
+        return self.function(".".join([*folders, name]))
+
+    def method(self, receiver: Value, name: str) -> Effect | None:
+        if isinstance(receiver, Table):
+            return _table_method(name)
+        effect = _METHODS.get(f"{_PREFIXES.get(type(receiver))}.{name}")
+        if effect is None and isinstance(receiver, Entries) and not name.startswith("."):
+            return on_each_entry
+        if effect is None and isinstance(receiver, Items):  # what looked like a list is an array
+            return _table_method(name)
+        return effect
+
+    def attribute(self, name: str) -> Effect | None:
+        return _ATTRIBUTES.get(name)
+
+    def constant(self, name: str) -> Value | None:
+        package, _, rest = name.partition(".")
+        table = _BY_PACKAGE.get(package)
+        return table.constants.get(rest) if table else None
+
+    def unbound(self, name: str, stars: Sequence[str]) -> str | None:
+        if name in _ALIASES:
+            return _ALIASES[name]
+        if hasattr(builtins, name):
+            return f"builtins.{name}"
+        if name in self._declared:
+            return name
+        packages = [*stars, *(table.packages[0] for table in TABLES if table.well_known)]
+        for package in packages:
+            table = _BY_PACKAGE.get(package.partition(".")[0])
+            # A plain word such as `scale` is more likely a variable that is bound out of sight.
+            is_distinct = package in stars or "_" in name or not name.islower()
+            if table and name in table.functions and is_distinct:
+                return f"{package}.{name}"
+        return None
+
+    def covers(self, package: str) -> bool:
+        return package in _BY_PACKAGE and not _BY_PACKAGE[package].shadowed
+
+    def knows(self, package: str) -> bool:
+        return package in _BY_PACKAGE
+
+    def unknown(self, call: Call) -> Value:
+        return passing.unknown(call)
+
+
+@cache
+def _function(name: str) -> Effect | None:
+    package, *path = name.split(".")
+    table: LibraryTable | None = _BY_PACKAGE.get(package)
+    found = (table.functions.get(key) for key in _keys([package, *path])) if table else ()
+    return next(filter(None, found), None)
+
+
+def _keys(path: list[str]) -> Iterator[str]:
+    yield from (".".join(path[start:]) for start in range(len(path)))
+    yield from (f"{module}.*" for module in reversed(path[:-1]))
+
+
+@cache
+def _table_method(name: str) -> Effect | None:
+    effect = _METHODS.get(name)
+    if effect is None:
+        return None
+
+    def perform(call: Call) -> Value:
+        receiver = call.args[0]
+        result = effect(calls.resolved(call, call.input))
+        if call.literal(None, "inplace") is not True or not isinstance(receiver, Table):
+            return result
+        if data := convert.as_data(result):
+            tables.overwrite(call.flow, receiver, data)
+        return NONE
+
+    return perform

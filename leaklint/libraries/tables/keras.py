@@ -1,0 +1,36 @@
+"""Keras and TensorFlow."""
+
+from leaklint.domain.data import Shape
+from leaklint.domain.facts import Kind
+from leaklint.libraries.effects import files, models, passing, rows, splitting
+from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.effects.reductions import STATISTIC
+from leaklint.libraries.effects.transformers import Learns, given
+from leaklint.libraries.table import LibraryTable, each
+
+TABLE = LibraryTable(
+    ("keras", "tensorflow", "tf_keras", "scikeras", "keras_preprocessing"),
+    functions={
+        **each("Sequential Model", Predicts(resumes=True)),
+        **each("KerasClassifier KerasRegressor", Predicts()),
+        "EarlyStopping": lambda call: models.EarlyStopping(),
+        **each("Normalization Discretization", Learns()),
+        **each("Tokenizer TextVectorization", Learns(mixes=True, fixed_by=given("vocabulary"))),
+        **each("StringLookup IntegerLookup", Learns(Kind.CATEGORIES, fixed_by=given("vocabulary"))),
+        **each("to_categorical pad_sequences utils.normalize one_hot cast", passing.keeps),
+        **each("convert_to_tensor constant", passing.becomes(Shape.ARRAY)),
+        **each("reduce_mean reduce_std reduce_min reduce_max", STATISTIC),
+        **each("from_tensor_slices TimeseriesGenerator", files.bundles),
+        "split_dataset": splitting.splits,
+        **each("set_seed set_random_seed", splitting.seeds),
+        "save_model": files.saves(what=0, where=1),
+        "load_model": files.restores,
+    },
+    methods={
+        **each("batch prefetch", passing.keeps),
+        "shuffle": passing.reorders,
+        "skip": rows.skips,
+        "flow": rows.of_generator(files.bundles),
+    },
+    aliases={"tf": "tensorflow", "keras": "keras"},
+)
