@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leaklint.diagnostic import Level
 
 if TYPE_CHECKING:
-    from leaklint.rules.evidence import Evidence, Finding
+    from leaklint.domain.site import Site
+    from leaklint.evidence import Evidence
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`label` captions the site, and `steps` are the other places that tell the story.
+
+    Of the findings of one rule that have the same `key`, or else the same site, the first stands.
+    """
+
+    site: Site
+    message: str
+    help: str
+    label: str
+    steps: tuple[tuple[Site, str], ...] = ()
+    key: Hashable = None
 
 
 @dataclass(frozen=True)

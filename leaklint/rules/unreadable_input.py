@@ -9,8 +9,8 @@ RULE = Rule(
     summary="A file or cell could not be read or parsed, or is past a stated limit.",
     why="""\
 Code that leaklint cannot read may hide a leak, so it never passes in silence. The message names
-the cause, and the other cells and files are still analysed. An empty script, a notebook in another
-language and a foreign cell such as `%%bash` are not reported.""",
+the cause, and the other cells and files are still analysed. An empty script, a notebook in
+another language and a foreign cell such as `%%bash` are not reported.""",
     leaking="""\
 X_train, X_test = train_test_split(StandardScaler().fit_transform(X)
 """,

@@ -1,0 +1,40 @@
+"""What a complete trace shows. Rules share these queries, and each is worked out once."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from leaklint.contract import Contract
+from leaklint.domain.rows import Rows
+from leaklint.domain.trace import Trace
+from leaklint.evidence.boundaries import Boundary, find_boundaries
+from leaklint.evidence.crossings import Crossing, Leak, find_crossings
+from leaklint.evidence.scores import Score, find_scores
+from leaklint.evidence.uses import Uses
+
+
+class Evidence:
+    def __init__(self, trace: Trace, contract: Contract) -> None:
+        self.trace = trace
+        self.contract = contract
+        self.uses = Uses(trace, contract)
+
+    @cached_property
+    def boundaries(self) -> list[Boundary]:
+        return find_boundaries(self.trace, self.uses)
+
+    @cached_property
+    def all_crossings(self) -> list[Crossing]:
+        return find_crossings(self.boundaries, self.uses)
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        return find_scores(self.trace, self.boundaries)
+
+    def crossings(self, leak: Leak) -> list[Crossing]:
+        return [crossing for crossing in self.all_crossings if crossing.leak is leak]
+
+    def name_of(self, rows: Rows) -> str | None:
+        """The first variable that held these rows, or some of them."""
+        names = self.trace.names
+        return names.get(rows) or next((name for r, name in names.items() if r.within(rows)), None)

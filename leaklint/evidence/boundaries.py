@@ -1,0 +1,243 @@
+"""Where training rows were parted from held-out rows, and what each side was used for."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import product
+
+from leaklint.domain.conditions import Conditions, Cut, Interval, OnColumn, OnPosition
+from leaklint.domain.facts import Kind, Role
+from leaklint.domain.rows import Certainty, Part, Purpose, Rows, purpose_of
+from leaklint.domain.site import Site
+from leaklint.domain.trace import (
+    HandedOn,
+    Handing,
+    Predicted,
+    Split,
+    Trace,
+    Trained,
+    Use,
+    Validated,
+)
+from leaklint.evidence.uses import Uses
+
+
+class Form(Enum):
+    SPLIT = auto()  # a call that splits
+    FOLDS = auto()  # a loop over a splitter's folds
+    CV = auto()  # a call that cross-validates, in which every row is on both sides in turn
+    BY_USE = auto()  # rows that are apart: a model was trained on the one and run on the other
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary:
+    form: Form
+    site: Site
+    train: Rows
+    held: Rows
+    uses: tuple[Use, ...]
+    path: Conditions = ()
+    split: Split | None = None
+
+    @property
+    def is_cv(self) -> bool:
+        return self.form in (Form.FOLDS, Form.CV)
+
+
+def find_boundaries(trace: Trace, uses: Uses) -> list[Boundary]:
+    validations = [
+        Boundary(Form.CV, use.site, use.rows, use.rows, (use,), use.path)
+        for use in trace.of(Validated)
+    ]
+    return [*_splits(trace, uses), *_by_use(trace, uses), *validations]
+
+
+def _splits(trace: Trace, uses: Uses) -> Iterator[Boundary]:
+    on_cut: dict[Cut, list[tuple[Use, int]]] = defaultdict(list)
+    for use in uses.all:
+        for cut, side in _sides(use.rows).items():
+            on_cut[cut].append((use, side))
+    repeats: dict[Cut, list[Split]] = defaultdict(list)
+    for split in trace.of(Split):
+        repeats[split.cut].append(split)
+    for cut, splits in repeats.items():
+        if splits[0].drawn and not uses.both_sides_used(cut.side(0)):
+            continue
+        training = _training_side(cut, on_cut[cut])
+        ends = [*(split.serial for split in splits[1:]), float("inf")]
+        for split, end in zip(splits, ends, strict=True):
+            mine = [(use, side) for use, side in on_cut[cut] if split.serial < use.serial < end]
+            found = [use for use, _ in mine]
+            is_followed = any(_takes_features(use) for use, side in mine if side == training)
+            # A loop over folds that no model is trained in may be building out-of-fold features.
+            if not is_followed and not (cut.folds and uses.fits):
+                found += _handed_to(split)
+            yield _boundary_of(split, training, found)
+
+
+def _sides(rows: Rows) -> dict[Cut, int]:
+    """The side of each cut that these rows lie on. Rows that were put back together have none."""
+    found: dict[Cut, set[object]] = defaultdict(set)
+    for condition in (condition for part in rows for condition in part.conditions):
+        if isinstance(condition.cut, Cut) and not condition.negated:
+            found[condition.cut] |= set(condition.side)
+    return {cut: side for cut, (side, *more) in found.items() if isinstance(side, int) and not more}
+
+
+def _training_side(cut: Cut, found: list[tuple[Use, int]]) -> int:
+    """Roles come from use: the second side is for training if only it is trained on."""
+    trained = {side for use, side in found if isinstance(use, Trained | Validated)}
+    if cut.sides != 2 or trained != {1}:
+        return 0
+    fitted = [use.rows for use, _ in found if isinstance(use, Trained)]
+    predicted = [(use.rows, side) for use, side in found if isinstance(use, Predicted)]
+    is_confused = any(rows in fitted for rows, _ in predicted) and all(s for _, s in predicted)
+    return 0 if is_confused or not fitted else 1
+
+
+def _takes_features(use: Use) -> bool:
+    is_left = isinstance(use, HandedOn) and use.how is Handing.LEFT
+    return use.features is not None and not is_left
+
+
+def _handed_to(split: Split) -> list[Use]:
+    """Where nothing shows what became of the sides, all that went into the split counts."""
+    stamp = {"serial": split.serial, "site": split.site, "path": split.path}
+    features = (table for table in split.tables if table is not split.labels)
+    return [Use(features=table, labels=split.labels, **stamp) for table in features]  # type: ignore[arg-type]
+
+
+def _boundary_of(split: Split, training: int, found: list[Use]) -> Boundary:
+    cut = split.cut
+    tables = [*(table.rows for table in split.tables), *(use.rows for use in found)]
+    parts = [before for rows in tables for part in rows if (before := _before(part, cut))]
+    whole = Rows.union([*(table.rows for table in split.tables), Rows(tuple(parts))])
+    held = Rows.union(whole.where(cut.side(side)) for side in range(cut.sides) if side != training)
+    form = Form.FOLDS if cut.folds else Form.SPLIT
+    train = whole.where(cut.side(training))
+    return Boundary(form, split.site, train, held, tuple(found), split.path, split)
+
+
+def _before(part: Part, cut: Cut) -> Part | None:
+    index = next((i for i, c in enumerate(part.conditions) if c.cut is cut), None)
+    return None if index is None else Part(part.source, part.conditions[:index])
+
+
+def _by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
+    pairs: dict[tuple[Rows, Rows], Site] = {}
+    for train, held, site in (
+        *_predicted(trace, uses),
+        *_named(trace, uses),
+        *_handed(trace, uses),
+    ):
+        if _are_apart(train, held):
+            pairs.setdefault((train, held), site)
+    by_rows: dict[Rows, list[Use]] = defaultdict(list)
+    for use in uses.all:
+        by_rows[use.rows].append(use)
+    for (train, held), site in pairs.items():
+        found = [use for rows, many in by_rows.items() if rows.within(train) for use in many]
+        found += [
+            use
+            for rows, many in by_rows.items()
+            if rows.within(held)
+            for use in many
+            if not isinstance(use, Trained | Validated)
+        ]
+        yield Boundary(Form.BY_USE, site, *_unstacked(train, held), tuple(found))
+
+
+def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
+    # A model that fills in a feature for another is a preprocessing step, and holds nothing out.
+    helpers = {
+        mark.fact
+        for fit in uses.fits
+        for mark in (fit.features.marks if fit.features else ())
+        if mark.fact.kind is Kind.MODEL and mark.role is Role.VALUE
+    }
+    trained = list(dict.fromkeys(model.rows for model in uses.trainings))
+    for use in trace.of(Predicted):
+        models = sorted(use.models, key=lambda model: model.serial)
+        known = [model.rows for model in models if model.rows and model not in helpers]
+        is_unknown = not any(model.rows for model in models)
+        if is_unknown and not any(rows.overlaps(use.rows) for rows in trained):
+            known = trained
+        yield from ((rows, use.rows, use.site) for rows in known)
+
+
+def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
+    """Tables that were loaded apart, where only their names tell what they are for."""
+    named = {
+        purpose: [s for s in trace.sources if purpose_of(s.name) is purpose] for purpose in Purpose
+    }
+    learned_from = [*(fit.rows for fit in uses.fits), *(s.tables[0].rows for s in trace.of(Split))]
+    for train, held in product(named[Purpose.TRAINING], named[Purpose.HELD_OUT]):
+        rows = Rows.of(held)
+        use = next((use for use in uses.all if use.rows.overlaps(rows)), None)
+        site = held.site or (use and use.site)
+        if site and not any(rows.overlaps(other) for other in learned_from):
+            yield Rows.of(train), rows, site
+
+
+def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
+    """Slices and filters of one table that no model follows."""
+    handed = {
+        use.rows: use for use in uses.all if isinstance(use, HandedOn) and use.rows.conditions
+    }
+    purposes = {rows: purpose_of(trace.names.get(rows, "")) for rows in handed}
+    trained = [fit.rows for fit in uses.fits if purpose_of(trace.names.get(fit.rows, ""))]
+    heads = [
+        rows
+        for rows in handed
+        if purposes[rows] is Purpose.TRAINING or _is_written_end(handed[rows], 0)
+    ]
+    tails = [
+        rows
+        for rows in handed
+        if purposes[rows] is Purpose.HELD_OUT or _is_written_end(handed[rows], 1)
+    ]
+    for train, held in product([*heads, *trained], tails):
+        if set(train.sources) == set(held.sources):
+            yield train, held, handed[held].site
+
+
+def _is_written_end(use: HandedOn, open_end: int) -> bool:
+    last = use.rows.conditions[-1]
+    is_slice = isinstance(last.cut, OnPosition) and isinstance(last.side, Interval)
+    return use.how is Handing.WRITTEN and is_slice and tuple(last.side)[open_end] is None
+
+
+def _are_apart(train: Rows, held: Rows) -> bool:
+    """Whether these are two sides that no call of a splitting function accounts for."""
+    mine, theirs = _sides(train), _sides(held)
+    if not train or not held or any(theirs.get(cut, side) != side for cut, side in mine.items()):
+        return False
+    return not train.overlaps(held) or is_head_and_tail(train, held)
+
+
+def is_head_and_tail(train: Rows, held: Rows) -> bool:
+    """Whether these are the two ends of one table, even if they reach into each other."""
+    return any(
+        a.cut == b.cut and a.side.low is None and b.side.high is None
+        for a, b in product(train.conditions, held.conditions)
+        if isinstance(a.cut, OnPosition)
+        and isinstance(a.side, Interval)
+        and isinstance(b.side, Interval)
+    )
+
+
+def _unstacked(train: Rows, held: Rows) -> tuple[Rows, Rows]:
+    """Stacked tables that a flag or a missing target cuts apart are those tables again."""
+    loaded = [s for s in held.sources if s in train.sources and s.certainty is Certainty.LOADED]
+    by_flag = any(
+        isinstance(a.cut, OnColumn) and a.excludes(b) and not isinstance(a.side, Interval)
+        for a, b in product(train.conditions, held.conditions)
+    )
+    if len(loaded) < 2 or not by_flag:
+        return train, held
+    tests = [source for source in loaded if purpose_of(source.name) is Purpose.HELD_OUT]
+    tests = tests or [max(loaded, key=lambda source: source.serial)]
+    return train.only(s for s in train.sources if s not in tests), held.only(tests)

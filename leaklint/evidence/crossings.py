@@ -1,0 +1,185 @@
+"""Facts that were learned from held-out rows and reach a side of the boundary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+from leaklint.domain.conditions import Cut, contradict
+from leaklint.domain.facts import Fact, Kind, Mark, Role
+from leaklint.domain.trace import Use
+from leaklint.evidence.boundaries import Boundary, Form
+from leaklint.evidence.uses import Uses
+
+
+class Leak(IntEnum):
+    """The ways to cross a boundary, the most specific first."""
+
+    FIT_ON_HELD_OUT = auto()
+    SELECTION = auto()
+    RESAMPLING = auto()
+    TARGET_ENCODING = auto()
+    CATEGORIES = auto()
+    FIT_BEFORE_SPLIT = auto()
+    FIT_OUTSIDE_CV = auto()
+    STATISTIC = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    leak: Leak
+    mark: Mark
+    boundary: Boundary
+    use: Use
+    held_only: bool
+
+    @property
+    def fact(self) -> Fact:
+        return self.mark.fact
+
+
+def find_crossings(boundaries: list[Boundary], uses: Uses) -> list[Crossing]:
+    """For each call and the rows it learned from, the most specific way in which it leaks."""
+    best: dict[object, Crossing] = {}
+    for boundary in boundaries:
+        for crossing in _crossings(boundary, uses):
+            key = (crossing.fact.site, crossing.fact.rows)
+            if key not in best or _rank(crossing) < _rank(best[key]):
+                best[key] = crossing
+    return sorted(best.values(), key=lambda crossing: crossing.fact.serial)
+
+
+def _rank(crossing: Crossing) -> tuple[object, ...]:
+    boundary, mark = crossing.boundary, crossing.mark
+    order = (
+        crossing.use.serial,
+        mark.fact.serial,
+        mark.role.value,
+        sorted(map(str, mark.about or ())),
+    )
+    return crossing.leak, boundary.is_cv, boundary.form is Form.BY_USE, *order
+
+
+def _crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
+    sight: dict[Fact, bool | None] = {}
+    for use in boundary.uses:
+        for on_labels, data in ((False, use.features), (True, use.labels)):
+            for mark in data.marks if data else ():
+                fact = mark.fact
+                if fact not in sight:
+                    sight[fact] = _is_held_only(fact, boundary)
+                held_only = sight[fact]
+                if held_only is None or not _can_reach(fact, use) or uses.is_explored(use, fact):
+                    continue
+                if leak := _Case(mark, boundary, use, uses, on_labels, held_only).leak():
+                    yield Crossing(leak, mark, boundary, use, held_only)
+
+
+def _is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
+    """None if the fact has seen no held-out row; otherwise whether it has seen no other."""
+    if not fact.rows.overlaps(boundary.held) or contradict(fact.path, boundary.path):
+        return None
+    if boundary.form is Form.CV:
+        return False
+    return None if fact.rows.within(boundary.train) else not fact.rows.overlaps(boundary.train)
+
+
+def _can_reach(fact: Fact, use: Use) -> bool:
+    if contradict(fact.path, use.path):
+        return False
+    # What each fold learned for the rows outside it is out-of-fold encoding, once the folds are
+    # put back together.
+    folds = (c for c in fact.rows.conditions if isinstance(c.cut, Cut) and c.cut.folds)
+    cuts = {condition.cut for condition in use.rows.conditions}
+    return all(fold.cut in cuts for fold in folds if 0 in fold.side)
+
+
+@dataclass
+class _Case:
+    mark: Mark
+    boundary: Boundary
+    use: Use
+    uses: Uses
+    on_labels: bool
+    held_only: bool
+
+    def leak(self) -> Leak | None:
+        kind, role = self.mark.fact.kind, self.mark.role
+        if role is Role.GUARD:
+            return None
+        if role is Role.CHOICE:
+            return Leak.SELECTION if not self.on_labels and self._chose_by_labels() else None
+        if kind is Kind.SAMPLER or (kind is Kind.SAMPLE and self._balances()):
+            return Leak.RESAMPLING
+        leak = self._of_learned_state(kind)
+        if leak and self.held_only:
+            return None if kind is Kind.DUMMIES else Leak.FIT_ON_HELD_OUT
+        if self.mark.fact.enclosed and leak in (Leak.CATEGORIES, Leak.STATISTIC):
+            return self._of_transformer()
+        return leak
+
+    def _of_learned_state(self, kind: Kind) -> Leak | None:
+        match kind:
+            case Kind.TRANSFORMER:
+                return self._of_transformer()
+            case Kind.SELECTION:
+                return Leak.SELECTION
+            case Kind.TARGET_ENCODING:
+                return Leak.TARGET_ENCODING
+            case Kind.CATEGORIES | Kind.DUMMIES:
+                return None if self._encodes_target() else Leak.CATEGORIES
+            case Kind.STATISTIC | Kind.ASSOCIATION:
+                return Leak.TARGET_ENCODING if self._spreads_target() else Leak.STATISTIC
+        return None
+
+    def _of_transformer(self) -> Leak:
+        return Leak.FIT_OUTSIDE_CV if self.boundary.is_cv else Leak.FIT_BEFORE_SPLIT
+
+    @property
+    def _is_about_target(self) -> bool:
+        return bool(self.uses.targets_of(self.use).intersection(self.mark.about or ()))
+
+    @property
+    def _is_on_labels_too(self) -> bool:
+        labels = self.uses.labels_of(self.use)
+        return labels is not None and any(mark.fact is self.mark.fact for mark in labels.marks)
+
+    def _spreads_target(self) -> bool:
+        is_feature = self.mark.role is Role.VALUE and not self.on_labels
+        return is_feature and self._is_about_target and not self._is_on_labels_too
+
+    def _encodes_target(self) -> bool:
+        about, targets = self.mark.about, self.uses.targets_of(self.use)
+        if self.on_labels or (about and about <= targets):
+            return True
+        # Where both were cut out by position, the only encoded column is most likely the label.
+        features, labels = self.use.features, self.uses.labels_of(self.use)
+        if not (about and features and labels and self._is_on_labels_too) or labels.flat.holds:
+            return False
+        is_regression = bool(self.uses.fits) and all(fit.regression for fit in self.uses.fits)
+        kinds = (Kind.CATEGORIES, Kind.DUMMIES)
+        encoded = {m.about for m in labels.marks if m.fact.kind in kinds and m.role is Role.VALUE}
+        is_sure = any(origin.key in about for origin in features.flat.holds)
+        return len(encoded) == 1 and not is_sure and not is_regression
+
+    def _chose_by_labels(self) -> bool:
+        fact, targets = self.mark.fact, self.uses.targets_of(self.use)
+        match fact.kind:
+            case Kind.MODEL | Kind.SELECTION:
+                return True
+            case Kind.ASSOCIATION:
+                is_unknown = not targets and bool(self.mark.about)
+                return is_unknown or self._is_about_target
+            case Kind.STATISTIC:
+                return bool(targets & {*fact.groups, *fact.rows.classes})
+        return False
+
+    def _balances(self) -> bool:
+        fact, targets = self.mark.fact, self.uses.targets_of(self.use)
+        if self.mark.about is None:  # every row was repeated
+            return not self.held_only
+        if fact.draw and self.uses.both_sides_used(fact.draw):  # a stratified split by hand
+            return False
+        classes = self.mark.about - self.use.rows.classes
+        return bool(classes & targets if targets else classes and len(self.use.rows.parts) > 1)

@@ -1,0 +1,103 @@
+"""The uses that data was put to, and which columns they show to be the target."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property
+
+from leaklint.contract import Contract
+from leaklint.domain.columns import Named
+from leaklint.domain.conditions import Condition
+from leaklint.domain.data import Data
+from leaklint.domain.facts import Fact, Kind, Role
+from leaklint.domain.trace import (
+    HandedOn,
+    Handing,
+    Predicted,
+    Scored,
+    Split,
+    Trace,
+    Trained,
+    Use,
+    Validated,
+)
+
+Targets = frozenset[Hashable]
+
+
+def target_of(labels: Data | None) -> Targets:
+    """The columns that these labels are, as far as is known."""
+    if labels is None:
+        return frozenset()
+    columns = [*labels.columns.values(), *filter(None, [labels.rest])]
+    found = {column.identity.key for column in columns if column.identity}
+    if any(column.identity is None for column in columns):
+        found = set()
+    # A label that is computed from one column, as its logarithm is, stands for that column too.
+    raw = {o.key for o in labels.flat.origins if isinstance(o, Named) and o.key not in found}
+    return frozenset(found | raw if len(raw) == 1 and labels.flat.holds else found)
+
+
+class Uses:
+    def __init__(self, trace: Trace, contract: Contract) -> None:
+        self._trace = trace
+        self._declared: Targets = frozenset(filter(None, [contract.target]))
+        self.fits: list[Trained | Validated] = [
+            event for event in trace.events if isinstance(event, Trained | Validated)
+        ]
+        self.trainings: dict[Fact, Trained] = {event.model: event for event in trace.of(Trained)}
+
+    @cached_property
+    def all(self) -> list[Use]:
+        return [found for use in self._trace.of(Use) if (found := self._counted(use))]
+
+    @cached_property
+    def _labels(self) -> list[Data]:
+        events = (*self.fits, *self._trace.of(Split))
+        return [event.labels for event in events if event.labels]
+
+    def _counted(self, use: Use) -> Use | None:
+        if not isinstance(use, HandedOn) or use.features is None:
+            return use
+        if use.how is Handing.LEFT and self.fits:  # what the models saw tells more
+            return None
+        marks = use.features.marks
+        if any(mark.fact.kind is Kind.MODEL and mark.role is Role.VALUE for mark in marks):
+            return None  # predictions, whose features were judged when they were made
+        if any(labels.flat == use.features.flat for labels in self._labels):
+            return replace(use, features=None, labels=use.features)
+        return use
+
+    def is_explored(self, use: Use, fact: Fact) -> bool:
+        """Whether the fact went into something that was looked at, and no further."""
+        is_left = isinstance(use, HandedOn) and use.how is Handing.LEFT
+        return is_left and fact in self._trace.shown and fact.kind is Kind.TRANSFORMER
+
+    def labels_of(self, use: Use) -> Data | None:
+        """The labels that go with the use's features."""
+        if isinstance(use, Predicted):
+            trained = (self.trainings.get(model) for model in _in_order(use.models))
+            return next((event.labels for event in trained if event), None)
+        return use.labels
+
+    def targets_of(self, use: Use) -> Targets:
+        labels = self.labels_of(use)
+        if labels is None or isinstance(use, Scored | HandedOn):
+            return self.targets
+        return target_of(labels) | self._declared
+
+    @cached_property
+    def targets(self) -> Targets:
+        return self._declared.union(*map(target_of, self._labels))
+
+    @cached_property
+    def _conditions(self) -> set[Condition]:
+        return {c for use in self.all for part in use.rows for c in part.conditions}
+
+    def both_sides_used(self, condition: Condition) -> bool:
+        return {condition, condition.complement()} <= self._conditions
+
+
+def _in_order(facts: frozenset[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: fact.serial)

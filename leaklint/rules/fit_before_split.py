@@ -1,0 +1,50 @@
+"""LK101."""
+
+from collections.abc import Iterator
+
+from leaklint.evidence import Evidence
+from leaklint.evidence.crossings import Leak
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for crossing in evidence.crossings(Leak.FIT_BEFORE_SPLIT):
+        fact, boundary = crossing.fact, crossing.boundary
+        step = wording.variable(fact.learner, "step")
+        train, test = wording.sides(evidence, boundary)
+        yield wording.leak(
+            evidence,
+            crossing,
+            f"{wording.learner(fact)} learns from {wording.code(fact.subject)}, which includes "
+            f"{wording.held_out(evidence, boundary)}",
+            "Fit on the training rows alone, and only transform the held-out rows:\n"
+            f"    {train} = {step}.fit_transform({train})\n"
+            f"    {test} = {step}.transform({test})",
+            "fitted on both sides of the split",
+        )
+
+
+RULE = Rule(
+    code="LK101",
+    name="fit-before-split",
+    level="error",
+    summary="A transformer is fitted on rows from both sides of a split.",
+    why="""\
+A scaler, an imputer, a PCA or a vectorizer estimates something from the rows it is fitted on.
+If the held-out rows are among them, the training data is shaped by the rows that will judge it,
+and the score no longer tells how the model does on rows it has never met. Scaling the target
+counts too. Steps that learn nothing, such as `Normalizer` or `PolynomialFeatures`, are not
+reported.""",
+    leaking="""\
+X = StandardScaler().fit_transform(X)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+""",
+    repaired="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+scaler = StandardScaler()
+X_train = scaler.fit_transform(X_train)
+X_test = scaler.transform(X_test)
+""",
+    check=check,
+)

@@ -1,0 +1,54 @@
+"""LK108."""
+
+from collections.abc import Iterator
+
+from leaklint.evidence import Evidence
+from leaklint.evidence.crossings import Leak
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for crossing in evidence.crossings(Leak.FIT_ON_HELD_OUT):
+        fact, boundary = crossing.fact, crossing.boundary
+        train, test = wording.sides(evidence, boundary)
+        held = wording.rows_named(evidence, fact.rows, "held-out")
+        if fact.learner:
+            step, rows = wording.variable(fact.learner, "step"), wording.code(fact.subject, test)
+            message = f"{wording.learner(fact)} is fitted on {held} alone"
+            help = (
+                f"Reuse what was fitted on `{train}`, and only transform the held-out rows:\n"
+                f"    {step}.transform({rows.strip('`')})"
+            )
+        else:
+            message = (
+                f"{wording.code(fact.site)} is taken from {held} alone, and applied to the data"
+            )
+            help = f"Take it from `{train}`, and use that same value for `{test}`."
+        yield wording.leak(evidence, crossing, message, help, "learns from held-out rows only")
+
+
+RULE = Rule(
+    code="LK108",
+    name="fit-on-held-out",
+    level="error",
+    summary="A transformer is fitted, or a statistic taken, on held-out rows alone.",
+    why="""\
+The held-out rows stand in for the future, where rows arrive one by one and nothing can be
+fitted on them. Fitting on them also gives them another scale, or other category numbers, than
+the model was trained with. A table that is only predicted, such as a competition's `test.csv`,
+counts as held out.""",
+    leaking="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+scaler = StandardScaler()
+X_train = scaler.fit_transform(X_train)
+X_test = scaler.fit_transform(X_test)
+""",
+    repaired="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+scaler = StandardScaler()
+X_train = scaler.fit_transform(X_train)
+X_test = scaler.transform(X_test)
+""",
+    check=check,
+)

@@ -1,0 +1,50 @@
+"""LK106."""
+
+from collections.abc import Iterator
+
+from leaklint.evidence import Evidence
+from leaklint.evidence.boundaries import Form
+from leaklint.evidence.crossings import Leak
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for crossing in evidence.crossings(Leak.TARGET_ENCODING):
+        fact, boundary = crossing.fact, crossing.boundary
+        target = wording.columns(evidence.uses.targets_of(crossing.use), "")
+        train, test = wording.sides(evidence, boundary)
+        yield wording.leak(
+            evidence,
+            crossing,
+            f"{wording.learner(fact)} makes a feature from the target{target and ' '}{target} of "
+            f"{wording.held_out(evidence, boundary)}",
+            "Put a `TargetEncoder` in a pipeline with the model, and cross-validate that."
+            if boundary.form is Form.CV
+            else f"Split first, fit a `TargetEncoder` on `{train}`, and only transform `{test}`.",
+            "reads the held-out labels",
+        )
+
+
+RULE = Rule(
+    code="LK106",
+    name="global-target-encoding",
+    level="error",
+    summary="A statistic of the target over both sides of a split or CV becomes a feature.",
+    why="""\
+The mean of the target for a category is partly made of each row's own label. For a rare
+category it is little else, so the feature hands the held-out answers to the model. Out-of-fold
+encoding of the training rows, with the mapping from all of them used on the test side, is not
+reported.""",
+    leaking="""\
+df["city_rate"] = df.groupby("city")["sold"].transform("mean")
+X_train, X_test, y_train, y_test = train_test_split(df[["city_rate"]], df["sold"], random_state=0)
+""",
+    repaired="""\
+X_train, X_test, y_train, y_test = train_test_split(df[["city"]], df["sold"], random_state=0)
+encoder = TargetEncoder()
+X_train = encoder.fit_transform(X_train, y_train)
+X_test = encoder.transform(X_test)
+""",
+    check=check,
+)

@@ -1,0 +1,57 @@
+"""LK104."""
+
+from collections.abc import Iterator
+
+from leaklint.evidence import Evidence
+from leaklint.evidence.boundaries import Form
+from leaklint.evidence.crossings import Leak
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for crossing in evidence.crossings(Leak.RESAMPLING):
+        fact, boundary = crossing.fact, crossing.boundary
+        held = wording.held_out(evidence, boundary)
+        train, test = wording.sides(evidence, boundary)
+        rows = f"{wording.code(fact.subject, 'the rows')}, which includes {held}"
+        if crossing.held_only:
+            rows, help = held, f"Resample `{train}` only, and score on `{test}` as it is."
+        elif boundary.form is Form.CV:
+            sampler = wording.variable(fact.learner, "sampler")
+            help = (
+                "Resample inside each fold, by cross-validating imbalanced-learn's pipeline:\n"
+                f"    imblearn.pipeline.make_pipeline({sampler}, model)"
+            )
+        else:
+            help = f"Split first, then resample `{train}` only."
+        yield wording.leak(
+            evidence,
+            crossing,
+            f"{wording.learner(fact)} resamples {rows}",
+            help,
+            "adds or removes held-out rows",
+        )
+
+
+RULE = Rule(
+    code="LK104",
+    name="resampling-outside-split",
+    level="error",
+    summary="Rows are resampled before a split or CV, or on the held-out side.",
+    why="""\
+Oversampling puts copies, or blends of neighbours, on both sides of the boundary, so the model
+is tested on rows it has all but seen. Any resampling of the held-out rows also changes the
+share of each class, and with it what the score measures. This covers imbalanced-learn's
+samplers, balancing by hand and repeated rows. A subsample that ignores the class is not
+reported.""",
+    leaking="""\
+X, y = SMOTE().fit_resample(X, y)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+""",
+    repaired="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+X_train, y_train = SMOTE().fit_resample(X_train, y_train)
+""",
+    check=check,
+)

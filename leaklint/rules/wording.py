@@ -1,0 +1,123 @@
+"""Phrases that the rules share. They speak in the user's own names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable
+
+from leaklint.domain.facts import Fact, Kind
+from leaklint.domain.rows import Rows
+from leaklint.domain.site import Site
+from leaklint.domain.trace import Applied, Predicted, Scored, Trained, Use, Validated
+from leaklint.evidence import Evidence
+from leaklint.evidence.boundaries import Boundary, Form
+from leaklint.evidence.crossings import Crossing
+from leaklint.rules.rule import Finding
+
+Step = tuple[Site, str]
+
+
+def code(site: Site | None, otherwise: str = "the data") -> str:
+    return f"`{site.text}`" if site else otherwise
+
+
+def learner(fact: Fact) -> str:
+    return code(fact.learner or fact.site)
+
+
+def variable(site: Site | None, otherwise: str) -> str:
+    """The user's name for something, for use in a suggested line of code."""
+    return site.text if site and re.fullmatch(r"[\w.]+", site.text) else otherwise
+
+
+def columns(keys: Iterable[Hashable] | None, otherwise: str) -> str:
+    names = sorted(key for key in keys or () if isinstance(key, str))
+    return ", ".join(f"`{name}`" for name in names) or otherwise
+
+
+def rows_named(evidence: Evidence, rows: Rows, kind: str) -> str:
+    name = evidence.name_of(rows)
+    return f"the {kind} rows (`{name}`)" if name else f"the {kind} rows"
+
+
+def held_out(evidence: Evidence, boundary: Boundary) -> str:
+    if boundary.is_cv:
+        return f"the validation folds of `{callee(boundary.site)}`"
+    return rows_named(evidence, boundary.held, "held-out")
+
+
+def sides(evidence: Evidence, boundary: Boundary) -> tuple[str, str]:
+    """Names for the training and the held-out table, for use in a suggested line of code."""
+    if boundary.form is Form.CV:
+        return "train", "test"
+    return evidence.name_of(boundary.train) or "train", evidence.name_of(boundary.held) or "test"
+
+
+def callee(site: Site) -> str:
+    """What a call calls: its text without the last arguments."""
+    text, depth = site.text, 0
+    for index in reversed(range(len(text)) if text.endswith(")") else ()):
+        depth += {")": 1, "(": -1}.get(text[index], 0)
+        if depth == 0:
+            return text[:index]
+    return text
+
+
+def boundary_step(boundary: Boundary) -> Step:
+    return boundary.site, {
+        Form.SPLIT: "split here",
+        Form.FOLDS: "the folds are drawn here",
+        Form.CV: "cross-validated here",
+        Form.BY_USE: "the held-out rows come in here",
+    }[boundary.form]
+
+
+def use_step(use: Use) -> Step:
+    verbs = {
+        Trained: "the model is trained here",
+        Validated: "cross-validated here",
+        Predicted: "the model is run on the result here",
+        Scored: "scored here",
+    }
+    return use.site, verbs.get(type(use), "the result is handed on here")
+
+
+def steps(home: Site, *candidates: Step | None) -> tuple[Step, ...]:
+    """The steps that are somewhere else than `home` and than each other."""
+    found: dict[Hashable, Step] = {}
+    for step in filter(None, candidates):
+        if step[0].statement != home.statement:
+            found.setdefault(step[0].statement, step)
+    return tuple(found.values())
+
+
+def applied_step(evidence: Evidence, fact: Fact, before: Use) -> Step | None:
+    events = (e for e in evidence.trace.of(Applied) if fact.serial < e.serial < before.serial)
+    site = next((event.site for event in events if fact in event.facts), None)
+    return (site, "applied here") if site else None
+
+
+def leak(evidence: Evidence, crossing: Crossing, message: str, help: str, label: str) -> Finding:
+    """A finding on the call that learned, with the way from there to the boundary."""
+    fact, boundary, use = crossing.fact, crossing.boundary, crossing.use
+    shows_use = crossing.held_only and type(use) in (Predicted, Scored, Trained, Validated)
+    story = steps(
+        fact.site,
+        boundary_step(boundary) if not (shows_use and boundary.site == use.site) else None,
+        applied_step(evidence, fact, use),
+        use_step(use) if shows_use else None,
+    )
+    is_statistic = fact.kind in (Kind.STATISTIC, Kind.ASSOCIATION)
+    return Finding(
+        fact.site, message, help, label, story, fact.site.statement if is_statistic else None
+    )
+
+
+def refit_in_folds(fact: Fact, boundary: Boundary) -> str:
+    step = variable(fact.learner, "step")
+    if boundary.form is Form.FOLDS:
+        return f"Fit `{step}` inside the loop, on each fold's training rows."
+    return (
+        f"Hand `{callee(boundary.site)}` the raw rows and a pipeline, which each fold fits anew:\n"
+        f"    make_pipeline({step}, model)"
+    )
