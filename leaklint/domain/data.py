@@ -67,6 +67,7 @@ class Data:
     entities: tuple[Hashable, ...] = ()  # columns of which each value is known to occur once
     formed: frozenset[Fact] = frozenset()  # the aggregations that created these rows
     segments: tuple[Rows, ...] = ()  # the tables that were stacked, while still in order
+    is_part: bool = False  # one of the pieces of a single row, such as a word of its text
     labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
@@ -87,10 +88,14 @@ class Data:
         new.__dict__.update(changes)
         return new
 
+    @property
+    def all_columns(self) -> list[Column]:
+        return [*self.columns.values(), self.rest] if self.rest else list(self.columns.values())
+
     @cached_property
     def flat(self) -> Column:
         """All the columns as one."""
-        return Column.mixed([*self.columns.values(), *filter(None, [self.rest])])
+        return Column.mixed(self.all_columns)
 
     @property
     def marks(self) -> Marks:
@@ -117,6 +122,11 @@ class Data:
     @property
     def is_per_row(self) -> bool:
         return self.grain >= Grain.ONE_ROW
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it has many entries, each of which could be a model's example."""
+        return self.grain in (Grain.ROWS, Grain.GROUPS)
 
     @property
     def is_opaque(self) -> bool:
@@ -198,5 +208,6 @@ class Data:
 
     @property
     def shared(self) -> Column:
-        marks = [column.marks for column in self.columns.values()]
+        """The facts that are on every column."""
+        marks = [column.marks for column in self.all_columns]
         return Column(marks[0].intersection(*marks) if marks else NO_MARKS)

@@ -107,6 +107,7 @@ class Handing(Enum):
     WRITTEN = auto()
     RETURNED = auto()  # by a function that nothing calls
     LEFT = auto()  # in a variable, when the file ended
+    UNREAD = auto()  # left in a variable that nothing has read
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -129,6 +130,7 @@ class Configured(Event):
     """A library object was built, or had its settings changed. Literal settings have values."""
 
     name: str
+    owner: int  # the identity of the object
     settings: Mapping[str, object]
     complete: bool = True  # whether these are all of its settings
 

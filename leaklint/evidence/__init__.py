@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import cached_property
 
 from leaklint.contract import Contract
+from leaklint.domain.facts import Fact
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Trace
 from leaklint.evidence.boundaries import Boundary, find_boundaries
 from leaklint.evidence.crossings import Crossing, Leak, find_crossings
-from leaklint.evidence.scores import Score, find_scores
+from leaklint.evidence.scores import Score, find_scores, find_tunings
 from leaklint.evidence.uses import Uses
 
 
@@ -30,6 +31,10 @@ class Evidence:
     @cached_property
     def scores(self) -> list[Score]:
         return find_scores(self.trace, self.boundaries)
+
+    @cached_property
+    def tunings(self) -> list[tuple[Score, Fact]]:
+        return list(find_tunings(self.scores, self.trace))
 
     def crossings(self, leak: Leak) -> list[Crossing]:
         return [crossing for crossing in self.all_crossings if crossing.leak is leak]

@@ -16,6 +16,7 @@ from leaklint.domain.trace import (
     HandedOn,
     Handing,
     Predicted,
+    Scheme,
     Split,
     Trace,
     Trained,
@@ -41,6 +42,16 @@ class Boundary:
     uses: tuple[Use, ...]
     path: Conditions = ()
     split: Split | None = None
+
+    @property
+    def event(self) -> Split | Validated | None:
+        """The call that drew the boundary, if one did."""
+        first = next(iter(self.uses), None)
+        return first if self.form is Form.CV and isinstance(first, Validated) else self.split
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.event.scheme if self.event else Scheme()
 
     @property
     def is_cv(self) -> bool:
@@ -99,7 +110,7 @@ def _training_side(cut: Cut, found: list[tuple[Use, int]]) -> int:
 
 
 def _takes_features(use: Use) -> bool:
-    is_left = isinstance(use, HandedOn) and use.how is Handing.LEFT
+    is_left = isinstance(use, HandedOn) and use.how in (Handing.LEFT, Handing.UNREAD)
     return use.features is not None and not is_left
 
 

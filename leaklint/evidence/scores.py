@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -54,6 +55,23 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
             )
         )
     return scores
+
+
+def find_tunings(scores: list[Score], trace: Trace) -> Iterator[tuple[Score, Fact]]:
+    """Final scores on held-out rows, each with an earlier score on them that shaped the result."""
+    for score in scores:
+        if not (score.is_reported and score.choices and is_meant_as_held_out(score, trace)):
+            continue
+        for choice in score.choices:
+            later = (other for other in scores if other.event.serial > choice.serial)
+            if not any(_is_untouched(other, choice) for other in later):
+                yield score, choice
+
+
+def _is_untouched(score: Score, choice: Fact) -> bool:
+    if score.event.how is Scoring.MONITOR or score.rows.overlaps(choice.rows):
+        return False
+    return not any(score.rows.overlaps(training.rows) for training in score.trainings)
 
 
 def _holding_out(rows: Rows, boundaries: list[Boundary]) -> Boundary | None:

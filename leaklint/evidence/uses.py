@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from leaklint.contract import Contract
-from leaklint.domain.columns import Named
+from leaklint.domain.columns import Column, Named
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Fact, Kind, Role
+from leaklint.domain.facts import Fact, Kind, Role, of_kind
 from leaklint.domain.trace import (
     HandedOn,
     Handing,
@@ -30,7 +30,7 @@ def target_of(labels: Data | None) -> Targets:
     """The columns that these labels are, as far as is known."""
     if labels is None:
         return frozenset()
-    columns = [*labels.columns.values(), *filter(None, [labels.rest])]
+    columns = labels.all_columns
     found = {column.identity.key for column in columns if column.identity}
     if any(column.identity is None for column in columns):
         found = set()
@@ -62,6 +62,10 @@ class Uses:
             return use
         if use.how is Handing.LEFT and self.fits:  # what the models saw tells more
             return None
+        if use.how is Handing.UNREAD and self.fits:  # such as a refitted test side, never scored
+            fitted = of_kind(use.features.shared.marks, Kind.TRANSFORMER)
+            use = replace(use, features=use.features.holding(Column(fitted)))
+        assert use.features is not None
         marks = use.features.marks
         if any(mark.fact.kind is Kind.MODEL and mark.role is Role.VALUE for mark in marks):
             return None  # predictions, whose features were judged when they were made

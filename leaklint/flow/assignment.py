@@ -51,8 +51,7 @@ def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> 
     site = flow.site(flow.frame.statement)
     if isinstance(holder, Instance):
         flow.memory.write(holder, name, branches.guarded(flow, value))
-        if isinstance(value, Table) and value.data.grain is Grain.ROWS:
-            flow.record.trace.names.setdefault(value.data.rows, name)
+        flow.record.named(name, value)
     elif isinstance(holder, Class | Module):
         flow.memory.write(holder.scope, name, value)
     elif isinstance(holder, Table):

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 def append(flow: Interpreter, items: Items, value: Value) -> None:
     value = branches.guarded(flow, value)
     is_long = len(items.items) >= MAX_CONSTANTS
-    if items.more is not None or is_long or flow.repeats_for(items.serial):
+    around = flow.repeats_for(items.serial)
+    if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
+        value = Table(value.data.but(is_part=not any(loop.over_rows for loop in around)))
+    if items.more is not None or is_long or around:
         _add(flow, items, "more", value)
     else:
         flow.memory.write(items, "items", (*items.items, value))

@@ -130,6 +130,8 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
     owner = algebra.owner_of(found)
     if owner.content is Content.NAMES:
         return reduce(algebra.either, found).but(grain=Grain.SUMMARY)
+    if owner.is_part:
+        return algebra.combine(found).but(is_part=False)
     if items.more is not None and owner.grain is Grain.ONE_ROW:  # one entry for each row
         rows = algebra.stacked([d for d in found if d.is_per_row])
         shape = Shape.ARRAY if owner.shape is Shape.FRAME else owner.shape

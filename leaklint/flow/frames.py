@@ -13,6 +13,7 @@ from leaklint.source.document import Statement
 class Loop:
     serial: int
     summarised: bool  # one pass stands for any number of them
+    over_rows: bool
     after: Junction
     next_pass: Junction
 

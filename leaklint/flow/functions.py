@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-from leaklint.domain.data import Grain
 from leaklint.flow import branches, convert
 from leaklint.flow.frames import Frame
 from leaklint.flow.library import Call
 from leaklint.flow.limits import MAX_IDLE_CALLS
 from leaklint.flow.memory import Junction
-from leaklint.flow.values import NONE, Entries, Function, Items, Scope, Table, Value
+from leaklint.flow.values import NONE, Entries, Function, Items, Scope, Value
 
 if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
@@ -93,8 +92,7 @@ def _bind(function: Function, call: Call) -> dict[str, Value]:
     if parameters.star_kwarg:
         bound[parameters.star_kwarg.name.value] = Entries(kwargs, more)
     for name, value in bound.items():
-        if isinstance(value, Table) and value.data.grain is Grain.ROWS:
-            call.flow.record.trace.names.setdefault(value.data.rows, name)
+        call.flow.record.named(name, value)
     return bound
 
 

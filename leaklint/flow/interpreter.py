@@ -11,11 +11,10 @@ from typing import TypeVar
 
 import libcst as cst
 
-from leaklint.domain.data import Grain
 from leaklint.domain.facts import NO_MARKS, Marks
 from leaklint.domain.trace import Trace
 from leaklint.flow import calls, convert, expressions, leftovers
-from leaklint.flow.frames import Frame
+from leaklint.flow.frames import Frame, Loop
 from leaklint.flow.library import Call, Library
 from leaklint.flow.limits import MAX_CALL_DEPTH, MAX_STEPS, LimitError
 from leaklint.flow.memory import Junction, Memory
@@ -161,6 +160,8 @@ class Interpreter:
         scope = self.frame.scope
         for holder in scope.outer.get(name, scope).chain():
             value: Value | None = holder.state.get(name)
+            if isinstance(value, Table):
+                value.is_read = True
             if value is not None:
                 return value
         if dotted := self.library.unbound(name, scope.globals.stars):
@@ -173,8 +174,7 @@ class Interpreter:
     def bind(self, name: str, value: Value | None) -> None:
         scope = self.frame.scope
         self.memory.write(scope.outer.get(name, scope), name, value)
-        if isinstance(value, Table) and value.data.grain is Grain.ROWS:
-            self.record.trace.names.setdefault(value.data.rows, name)
+        self.record.named(name, value)
 
     def keep(self, scope: Scope) -> None:
         """Exempt a scope's variables from being taken back at the end of a branch."""
@@ -183,7 +183,8 @@ class Interpreter:
             if holder is scope:
                 log[index] = (holder, key, scope.state[key])
 
-    def repeats_for(self, serial: int) -> bool:
-        """Whether the current statement may run any number of times for an object this old."""
+    def repeats_for(self, serial: int = 0) -> list[Loop]:
+        """The loops that may run the current statement any number of times, for an object
+        that is this old."""
         loops = (loop for frame in self.frames for loop in frame.loops)
-        return any(loop.summarised and loop.serial > serial for loop in loops)
+        return [loop for loop in loops if loop.summarised and loop.serial > serial]

@@ -25,7 +25,8 @@ def examine(flow: Interpreter, document: Document, scope: Scope) -> None:
     last = document.statements[-1]
     for value in list(scope.state.values()):
         if isinstance(value, Table):
-            _hand_on(flow, NodeSite(last, last.node, last.node), value, Handing.LEFT)
+            how = Handing.LEFT if value.is_read else Handing.UNREAD
+            _hand_on(flow, NodeSite(last, last.node, last.node), value, how)
     instances: dict[Class, Instance] = {}
     tried: set[Function] = set()
     # Examining one function can define others inside it.

@@ -61,7 +61,7 @@ def _entries_of(data: Data) -> Items:
         if names := convert.names_in(Table(data)):
             return Items(Const(name, data.columns[name].marks) for name in names)
         return Items(more=Table(data.vague().but(shape=Shape.SERIES)))
-    return Items(more=Table(tables.one_row(data)))
+    return Items(more=Table(tables.one_row(data).but(is_part=data.grain is Grain.ONE_ROW)))
 
 
 def run_for(
@@ -83,11 +83,15 @@ def run_for(
         more = [convert.unknown()]
     passes = [(partial(one_pass, element), False) for element in known]
     passes += [(partial(one_pass, element), True) for element in more * (rounds or _rounds(flow))]
-    _run(flow, passes)
+    _run(flow, passes, any(map(_is_row, convert.contents(Items(more)))))
+
+
+def _is_row(value: Value) -> bool:
+    return isinstance(value, Table) and value.data.grain is Grain.ONE_ROW and not value.data.is_part
 
 
 def run_while(flow: Interpreter, body: Callable[[], None]) -> None:
-    _run(flow, [(body, True)] * _rounds(flow))
+    _run(flow, [(body, True)] * _rounds(flow), over_rows=True)
 
 
 def jump(flow: Interpreter, target: Callable[[Loop], Junction]) -> None:
@@ -102,14 +106,16 @@ def _rounds(flow: Interpreter) -> int:
     return 1 if flow.passes > 1 else 2
 
 
-def _run(flow: Interpreter, passes: Sequence[tuple[Callable[[], None], bool]]) -> None:
+def _run(
+    flow: Interpreter, passes: Sequence[tuple[Callable[[], None], bool]], over_rows: bool
+) -> None:
     frame, outer_passes = flow.frame, flow.passes
     path, guards = flow.record.path, flow.guards
     serial, after = new_serial(), Junction(flow.memory)
     flow.passes *= len(passes)
     frame.forks += 1
     for body, summarised in passes:
-        loop = Loop(serial, summarised, after, Junction(flow.memory))
+        loop = Loop(serial, summarised, over_rows, after, Junction(flow.memory))
         frame.loops.append(loop)
         body()
         frame.loops.pop()

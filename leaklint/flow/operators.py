@@ -77,7 +77,7 @@ def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
     if isinstance(left, Items) and name == "Add":
         containers.extend(flow, left, right)
         return left
-    if isinstance(left, Const) and flow.repeats_for(0) and not isinstance(right, Table):
+    if isinstance(left, Const) and flow.repeats_for() and not isinstance(right, Table):
         return Table(Data.scalar(convert.marks_of(left, right)))  # a counter
     result = arithmetic(flow, flow.site(node), name, left, right)
     if not (isinstance(left, Table) and isinstance(result, Table)):
@@ -182,7 +182,7 @@ def compared(flow: Interpreter, site: NodeSite, a: Data | None, b: Data | None) 
 
 
 def is_prediction(data: Data) -> bool:
-    columns = [*data.columns.values(), *filter(None, [data.rest])]
+    columns = data.all_columns
     return bool(columns) and all(
         any(m.fact.kind is Kind.MODEL and m.role is Role.VALUE for m in column.marks)
         for column in columns

@@ -9,13 +9,13 @@ from typing import Any
 
 from leaklint.domain.columns import Family
 from leaklint.domain.conditions import Conditions, Cut
-from leaklint.domain.data import Data
+from leaklint.domain.data import Content, Data
 from leaklint.domain.facts import Fact, Kind, Marks, Role
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Event, Split, Trace
 from leaklint.flow.memory import new_serial
-from leaklint.flow.values import Value
+from leaklint.flow.values import Table, Value
 
 
 class Recorder:
@@ -60,6 +60,13 @@ class Recorder:
             yield
         finally:
             self._enclosure = outer
+
+    def named(self, name: str, value: Value | None) -> None:
+        """Messages call rows by the first variable that held them."""
+        if not isinstance(value, Table):
+            return
+        if value.data.is_table and value.data.content is Content.VALUES:
+            self.trace.names.setdefault(value.data.rows, name)
 
     def saw_columns(self, data: Data, *names: Hashable) -> None:
         self._column_names.update(names)

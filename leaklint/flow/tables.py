@@ -35,7 +35,7 @@ def combined(flow: Interpreter, site: NodeSite, operands: Sequence[Data]) -> Dat
 def one_row(data: Data) -> Data:
     if not data.is_per_row:
         return data.but(grain=Grain.SUMMARY, formed=frozenset())
-    return data.but(grain=Grain.ONE_ROW, segments=(), term=new_term())
+    return data.but(grain=Grain.ONE_ROW, segments=(), is_part=False)
 
 
 def subset(data: Data, term: Hashable = None) -> Data:

@@ -68,6 +68,7 @@ class Table(Mutable, Value):
     ) -> None:
         super().__init__(data=data)
         self.view = view  # the table and the column that a change to this one writes through to
+        self.is_read = False  # whether a variable that holds it has been evaluated
         self.inputs = inputs  # what went into the unknown call that gave this
 
     @property

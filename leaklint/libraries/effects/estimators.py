@@ -95,7 +95,12 @@ class Estimator(Mutable, Foreign):
     def _announce(self, call: Call, complete: bool) -> None:
         settings = {name: convert.literal(value, UNKNOWN) for name, value in call.kwargs.items()}
         call.flow.record.event(
-            Configured, call.site, name=self.name, settings=settings, complete=complete
+            Configured,
+            call.site,
+            name=self.name,
+            owner=self.serial,
+            settings=settings,
+            complete=complete,
         )
 
 

@@ -26,7 +26,7 @@ def stack(call: Call, tables: list[Data]) -> Data:
         return algebra.stacked(tables)
     result = algebra.stacked(tables)
     # In a loop, a table meets the one from the pass before, which only seems to be the same.
-    if call.flow.repeats_for(0) or len(tables) > 8:
+    if call.flow.repeats_for() or len(tables) > 8:
         return result
     for a, b in combinations([t for t in tables if t.grain is Grain.ROWS], 2):
         part, whole = (a, b) if a.rows.within(b.rows) else (b, a)

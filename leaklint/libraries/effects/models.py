@@ -14,7 +14,17 @@ from leaklint.domain.trace import Predicted, Scheme, Scoring, Split, Trained
 from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.memory import new_serial
-from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
+from leaklint.flow.values import (
+    NONE,
+    Const,
+    Entries,
+    Foreign,
+    Function,
+    Items,
+    Table,
+    Value,
+    options,
+)
 from leaklint.libraries.effects import scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 
@@ -43,6 +53,23 @@ class EarlyStopping(Foreign):
     """A callback that ends training by the score on the validation rows."""
 
 
+@dataclass(frozen=True)
+class Layer(Foreign):
+    """A part of a network that changes its input by statistics which it was given."""
+
+    given: Marks
+
+    @property
+    def marks(self) -> Marks:
+        return self.given
+
+
+def layer(call: Call) -> Value:
+    row = Table(tables.one_row(convert.unknown().data))
+    values = [call.invoke(v, row) if isinstance(v, Function) else v for v in call.values]
+    return Layer(of_kind(convert.marks_of(*values), Kind.STATISTIC))
+
+
 class Model(Estimator):
     def __init__(self, call: Call, spec: Predicts) -> None:
         super().__init__(call)
@@ -65,6 +92,8 @@ class Model(Estimator):
     def _take_in(self, call: Call) -> None:
         """A network holds the fitted preprocessing layers that it is built from."""
         layers = of_kind(convert.marks_of(*call.values), Kind.TRANSFORMER)
+        parts = convert.contents(Items(call.values))
+        layers |= convert.marks_of(*(part for part in parts if isinstance(part, Layer)))
         call.flow.memory.write(self, "layers", (self.state.get("layers") or NO_MARKS) | layers)
 
     def method(self, call: Call) -> Value:

@@ -29,7 +29,8 @@ def about(data: Data) -> frozenset[Hashable] | None:
 
 def has_rows(data: Data) -> bool:
     """Whether a reduction of this data learns. One of a model's output does not."""
-    return data.grain in (Grain.ROWS, Grain.GROUPS) and not operators.is_prediction(data)
+    is_index = data.content is Content.POSITIONS
+    return data.is_table and not is_index and not operators.is_prediction(data)
 
 
 def runs_down_rows(call: Call, position: int | None, default: object = None) -> bool:

@@ -50,6 +50,9 @@ def counts_up(call: Call) -> Value:
         return Items(map(Const, range(*numbers)))
     if call.name != "range" and (marks := convert.marks_of(*call.values)):
         return Table(Data.scalar(marks))  # a grid between a minimum and a maximum
+    count = convert.as_data(call.get(1) or call.get(0))
+    if count and count.grain is Grain.ONE_ROW and not count.is_opaque:
+        return Table(tables.unmarked(count).but(content=Content.POSITIONS))
     return Table(_positions(call.get(1) or call.get(0)))
 
 

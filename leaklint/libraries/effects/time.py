@@ -3,7 +3,7 @@
 import libcst as cst
 
 from leaklint.domain.columns import Column, Dtype, Period
-from leaklint.domain.data import Data, Grain, Window
+from leaklint.domain.data import Data, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.flow import convert
 from leaklint.flow.library import Call
@@ -12,7 +12,7 @@ from leaklint.libraries.effects import passing, reductions
 
 
 def marked(call: Call, kind: Kind, data: Data) -> Data:
-    if data.grain not in (Grain.ROWS, Grain.GROUPS):
+    if not data.is_table:
         return data.but()
     fact = reductions.learn(call, kind, data)
     return data.marked(frozenset({Mark(fact, about=reductions.about(data))}))

@@ -123,8 +123,9 @@ class Transformer(Estimator):
         if names and not data.is_single:
             return self._within(call, data, names, changed)
         shape = data.shape if self.spec.frames or data.shape is Shape.SERIES else Shape.ARRAY
-        if self.spec.mixes and not data.is_single:
-            return changed.holding(changed.flat._replace(identity=None, dtype=Dtype.NUMBER), shape)
+        if self.spec.mixes:
+            shape = Shape.FRAME if self.spec.frames else Shape.ARRAY
+            return changed.holding(changed.flat._replace(dtype=Dtype.NUMBER), shape)
         return changed.each(self._retyped, shape=shape, content=Content.VALUES)
 
     def _within(self, call: Call, data: Data, names: Value, changed: Data) -> Data:

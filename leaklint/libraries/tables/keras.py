@@ -21,6 +21,7 @@ TABLE = LibraryTable(
         **each("convert_to_tensor constant", passing.becomes(Shape.ARRAY)),
         **each("reduce_mean reduce_std reduce_min reduce_max", STATISTIC),
         **each("from_tensor_slices TimeseriesGenerator", files.bundles),
+        **each("Lambda Rescaling numeric_column DenseFeatures", models.layer),
         "split_dataset": splitting.splits,
         **each("set_seed set_random_seed", splitting.seeds),
         "save_model": files.saves(what=0, where=1),

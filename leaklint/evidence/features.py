@@ -1,0 +1,58 @@
+"""What the features of a model are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from leaklint.contract import Contract
+from leaklint.domain.columns import Named, Origin, Remainder
+from leaklint.domain.conditions import contradict
+from leaklint.domain.data import Data
+from leaklint.domain.facts import Kind, Mark, Role
+from leaklint.domain.trace import Use
+
+
+def feature_marks(use: Use, *kinds: Kind) -> list[Mark]:
+    """The facts of these kinds that are in the values of the use's features, oldest first."""
+    marks = use.features.marks if use.features else ()
+    found = (
+        mark
+        for mark in marks
+        if mark.fact.kind in kinds
+        and mark.role is Role.VALUE
+        and not contradict(mark.fact.path, use.path)
+    )
+    return sorted(found, key=lambda mark: (mark.fact.serial, sorted(map(str, mark.about or ()))))
+
+
+def lag_in(use: Use) -> Mark | None:
+    return next(iter(feature_marks(use, Kind.LAG)), None)
+
+
+def is_time_ordered(use: Use, contract: Contract) -> bool:
+    return contract.time is not None or lag_in(use) is not None
+
+
+def sure_names(data: Data) -> Iterator[tuple[str, Hashable]]:
+    """Each raw column that is surely in the data, with the name of the column that holds it."""
+    for key, column in [*data.columns.items(), (None, data.rest)]:
+        for origin in column.holds if column else ():
+            if isinstance(origin, Named):
+                names: set[Hashable] = {origin.name}
+            else:
+                names = origin.source.columns - origin.without
+            yield from ((name, key) for name in names if isinstance(name, str))
+
+
+def holder_of(data: Data, origin: Origin) -> Hashable:
+    """The name of a column of the data that surely holds `origin`; True if it has no name."""
+    for key, column in [*data.columns.items(), (None, data.rest)]:
+        if column and any(_covers(held, origin) for held in column.holds):
+            return key if isinstance(key, str) else True
+    return None
+
+
+def _covers(held: Origin, origin: Origin) -> bool:
+    if isinstance(held, Remainder) and isinstance(origin, Named):
+        return origin.version == 0 and origin.name in held.source.columns - held.without
+    return held == origin

@@ -1,0 +1,72 @@
+"""LK402."""
+
+from collections.abc import Iterator
+
+from leaklint.domain.data import Grain
+from leaklint.domain.trace import Split, Validated
+from leaklint.evidence import Evidence
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    group = evidence.contract.group
+    for boundary in evidence.boundaries:
+        event, scheme = boundary.event, boundary.scheme
+        if event is None or scheme.keeps_groups is None:
+            continue
+        who = f"`{scheme.name}`" if scheme.name.isidentifier() else f"the default {scheme.name}"
+        if event.groups and not scheme.keeps_groups:
+            column = wording.columns(event.groups.flat.keys, "group")
+            message = f"{who} ignores `groups`, so rows of one {column} land on both sides"
+        elif group is None or _has_one_row_each(event, group):
+            continue
+        elif not scheme.keeps_groups:
+            message = (
+                f"{who} ignores the contract's group, so rows of one `{group}` land on both sides"
+            )
+        elif event.groups and event.groups.name is not None and group not in event.groups.flat.keys:
+            message = (
+                f"{who} groups by `{event.groups.name}`, but the contract's group is `{group}`"
+            )
+        else:
+            continue
+        splitter = (
+            "`GroupKFold` or `StratifiedGroupKFold`" if boundary.is_cv else "`GroupShuffleSplit`"
+        )
+        groups = f"the `{group}` column" if group else "the same groups"
+        yield Finding(
+            boundary.site,
+            message,
+            f"Use {splitter}, with {groups} as `groups`.",
+            "parts the groups",
+        )
+
+
+def _has_one_row_each(event: Split | Validated, group: str) -> bool:
+    """Whether what is split is the entities themselves."""
+    data = event.tables[0] if isinstance(event, Split) else event.features
+    if data is None or data.grain is Grain.SUMMARY:
+        return True
+    return (data.keys if data.grain is Grain.GROUPS else data.entities) == (group,)
+
+
+RULE = Rule(
+    code="LK402",
+    name="entity-on-both-sides",
+    level="warning",
+    summary="A split ignores the groups that must stay on one side.",
+    why="""\
+When one patient, speaker or customer has rows on both sides, the model can score by recognising
+the entity, which does nothing for new ones. It is reported when the contract names a `group`
+column and the split ignores it, or when `groups=` is given to a splitter that takes no notice
+of it. The example has `group = "patient"`.""",
+    leaking="""\
+scores = cross_val_score(SVC(), visits[["dose"]], visits["cured"], cv=5)
+""",
+    repaired="""\
+folds, patients = GroupKFold(), visits["patient"]
+scores = cross_val_score(SVC(), visits[["dose"]], visits["cured"], cv=folds, groups=patients)
+""",
+    check=check,
+)

@@ -1,0 +1,61 @@
+"""LK501."""
+
+from collections.abc import Iterator
+
+from leaklint.domain.facts import Kind
+from leaklint.domain.trace import Saved
+from leaklint.evidence import Evidence
+from leaklint.evidence.features import feature_marks
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+_STATEFUL = (Kind.TRANSFORMER, Kind.CATEGORIES, Kind.TARGET_ENCODING, Kind.SELECTION)
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    saves = evidence.trace.of(Saved)
+    kept = {mark.fact.owner for save in saves for mark in save.marks}
+    for save in saves:
+        models = sorted({mark.fact for mark in save.marks}, key=lambda fact: fact.serial)
+        for training in filter(None, map(evidence.uses.trainings.get, models)):
+            lost = {
+                mark.fact.owner: mark.fact
+                for mark in feature_marks(training, *_STATEFUL)
+                if mark.fact.owner is not None
+                and mark.fact.owner not in kept
+                and not evidence.uses.targets_of(training).issuperset(mark.about or [None])
+            }
+            if not lost:
+                continue
+            names = list(dict.fromkeys(map(wording.learner, lost.values())))
+            fits = ((fact.site, "fitted here, and never saved") for fact in lost.values())
+            yield Finding(
+                save.site,
+                f"{wording.learner(training.model)} is saved without {' and '.join(names)}, "
+                "which its input went through",
+                "Put the steps and the model in one `Pipeline`, and save that.",
+                "saves the model alone",
+                wording.steps(save.site, *fits),
+            )
+
+
+RULE = Rule(
+    code="LK501",
+    name="saved-without-preprocessing",
+    level="warning",
+    summary="A model is saved, and a fitted transformer that its input went through is not.",
+    why="""\
+The saved model expects input that has been scaled or encoded with the state that was learned in
+training. If that state is lost, serving has to fit it again on other rows or skip it, and the
+predictions are wrong without any error.""",
+    leaking="""\
+scaler = StandardScaler()
+model = SVC().fit(scaler.fit_transform(X), y)
+joblib.dump(model, "model.joblib")
+""",
+    repaired="""\
+model = make_pipeline(StandardScaler(), SVC()).fit(X, y)
+joblib.dump(model, "model.joblib")
+""",
+    check=check,
+)

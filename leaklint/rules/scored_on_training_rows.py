@@ -1,0 +1,48 @@
+"""LK202."""
+
+from collections.abc import Iterator
+
+from leaklint.domain.trace import Scoring, Validated
+from leaklint.evidence import Evidence
+from leaklint.evidence.scores import is_meant_as_held_out
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    if evidence.trace.of(Validated) or not all(s.is_on_training_rows for s in evidence.scores):
+        return
+    for score in evidence.scores:
+        training = score.trainings[-1]
+        is_overlap = is_meant_as_held_out(score, evidence.trace)
+        if score.event.how is not Scoring.METRIC or training.labels is None or is_overlap:
+            continue
+        yield Finding(
+            score.event.site,
+            f"{wording.learner(training.model)} is scored on {wording.code(training.subject)}, "
+            "the rows it was trained on, and no model is scored on held-out rows",
+            "Score it on rows that it has not seen: a test side, or the folds of `cross_validate`.",
+            "a score on training rows",
+            wording.steps(score.event.site, (training.site, "trained here")),
+            key=training.site.statement,
+        )
+
+
+RULE = Rule(
+    code="LK202",
+    name="scored-on-training-rows",
+    level="warning",
+    summary="A model's only score is on the rows it was trained on.",
+    why="""\
+A score on the training rows measures memory. A flexible model can make it perfect and still
+know nothing about new rows. A training score beside a held-out score or a cross-validation is
+how overfitting is diagnosed, and is not reported.""",
+    leaking="""\
+model = SVC().fit(X, y)
+print(model.score(X, y))
+""",
+    repaired="""\
+print(cross_val_score(SVC(), X, y).mean())
+""",
+    check=check,
+)

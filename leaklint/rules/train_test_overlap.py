@@ -1,0 +1,69 @@
+"""LK201."""
+
+from collections.abc import Iterator
+
+from leaklint.domain.trace import Scoring, Trained
+from leaklint.evidence import Evidence
+from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
+from leaklint.rules import wording
+from leaklint.rules.rule import Finding, Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    tuned = {choice.site for _, choice in evidence.tunings}
+    for score in evidence.scores:
+        if score.event.how is Scoring.PERHAPS or not is_meant_as_held_out(score, evidence.trace):
+            continue
+        held = wording.rows_named(evidence, score.rows, "held-out")
+        for training in score.trainings:
+            model, rows = wording.learner(training.model), wording.code(training.subject)
+            if training.labels is None or training.site in tuned:
+                continue
+            if shares_rows(training.rows, score.rows):
+                train = evidence.name_of(score.boundary.train) if score.boundary else None
+                message = (
+                    f"{model} is trained on {rows}, which overlaps {held} that it is scored on"
+                )
+                help = f"Train it on {f'`{train}`' if train else 'rows that are not scored'} only."
+            elif _is_carried_across_folds(training, score):
+                message = (
+                    f"{model} keeps its weights from fold to fold, so it has been trained on "
+                    "the rows that the later folds score it on"
+                )
+                help = "Build and compile a new model inside the loop."
+            else:
+                continue
+            boundary = wording.boundary_step(score.boundary) if score.boundary else None
+            steps = wording.steps(training.site, (score.event.site, "scored here"), boundary)
+            yield Finding(training.site, message, help, "trained on held-out rows", steps)
+
+
+def _is_carried_across_folds(training: Trained, score: Score) -> bool:
+    split = score.boundary.split if score.boundary else None
+    if split is None or not split.cut.folds or training.resumes_from is None:
+        return False
+    return training.resumes_from < split.serial and split.cut.side(0) in training.rows.conditions
+
+
+RULE = Rule(
+    code="LK201",
+    name="train-test-overlap",
+    level="error",
+    summary="A model is scored on rows meant as held out, but was trained on some of them.",
+    why="""\
+A split holds nothing out if the model is then fitted on all the rows, on the test side itself,
+on a slice that reaches into the test slice, or on the training side of another split. A network
+that is carried from fold to fold keeps its weights, so it has learned the later folds'
+validation rows. A final refit on all rows is not reported unless that model is scored on them.""",
+    leaking="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+model = SVC().fit(X, y)
+print(model.score(X_test, y_test))
+""",
+    repaired="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+model = SVC().fit(X_train, y_train)
+print(model.score(X_test, y_test))
+""",
+    check=check,
+)
