@@ -27,7 +27,7 @@ def owner_of(operands: Sequence[Data]) -> Data:
 
 
 def same_grain(a: Data, b: Data) -> bool:
-    if Grain.GROUPS in (a.grain, b.grain):
+    if Grain.GROUPS in (a.grain, b.grain) or a.formed or b.formed:
         return Grain.SUMMARY not in (a.grain, b.grain) and _unit(a) == _unit(b)
     return a.is_per_row == b.is_per_row
 
@@ -48,6 +48,8 @@ def combine(operands: Sequence[Data], owner: Data | None = None) -> Data:
     for other in operands:
         if other is not owner:
             result = blend(result, spread(other, owner))
+    if owner.grain is Grain.SUMMARY:
+        result = result.but(rows=Rows.union(operand.rows for operand in operands))
     return result.but(formed=_formed(owner, operands))
 
 
@@ -135,7 +137,11 @@ def either(a: Data, b: Data) -> Data:
             rest=_either(a.rest, b.rest) if a.rest or b.rest else None,
             dropped=a.dropped & b.dropped,
         )
-    with_rows = [d.rows for d in (a, b) if d is owner or (d.is_per_row and not d.is_opaque)]
+    with_rows = [
+        d.rows
+        for d in (a, b)
+        if d is owner or (d.is_per_row and not d.is_opaque) or owner.grain is Grain.SUMMARY
+    ]
     return merged.but(rows=_widened(with_rows), formed=a.formed | b.formed)
 
 

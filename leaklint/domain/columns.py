@@ -61,6 +61,7 @@ class Period(NamedTuple):
 class Dtype(Enum):
     UNKNOWN = auto()
     NUMBER = auto()
+    TEXT = auto()
     FIXED = auto()  # categories that do not depend on which values occur
     TIME = auto()
 

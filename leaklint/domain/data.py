@@ -67,6 +67,7 @@ class Data:
     entities: tuple[Hashable, ...] = ()  # columns of which each value is known to occur once
     formed: frozenset[Fact] = frozenset()  # the aggregations that created these rows
     segments: tuple[Rows, ...] = ()  # the tables that were stacked, while still in order
+    segment_keys: tuple[Hashable, ...] = ()  # what those tables are called in the index
     is_part: bool = False  # one of the pieces of a single row, such as a word of its text
     labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
     predicate: Conditions = ()  # where this is true, if it is a mask
@@ -100,6 +101,15 @@ class Data:
     @property
     def marks(self) -> Marks:
         return self.flat.marks
+
+    @property
+    def learned(self) -> Marks:
+        """The marks, less those of the aggregations that created these very rows."""
+        return (
+            frozenset(m for m in self.marks if m.fact not in self.formed)
+            if self.formed
+            else self.marks
+        )
 
     @property
     def name(self) -> str | int | None:

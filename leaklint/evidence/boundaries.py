@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import product
 
-from leaklint.domain.conditions import Conditions, Cut, Interval, OnColumn, OnPosition
+from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnColumn, OnPosition
 from leaklint.domain.facts import Kind, Role
 from leaklint.domain.rows import Certainty, Part, Purpose, Rows, purpose_of
 from leaklint.domain.site import Site
@@ -158,6 +158,8 @@ def _by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
             for use in many
             if not isinstance(use, Trained | Validated)
         ]
+        if head := _head_before(train, held):  # the tail may start early, for its first window
+            held = held.where(head.complement())
         yield Boundary(Form.BY_USE, site, *_unstacked(train, held), tuple(found))
 
 
@@ -226,18 +228,17 @@ def _are_apart(train: Rows, held: Rows) -> bool:
     mine, theirs = _sides(train), _sides(held)
     if not train or not held or any(theirs.get(cut, side) != side for cut, side in mine.items()):
         return False
-    return not train.overlaps(held) or is_head_and_tail(train, held)
+    return not train.overlaps(held) or _head_before(train, held) is not None
 
 
-def is_head_and_tail(train: Rows, held: Rows) -> bool:
-    """Whether these are the two ends of one table, even if they reach into each other."""
-    return any(
-        a.cut == b.cut and a.side.low is None and b.side.high is None
-        for a, b in product(train.conditions, held.conditions)
-        if isinstance(a.cut, OnPosition)
-        and isinstance(a.side, Interval)
-        and isinstance(b.side, Interval)
-    )
+def _head_before(train: Rows, held: Rows) -> Condition | None:
+    """The slice that starts a table, if `held` ends that table, even if the two overlap."""
+    for a, b in product(train.conditions, held.conditions):
+        if isinstance(a.cut, OnPosition) and a.cut == b.cut:
+            (start, _), (_, end) = a.side, b.side
+            if start is None and end is None:
+                return a
+    return None
 
 
 def _unstacked(train: Rows, held: Rows) -> tuple[Rows, Rows]:

@@ -65,7 +65,7 @@ def _crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
     sight: dict[Fact, bool | None] = {}
     for use in boundary.uses:
         for on_labels, data in ((False, use.features), (True, use.labels)):
-            for mark in data.marks if data else ():
+            for mark in data.learned if data else ():
                 fact = mark.fact
                 if fact not in sight:
                     sight[fact] = _is_held_only(fact, boundary)

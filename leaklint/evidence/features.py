@@ -14,7 +14,7 @@ from leaklint.domain.trace import Use
 
 def feature_marks(use: Use, *kinds: Kind) -> list[Mark]:
     """The facts of these kinds that are in the values of the use's features, oldest first."""
-    marks = use.features.marks if use.features else ()
+    marks = use.features.learned if use.features else ()
     found = (
         mark
         for mark in marks

@@ -78,6 +78,10 @@ def _holding_out(rows: Rows, boundaries: list[Boundary]) -> Boundary | None:
     for boundary in boundaries:
         if boundary.form is not Form.CV and rows.within(boundary.held):
             return boundary
+        # A tail slice that starts too early has some training rows.
+        is_side = boundary.form is Form.BY_USE and any(use.rows == rows for use in boundary.uses)
+        if is_side and boundary.held.within(rows):
+            return boundary
     return None
 
 

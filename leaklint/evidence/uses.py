@@ -11,6 +11,7 @@ from leaklint.domain.columns import Column, Named
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Fact, Kind, Role, of_kind
+from leaklint.domain.rows import Rows
 from leaklint.domain.trace import (
     HandedOn,
     Handing,
@@ -60,9 +61,10 @@ class Uses:
     def _counted(self, use: Use) -> Use | None:
         if not isinstance(use, HandedOn) or use.features is None:
             return use
-        if use.how is Handing.LEFT and self.fits:  # what the models saw tells more
+        is_modelled = use.how in (Handing.LEFT, Handing.UNREAD) and self._reaches_a_model(use.rows)
+        if is_modelled and use.how is Handing.LEFT:  # what the models saw tells more
             return None
-        if use.how is Handing.UNREAD and self.fits:  # such as a refitted test side, never scored
+        if is_modelled:  # such as a test side that is refitted, and then never scored
             fitted = of_kind(use.features.shared.marks, Kind.TRANSFORMER)
             use = replace(use, features=use.features.holding(Column(fitted)))
         assert use.features is not None
@@ -72,6 +74,13 @@ class Uses:
         if any(labels.flat == use.features.flat for labels in self._labels):
             return replace(use, features=None, labels=use.features)
         return use
+
+    def _reaches_a_model(self, rows: Rows) -> bool:
+        return any(rows.overlaps(modelled) for modelled in self._modelled)
+
+    @cached_property
+    def _modelled(self) -> set[Rows]:
+        return {use.rows for use in (*self.fits, *self._trace.of(Predicted))}
 
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.trace import Use
 from leaklint.flow import convert
 from leaklint.flow.frames import Frame
 from leaklint.flow.functions import call_function
@@ -22,6 +23,7 @@ from leaklint.flow.values import (
     Partial,
     Scope,
     Super,
+    Table,
     Value,
 )
 
@@ -61,8 +63,9 @@ def construct(cls: Class, call: Call) -> Instance:
     if isinstance(initializer, Function):
         call_function(initializer, replace(call, args=[instance, *call.args]))
     else:
-        fields = [name for ancestor in reversed(cls.lineage) for name in ancestor.fields]
-        instance.state.update(zip(fields, call.args, strict=False), **call.kwargs)
+        instance.state.update(zip(cls.all_fields, call.args, strict=False), **call.kwargs)
+        if member(cls, "__post_init__"):
+            call.invoke_method(instance, "__post_init__")
     return instance
 
 
@@ -106,7 +109,22 @@ def call_method(holder: Instance | Super, call: Call) -> Value:
             call.site, subject=call.site_of(first), learner=learner, owner=instance.serial
         ):
             return _dispatch(holder, instance, call)
-    return _dispatch(holder, instance, call)
+    since = len(call.flow.record.trace.events)
+    result = _dispatch(holder, instance, call)
+    is_model = all(member(instance.cls, name) for name in ("fit", "predict"))
+    return _as_model(instance, call, since, result) if is_model and holder is instance else result
+
+
+def _as_model(instance: Instance, call: Call, since: int, result: Value) -> Value:
+    """A model that is written from scratch shows no training of its own, so the call stands for
+    it. Which of the columns it uses is not known."""
+    events = call.flow.record.trace.events[since:]
+    if call.name not in ("fit", "predict") or any(isinstance(event, Use) for event in events):
+        return result
+    stand_in = instance.state.setdefault("<model>", convert.unknown())
+    given = [Table(convert.as_rows(value).vague()) for value in call.values[:2]]
+    predictions = call.invoke_method(stand_in, call.name, given)
+    return predictions if call.name == "predict" else result
 
 
 def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value:

@@ -118,9 +118,9 @@ def _read_table(
         found = _columns(flow, data, columns, positional)  # a lookup for each row
         return Table(tables.combined(flow, site, [keys.holding(keys.flat.detached()), found]))
     result = _columns(flow, _rows(flow, data, rows), columns, positional)
-    is_mask = keys is not None and keys.content is Content.MASK
-    if result.grain is Grain.GROUPS and isinstance(rows, Const | Table) and not is_mask:
-        result = tables.one_row(result)
+    is_many = keys is not None and (keys.content is Content.MASK or keys.grain is Grain.ROWS)
+    if result.grain is Grain.GROUPS and isinstance(rows, Const | Table) and not is_many:
+        result = tables.one_entry(result)
     is_view = rows == ALL and not isinstance(columns, Items | Slice) and data.window is Window.ALL
     return Table(result, view=(table, columns) if is_view else None)
 
@@ -152,13 +152,15 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
     found = convert.as_data(key)
     if data.grain is Grain.SUMMARY:
         return data.marked(convert.marks_of(key))
+    if part := tables.segment(data, key):
+        return part
     if isinstance(key, Const):
         return data if data.grain is Grain.GROUPS else tables.one_row(data)
     if found is None:
         return tables.subset(data, convert.symbol(key))
     if found.grain is Grain.ROWS or (found.content is Content.MASK and found.grain is data.grain):
         return tables.pick_rows(flow, data, found)
-    if not data.is_per_row:
+    if not data.is_per_row and found.content is not Content.POSITIONS:
         return data.marked(found.marks)
     if found.grain is Grain.ONE_ROW:
         splits = [c for c in found.rows.conditions if isinstance(c.cut, Cut)]
@@ -177,7 +179,10 @@ def _slice(data: Data, key: Slice) -> Data:
     bounds = [bound.data for bound in (key.low, key.high) if isinstance(bound, Table)]
     if len(bounds) == 2 and all(bound.grain is Grain.ONE_ROW for bound in bounds):
         # A window that slides along the rows is one example, and none of the rows it covers.
-        rows = data.rows if data.segments else result.rows
+        span = tables.span_of(bounds[0])
+        rows = (
+            data.rows if data.segments else (tables.row_slice(data, *span) if span else result).rows
+        )
         return tables.one_row(data.but(rows=rows)).each(Column.detached)
     return result
 

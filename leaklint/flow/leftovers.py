@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from leaklint.domain.data import Grain
 from leaklint.domain.trace import HandedOn, Handing
 from leaklint.flow import classes, convert
 from leaklint.flow.frames import Frame
@@ -65,5 +64,5 @@ def _examine_function(
 
 def _hand_on(flow: Interpreter, site: NodeSite, value: Value, how: Handing) -> None:
     for part in convert.contents(value):
-        if isinstance(part, Table) and part.data.grain is Grain.ROWS and not part.data.is_opaque:
+        if isinstance(part, Table) and part.data.is_table and not part.data.is_opaque:
             flow.record.event(HandedOn, site, features=part.data, how=how)

@@ -15,6 +15,7 @@ from leaklint.flow.library import Call
 from leaklint.flow.limits import MAX_UNROLLED
 from leaklint.flow.memory import Junction, new_serial
 from leaklint.flow.values import (
+    NONE,
     Const,
     Either,
     Entries,
@@ -44,6 +45,8 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
             site = flow.site(flow.frame.statement)
             found = iterable.method(Call(flow, site, "__iter__", [iterable]))
             return elements(flow, found)
+        case Instance() if iterable.cls.all_fields:  # a named tuple
+            return Items(iterable.state.get(name) or NONE for name in iterable.cls.all_fields)
         case Table() | Instance():
             return _entries_of(convert.as_rows(iterable))
         case Const():
@@ -55,7 +58,7 @@ def _entries_of(data: Data) -> Items:
     if data.window is Window.GROUP:
         group = tables.subset(data).but(window=Window.ALL)
         return Items(more=Items([Table(Data.scalar()), Table(group)]))
-    if data.shape is Shape.FRAME and data.grain is Grain.ROWS:
+    if data.shape is Shape.FRAME and data.is_table:
         data = tables.names_of(data)
     if data.content is Content.NAMES:
         if names := convert.names_in(Table(data)):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Family, Key, Named
-from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnPosition
+from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnPosition, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Role, as_choice, as_filter, in_role, row_draws
 from leaklint.domain.rows import Certainty, Rows
@@ -18,6 +18,8 @@ from leaklint.flow.values import Const, Items, Table, Value, options
 
 if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
+
+COUNTED = object()  # the cut by which a range of numbers tells its bounds
 
 
 def combined(flow: Interpreter, site: NodeSite, operands: Sequence[Data]) -> Data:
@@ -32,9 +34,16 @@ def combined(flow: Interpreter, site: NodeSite, operands: Sequence[Data]) -> Dat
 # Rows
 
 
+def one_entry(data: Data) -> Data:
+    """One group's result, looked up in order to be used elsewhere."""
+    return data.but(grain=Grain.SUMMARY, formed=frozenset())
+
+
 def one_row(data: Data) -> Data:
-    if not data.is_per_row:
-        return data.but(grain=Grain.SUMMARY, formed=frozenset())
+    if data.grain is Grain.SUMMARY:
+        return data.but()
+    if data.grain is Grain.GROUPS:
+        data = data.but(keys=(), entities=data.keys)
     return data.but(grain=Grain.ONE_ROW, segments=(), is_part=False)
 
 
@@ -43,8 +52,13 @@ def subset(data: Data, term: Hashable = None) -> Data:
     return data.but(rows=data.rows.where(Condition(term or new_term())), segments=())
 
 
+def length_term(data: Data) -> int:
+    return hash(data.rows)
+
+
 def row_slice(data: Data, low: Hashable, high: Hashable) -> Data:
     low = None if low == 0 else low
+    high = None if high == Symbol(length_term(data)) else high
     if (low is None and high is None) or data.grain is Grain.SUMMARY:
         return data.but()
     if data.segments and not data.segments[0].overlaps(data.segments[1]):
@@ -57,8 +71,27 @@ def row_slice(data: Data, low: Hashable, high: Hashable) -> Data:
     return data.but(rows=Rows(tuple(parts)), segments=())
 
 
+def segment(data: Data, key: Value | None) -> Data | None:
+    """One of the stacked tables, by the key that it was stacked under."""
+    found = dict(zip(data.segment_keys, data.segments, strict=False))
+    rows = found.get(key.value) if isinstance(key, Const) else None
+    return data.but(rows=rows, segments=()) if rows else None
+
+
+def span_of(positions: Data) -> Interval | None:
+    """The range that these positions count through."""
+    sides = (c.side for c in positions.rows.conditions if c.cut is COUNTED)
+    return next((side for side in sides if isinstance(side, Interval)), None)
+
+
 def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
     """The rows that a mask or a list of positions picks."""
+    if (
+        key.content is Content.POSITIONS
+        and (span := span_of(key))
+        and len(key.rows.conditions) == 1
+    ):
+        return row_slice(data, *span)
     if key.content is Content.MASK or key.name is not None:
         rows = data.rows.where(*key.truth)
     else:

@@ -207,6 +207,10 @@ class Class(Value):
         inherited = [c for base in self.bases if isinstance(base, Class) for c in base.lineage]
         return (self, *reversed(dict.fromkeys(reversed(inherited))))
 
+    @property
+    def all_fields(self) -> list[str]:
+        return [name for ancestor in reversed(self.lineage) for name in ancestor.fields]
+
 
 class Instance(Mutable, Value):
     """An object of one of the user's classes. `base` is the library object that it extends."""

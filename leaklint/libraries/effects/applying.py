@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.flow import convert, tables
@@ -113,6 +114,7 @@ def _collected(call: Call, data: Data, value: Value, default: Data) -> Data:
     if not result.is_per_row:
         call.flow.record.applied(call.site, result.marks, data)
         return default.marked(result.marks)
+    result = algebra.spread(result, data)
     content = Content.MASK if result.content is Content.MASK else Content.VALUES
     layout = {"columns": result.columns, "rest": result.rest, "dropped": result.dropped}
     shape = Shape.SERIES if result.is_single else data.shape

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from leaklint.domain.columns import Column, Dtype, Family
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import Kind, Mark, Marks, Role, in_role, of_kind
+from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, Role, in_role, of_kind
 from leaklint.flow import convert, tables
 from leaklint.flow.library import Call
 from leaklint.flow.values import Const, Items, Table, Value
 from leaklint.libraries.effects import passing, reductions
 
 _WRITTEN_OUT = "<categories>"
+_DTYPES = {"int": Dtype.NUMBER, "float": Dtype.NUMBER, "str": Dtype.TEXT, "object": Dtype.TEXT}
 
 
 def numbered(marks: Marks) -> Marks:
@@ -62,34 +63,32 @@ def dummies(call: Call) -> Value:
         family = record.family(prefix if isinstance(prefix, str) else "")
         return Table(data.but(columns={family: encoded}, rest=None, shape=Shape.FRAME))
     names = convert.names_in(listed) if listed else None
-    if names is not None:
-        record.saw_columns(data, *names)
-    chosen = data.select(names) if names is not None else _textual(data)
-    if not chosen.columns and chosen.rest is None:
-        return Table(data.but())
-    result = data.drop(names) if names is not None else data
-    if names is None:  # which of them are text, and so are replaced, is not known
-        result = result.but(columns={**data.columns, **chosen.vague().columns})
-    learned = _encoded(call, Kind.DUMMIES, chosen).marks - chosen.marks
-    for name in names or [""]:
-        column = chosen.columns[name] if names else Column(origins=chosen.flat.origins)
-        marks = learned if column.dtype is not Dtype.FIXED else frozenset()
-        marks = frozenset(m._replace(about=column.keys) for m in marks) if names else marks
-        is_prefixed = names and call.get(1, "prefix") is None
-        family = record.family(str(name) if is_prefixed else "")
-        result = result.assign(family, column.marked(marks)._replace(dtype=Dtype.NUMBER), 0)
-    return Table(result.but(shape=Shape.FRAME))
+    record.saw_columns(data, *names or ())
+    maybe = _of_dtype(data, Dtype.UNKNOWN) if names is None else data.select([])
+    sure = _of_dtype(data, Dtype.TEXT, Dtype.FIXED) if names is None else data.select(names)
+    result = data.drop(sure.columns).but(shape=Shape.FRAME)
+    learned = NO_MARKS
+    if reductions.has_rows(data) and (maybe.all_columns or sure.columns):
+        learned = frozenset({Mark(reductions.learn(call, Kind.DUMMIES, data))})
+    for name, column in sure.columns.items():
+        marked = column if column.dtype is Dtype.FIXED else column.marked(learned).narrowed()
+        family = record.family("" if call.get(1, "prefix") else str(name))
+        result = result.assign(family, marked._replace(dtype=Dtype.NUMBER), 0)
+    if maybe.all_columns:  # which of these are text, and so are replaced, is not known
+        result = result.but(columns={**result.columns, **maybe.vague().columns})
+        result = result.assign(record.family(), Column(learned, dtype=Dtype.NUMBER), 0)
+    return Table(result)
 
 
-def _textual(data: Data) -> Data:
-    """The columns that may hold text."""
+def _of_dtype(data: Data, *dtypes: Dtype) -> Data:
     columns = {
         key: column
         for key, column in data.columns.items()
-        if column.dtype is Dtype.UNKNOWN and not isinstance(key, Family)
+        if column.dtype in dtypes and not isinstance(key, Family)
     }
+    has_rest = data.rest is not None and data.rest.dtype is not Dtype.NUMBER
     return data.but(
-        columns=columns, rest=data.rest if data.rest and data.rest.dtype is Dtype.UNKNOWN else None
+        columns=columns, rest=data.rest if has_rest and Dtype.UNKNOWN in dtypes else None
     )
 
 
@@ -112,7 +111,7 @@ def _as_categorical(call: Call, listed: Value | None) -> Value:
         return Table(data.but())
     mark = Mark(reductions.learn(call, Kind.DISTINCT, data), Role.GUARD)
     data = data.marked(frozenset({mark}))
-    return Table(data.each(lambda column: column._replace(dtype=Dtype.UNKNOWN)))
+    return Table(data.each(lambda column: column._replace(dtype=Dtype.TEXT)))
 
 
 def casts(call: Call) -> Value:
@@ -124,7 +123,7 @@ def casts(call: Call) -> Value:
         )
     if "bool" in name:
         return Table(data.but(content=Content.MASK, predicate=data.predicate))
-    dtype = Dtype.NUMBER if "int" in name or "float" in name else Dtype.UNKNOWN
+    dtype = next((dtype for word, dtype in _DTYPES.items() if word in name.lower()), Dtype.UNKNOWN)
     content = Content.VALUES if data.content is Content.MASK else data.content
     return Table(
         data.each(

@@ -155,7 +155,7 @@ def index(call: Call) -> Value:
     data = call.input
     if data.is_per_row:
         return Table(tables.positions_of(data))
-    return Table(reductions.summary(data).vague())
+    return Table(tables.one_entry(data).vague())
 
 
 def indexer(positional: bool) -> Effect:

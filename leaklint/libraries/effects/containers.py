@@ -10,7 +10,7 @@ from leaklint.domain.facts import as_guard
 from leaklint.flow import containers, convert, loops, operators, tables
 from leaklint.flow.library import Call
 from leaklint.flow.limits import MAX_CONSTANTS, MAX_TEXT
-from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value
+from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
 from leaklint.libraries.effects import applying, passing, reductions, rows
 from leaklint.libraries.effects.estimators import Estimator
 
@@ -268,3 +268,12 @@ def formats(call: Call) -> Value:
         return operators.text([*call.values, Table(Data.scalar().but(term=hash(text)))])
     woven = [part for pair in zip(map(Const, pieces), call.args[1:], strict=False) for part in pair]
     return operators.text([*woven, Const(pieces[-1])])
+
+
+def folds(call: Call) -> Value:
+    """`reduce`."""
+    function, items = call.get(0) or NONE, loops.elements(call.flow, call.get(1) or NONE)
+    result, *others = [*call.args[2:], *items.items, *options(items.more) * 2] or [NONE]
+    for other in others:
+        result = call.invoke(function, result, other)
+    return result

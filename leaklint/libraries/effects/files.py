@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
-from leaklint.domain.data import Data, Grain, Shape
+from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import NO_MARKS
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.trace import HandedOn, Handing, Saved
@@ -110,7 +110,7 @@ def saves_many(call: Call) -> Value:
 def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Value:
     record, state = call.flow.record, NO_MARKS
     for part in convert.contents(value):
-        if isinstance(part, Table) and part.data.grain is Grain.ROWS and "model" not in part.state:
+        if isinstance(part, Table) and part.data.is_table and "model" not in part.state:
             record.event(HandedOn, call.site, features=part.data, how=Handing.WRITTEN)
         else:
             state |= convert.marks_of(

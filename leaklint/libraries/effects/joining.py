@@ -4,6 +4,7 @@ from itertools import combinations
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Family
+from leaklint.domain.conditions import OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Mark, row_draws
 from leaklint.domain.rows import Certainty
@@ -28,6 +29,11 @@ def stack(call: Call, tables: list[Data]) -> Data:
     # In a loop, a table meets the one from the pass before, which only seems to be the same.
     if call.flow.repeats_for() or len(tables) > 8:
         return result
+    for table in tables:  # the first rows of one class, beside another class
+        last = table.rows.conditions[-1:]
+        if last and isinstance(last[0].cut, OnPosition) and not row_draws(result.marks):
+            whole = table.but(rows=table.rows.ignoring(last))
+            result = rows.balanced(call, whole, result, last[0], table.rows.classes)
     for a, b in combinations([t for t in tables if t.grain is Grain.ROWS], 2):
         part, whole = (a, b) if a.rows.within(b.rows) else (b, a)
         if not part.rows.within(whole.rows) or row_draws(part.marks):
@@ -49,6 +55,12 @@ def concatenates(call: Call) -> Value:
     tables = _listed(call.first)
     is_stacked = reductions.runs_down_rows(call, 1) and call.literal(None, "how") != "horizontal"
     result = stack(call, tables) if is_stacked else _side_by_side(call, tables)
+    keys = (
+        convert.literal(call.first.keys)
+        if isinstance(call.first, Entries)
+        else call.literal(None, "keys")
+    )
+    result = result.but(segment_keys=keys if isinstance(keys, tuple) else ())
     return Table(result if call.name == "concat" else _as_array(result))
 
 

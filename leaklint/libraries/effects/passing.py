@@ -137,12 +137,12 @@ def typed(dtype: Dtype) -> Effect:
 
 def is_missing(call: Call) -> Value:
     data = call.input
-    return Table(data.but(content=Content.MASK, predicate=(missing(data),)))
+    return Table(data.vague().but(content=Content.MASK, predicate=(missing(data),)))
 
 
 def is_present(call: Call) -> Value:
     data = call.input
-    return Table(data.but(content=Content.MASK, predicate=(missing(data).complement(),)))
+    return Table(data.vague().but(content=Content.MASK, predicate=(missing(data).complement(),)))
 
 
 def missing(data: Data) -> Condition:

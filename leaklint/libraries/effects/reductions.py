@@ -49,9 +49,11 @@ class Reduces:
     sizes: bool = False
 
     def __call__(self, call: Call) -> Value:
-        data = convert.as_data(call.first)
+        data, second = convert.as_data(call.first), call.data(1)
         if data is None:
             return Table(Data.scalar())
+        if data.is_opaque and second and second.is_per_row and not second.is_opaque:
+            return self(call.without_receiver())  # an unknown array library, as in `xp.mean(x)`
         if data.window is Window.MOVING:
             return Table(data.but(window=Window.ALL))
         is_listed = isinstance(call.first, Items) and call.first.more is None

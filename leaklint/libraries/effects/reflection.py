@@ -5,9 +5,9 @@ import shlex
 from pathlib import Path
 
 from leaklint.domain.data import Content, Data
-from leaklint.flow import assignment, calls, convert
+from leaklint.flow import assignment, calls, classes, convert
 from leaklint.flow.library import Call
-from leaklint.flow.values import NONE, Foreign, Instance, Partial, Super, Table, Value
+from leaklint.flow.values import NONE, Class, Foreign, Instance, Partial, Scope, Super, Table, Value
 from leaklint.source import read_document
 
 _TRANSPARENT = ("time", "capture", "timeit", "prun")
@@ -72,3 +72,20 @@ def _run_file(call: Call, line: str) -> None:
         return
     name += "" if name.endswith((".py", ".ipynb", ".ipy")) else ".py"
     call.flow.importer.run_file(Path(os.path.normpath(call.site.path.parent / name)))
+
+
+def field(call: Call) -> Value:
+    factory = call.get(None, "default_factory")
+    return call.invoke(factory) if factory else call.get(None, "default") or convert.unknown()
+
+
+def record_type(call: Call) -> Value:
+    names = call.literal(1, "field_names")
+    names = names.replace(",", " ").split() if isinstance(names, str) else names
+    if not isinstance(names, list | tuple):
+        return convert.unknown()
+    return Class(str(call.literal(0)), (), Scope(call.flow.frame.scope), tuple(map(str, names)))
+
+
+def namespace(call: Call) -> Value:
+    return classes.construct(Class(call.name, (), Scope()), call)

@@ -7,7 +7,7 @@ from itertools import pairwise
 import libcst as cst
 
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Condition, Cut
+from leaklint.domain.conditions import Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Scheme, Split
@@ -27,7 +27,7 @@ def length(call: Call) -> Value:
         return Table(data.holding(data.flat.vague()))
     if data is None or not data.is_per_row:
         return Table(Data.scalar())
-    return Table(Data.scalar(rows=data.rows).but(term=hash(data.rows)))
+    return Table(Data.scalar(rows=data.rows).but(term=tables.length_term(data)))
 
 
 def shape(call: Call) -> Value:
@@ -37,7 +37,7 @@ def shape(call: Call) -> Value:
 def _positions(count: Value | None) -> Data:
     """The numbers from 0 to a count, which are a table's positions if it is that table's length."""
     data = convert.as_data(count)
-    is_length = data is not None and data.rows and data.term == hash(data.rows)
+    is_length = data is not None and data.rows and data.term == tables.length_term(data)
     rows = data.rows if data and is_length else convert.unknown().data.rows
     return Data(rows, rest=Column(), shape=Shape.SERIES, content=Content.POSITIONS)
 
@@ -53,7 +53,11 @@ def counts_up(call: Call) -> Value:
     count = convert.as_data(call.get(1) or call.get(0))
     if count and count.grain is Grain.ONE_ROW and not count.is_opaque:
         return Table(tables.unmarked(count).but(content=Content.POSITIONS))
-    return Table(_positions(call.get(1) or call.get(0)))
+    positions = _positions(call.get(1) or call.get(0))
+    if len(call.args) == 2:
+        span = Condition(tables.COUNTED, Interval(*map(convert.symbol, call.args)))
+        positions = positions.but(rows=positions.rows.where(span))
+    return Table(positions)
 
 
 def permutes(call: Call) -> Value:
@@ -155,6 +159,8 @@ def _end(call: Call, cut: Callable[[Data, Value], Data]) -> Value:
 
 
 def some_rows(call: Call) -> Value:
+    if call.name == "xs" and (part := tables.segment(call.input, call.get(1, "key"))):
+        return Table(part)
     data = reductions.ungrouped(convert.as_rows(passing.reorders(call)))
     return Table(tables.subset(data) if data.is_per_row else data)
 
@@ -308,6 +314,7 @@ def iterates(call: Call) -> Value:
         return Items(
             more=Items([Table(name), Table(data.vague().but(shape=Shape.SERIES).marked(marks))])
         )
+    data = data if data.is_per_row else tables.one_entry(data)
     label = tables.positions_of(data) if data.is_per_row else data.vague()
     return Items(more=Items([Table(tables.one_row(label)), Table(tables.one_row(data))]))
 

@@ -65,7 +65,7 @@ FUNCTIONS: Effects = {
     **each("vstack row_stack", joining.stacks),
     **each("hstack column_stack dstack", joining.stacks_columns),
     "stack": joining.layers,
-    "append": joining.appends,
+    **each("append union1d", joining.appends),
     **each("split array_split vsplit", rows.cuts_at),
     "delete": rows.deletes,
     "take": rows.takes,

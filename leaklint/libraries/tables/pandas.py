@@ -126,7 +126,7 @@ METHODS: Effects = {
     **each("sort_values sort_index sort", passing.reorders),
     **each("iterrows itertuples items iteritems", rows.iterates),
     **each("tolist to_list", rows.lists),
-    "append": joining.appends,
+    **each("append union", joining.appends),
     **each("merge join", joining.merges),
     # Columns
     "drop": columns.drops,
@@ -149,7 +149,7 @@ METHODS: Effects = {
     **each(
         """copy squeeze to_dict to_records convert_dtypes infer_objects rename_axis droplevel
         swaplevel explode asfreq to_period to_timestamp tz_convert tz_localize item compute
-        to_series intersection union""",
+        to_series intersection""",
         passing.keeps,
     ),
     **each("to_numpy as_matrix", passing.becomes(Shape.ARRAY)),

@@ -5,6 +5,8 @@ from leaklint.libraries.effects.reductions import Reduces
 from leaklint.libraries.effects.splitting import seeds
 from leaklint.libraries.table import LibraryTable, each
 
+_PACKAGES = """argparse collections copy dataclasses functools itertools math os pathlib pickle
+    random statistics types"""
 _OF_A_SEQUENCE = Reduces(axis=None)
 
 BUILTINS = LibraryTable(
@@ -69,23 +71,16 @@ BUILTINS = LibraryTable(
 )
 
 STANDARD_LIBRARY = LibraryTable(
-    (
-        "collections",
-        "copy",
-        "functools",
-        "itertools",
-        "math",
-        "os",
-        "pathlib",
-        "pickle",
-        "random",
-        "statistics",
-    ),
+    tuple(_PACKAGES.split()),
     functions={
         **each("collections.OrderedDict collections.defaultdict", containers.dictionary),
         "collections.Counter": reductions.frequencies,
         **each("copy.copy copy.deepcopy", containers.copies),
         "functools.partial": reflection.binds_arguments,
+        "functools.reduce": containers.folds,
+        "dataclasses.field": reflection.field,
+        "collections.namedtuple": reflection.record_type,
+        **each("types.SimpleNamespace argparse.Namespace", reflection.namespace),
         "itertools.product": containers.products,
         "itertools.chain": containers.chains,
         "math.isnan": passing.is_missing,
