@@ -48,9 +48,9 @@ class Source:
 
     serial: int
     certainty: Certainty = Certainty.UNKNOWN
-    site: Site | None = None
+    site: Site | None = field(default=None, repr=False)
     name: str = ""
-    columns: set[Hashable] = field(default_factory=set)  # those that the code has read
+    columns: set[Hashable] = field(default_factory=set, repr=False)  # that the code has read
 
 
 class Part(NamedTuple):

@@ -18,7 +18,7 @@ def operands(call: Call) -> list[Data]:
 
 def unknown(call: Call) -> Value:
     given = operands(call)
-    _may_evaluate(call, given)
+    _may_evaluate(call, [value.data for value in call.values if isinstance(value, Table)])
     known = [data for data in given if not data.is_opaque]
     if not any(data.grain is not Grain.SUMMARY or data.marks for data in known):
         return _fresh(call, given)
