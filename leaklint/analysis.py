@@ -26,6 +26,7 @@ class Analysis:
     diagnostics: tuple[Diagnostic, ...]
     reads: frozenset[Path]
     writes: frozenset[Path]
+    evidence: Evidence
 
 
 def analyse(
@@ -44,7 +45,7 @@ def analyse(
     evidence = Evidence(trace, contract)
     found = [d for code, rule in RULES.items() if code in codes for d in _diagnose(rule, evidence)]
     found += map(_past_limit, flow.abandoned[:1])
-    return Analysis(tuple(found), frozenset(trace.reads), frozenset(trace.writes))
+    return Analysis(tuple(found), frozenset(trace.reads), frozenset(trace.writes), evidence)
 
 
 def _diagnose(rule: Rule, evidence: Evidence) -> Iterator[Diagnostic]:

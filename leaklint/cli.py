@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
@@ -90,6 +91,7 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Command], Comm
 )
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
 @click.option("--no-cache", is_flag=True, expose_value=False, help="Read and write no cache.")
+@click.option("--lsp", is_flag=True, help="Run as a language server, for an editor.")
 @click.option("--explain", metavar="RULE", help="Explain a rule, with an example, and exit.")
 @click.option("--list-rules", is_flag=True, help="List the rules and exit.")
 @click.version_option(__version__, "-V", "--version", message="leaklint %(version)s")
@@ -102,6 +104,7 @@ def main(
     exit_zero: bool,
     explain: str | None,
     list_rules: bool,
+    lsp: bool,
     **settings: Any,
 ) -> None:
     """Find data leakage in Python scripts and Jupyter notebooks.
@@ -115,8 +118,13 @@ def main(
             _echo(_describe_rules(explain), sys.stdout)
             return
         config = _config(**settings)
-        report = _run(paths, stdin_filename, config)
+        if lsp:
+            from leaklint.lsp import serve
+
+            serve(partial(_config, **settings))
+            return
         form = FORMATS[output_format]
+        report = _run(paths, stdin_filename, config, form.needs_audit)
         _write((form.statistics if statistics else form.findings)(report), output_file)
     except ConfigError as error:
         raise Refusal(str(error)) from error
@@ -158,14 +166,16 @@ def _config(
     return Config(overrides, config_file)
 
 
-def _run(paths: tuple[Path, ...], stdin_filename: Path | None, config: Config) -> Report:
+def _run(
+    paths: tuple[Path, ...], stdin_filename: Path | None, config: Config, audit: bool
+) -> Report:
     from leaklint.runner import run_paths, run_source
 
     if STDIN not in paths and stdin_filename is None:
-        return run_paths(paths or [Path()], config)
+        return run_paths(paths or [Path()], config, audit=audit)
     if any(path != STDIN for path in paths):
         raise Refusal("Standard input cannot be linted together with paths.")
-    return run_source(sys.stdin.buffer.read(), stdin_filename or STDIN, config)
+    return run_source(sys.stdin.buffer.read(), stdin_filename or STDIN, config, audit=audit)
 
 
 def _write(text: str, file: Path | None) -> None:

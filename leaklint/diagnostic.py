@@ -34,6 +34,22 @@ class Related:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """Put `text`, whose lines end in a line feed, in the place of `span`."""
+
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A repair within one file. The findings of one chain of steps share one."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True)
 class Diagnostic:
     """One finding. `label` captions its own span; `related` follows the data from there."""
 
@@ -45,3 +61,4 @@ class Diagnostic:
     span: Span
     label: str = ""
     related: tuple[Related, ...] = ()
+    fix: Fix | None = None

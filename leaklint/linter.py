@@ -7,6 +7,7 @@ from leaklint.analysis import analyse
 from leaklint.config import Config
 from leaklint.diagnostic import Diagnostic
 from leaklint.files import read_bytes
+from leaklint.fix.proposal import propose
 from leaklint.project import Project
 from leaklint.result import FileResult, Sources
 from leaklint.rules import RULES
@@ -20,18 +21,25 @@ Load = Callable[[Path], bytes | str]
 
 
 def lint(
-    path: Path, config: Config, load: Load = read_bytes, earlier: Sequence[Path] = ()
+    path: Path,
+    config: Config,
+    load: Load = read_bytes,
+    earlier: Sequence[Path] = (),
+    *,
+    audit: bool = False,
 ) -> FileResult:
     """Lint the file at an absolute path.
 
     `load` gives the content of this file and of those it imports, so unsaved text is no special
-    case. `earlier` names the files that write the data which this one reads.
+    case. `earlier` names the files that write the data which this one reads. `audit` asks for
+    what the audit page shows, which costs more than the findings.
     """
     settings = config.settings_for(path)
     document = _open(path, load)
     project = Project(document, load)
     found = [_as_diagnostic(problem) for problem in document.problems]
     reads = writes = frozenset[Path]()
+    audited = None
     try:
         analysis = analyse(
             document,
@@ -41,13 +49,18 @@ def lint(
             modules=project,
             earlier=[writer for writer in map(project.read, earlier) if writer],
         )
+        found += propose(analysis, document)
+        if audit:
+            from leaklint.audit import examine
+
+            audited = examine(analysis, document, project)
     except Exception as error:
         found.append(_as_diagnostic(Problem.at(path, None, _internal_error(error))))
     else:
-        found += analysis.diagnostics
         reads, writes = analysis.reads, analysis.writes
     kept = tuple(_unsilenced(found, config, project))
-    return FileResult(kept, _sources(kept, project), reads, writes, frozenset(project.consulted))
+    consulted = frozenset(project.consulted)
+    return FileResult(kept, _sources(kept, project), reads, writes, consulted, audited)
 
 
 def _open(path: Path, load: Load) -> Document:

@@ -4,8 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from leaklint.diagnostic import Diagnostic
+
+if TYPE_CHECKING:
+    from leaklint.audit import FileAudit
 
 # The text of each cell that a diagnostic points into, by path and cell number.
 Sources = Mapping[tuple[Path, int | None], str]
@@ -20,6 +24,7 @@ class FileResult:
     reads: frozenset[Path] = frozenset()
     writes: frozenset[Path] = frozenset()
     consulted: frozenset[Path] = frozenset()
+    audit: "FileAudit | None" = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Report:
     diagnostics: tuple[Diagnostic, ...]
     sources: Sources
     file_count: int
+    audits: "tuple[FileAudit, ...]" = ()
 
     def counts(self) -> list[tuple[Diagnostic, int]]:
         """One finding of each rule with the rule's count, the commonest first."""

@@ -12,20 +12,24 @@ from leaklint.linter import lint
 from leaklint.result import FileResult, Report
 
 
-def run_paths(paths: Iterable[Path], config: Config) -> Report:
-    results = {path: lint(path, config) for path in discover(paths, config)}
+def run_paths(paths: Iterable[Path], config: Config, *, audit: bool = False) -> Report:
+    results = {path: lint(path, config, audit=audit) for path in discover(paths, config)}
     # Only now is it known who writes the data that each file reads.
     for path, earlier in list(_writers_by_reader(results)):
-        results[path] = lint(path, config, earlier=earlier)
+        results[path] = lint(path, config, earlier=earlier, audit=audit)
     return _merge(results, config)
 
 
-def run_source(content: bytes | str, filename: Path, config: Config) -> Report:
+def run_source(
+    content: bytes | str, filename: Path, config: Config, *, audit: bool = False
+) -> Report:
     """Lint `content` as if it were saved as `filename`."""
     path = absolute(filename)
     if is_forced_out(path, config):
         return _merge({}, config)
-    result = lint(path, config, lambda wanted: content if wanted == path else read_bytes(wanted))
+    result = lint(
+        path, config, lambda wanted: content if wanted == path else read_bytes(wanted), audit=audit
+    )
     return _merge({path: result}, config)
 
 
@@ -61,7 +65,8 @@ def _merge(results: Mapping[Path, FileResult], config: Config) -> Report:
             home = diagnostic.span.path
             if home in results or not config.settings_for(home).excludes(home):
                 unique.setdefault((diagnostic.code, diagnostic.span), diagnostic)
-    return Report(tuple(sorted(unique.values(), key=_reading_order)), sources, len(results))
+    audits = tuple(result.audit for _, result in sorted(results.items()) if result.audit)
+    return Report(tuple(sorted(unique.values(), key=_reading_order)), sources, len(results), audits)
 
 
 def _reading_order(diagnostic: Diagnostic) -> tuple[Path, int, Position, str, Position]:

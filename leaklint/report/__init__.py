@@ -15,6 +15,7 @@ class Format:
     findings: Callable[[Report], str]
     statistics: Callable[[Report], str]
     for_people: bool
+    needs_audit: bool = False
 
 
 FORMATS = {

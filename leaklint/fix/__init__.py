@@ -1,0 +1,1 @@
+"""Repairs: edits that the trace shows to be safe."""
