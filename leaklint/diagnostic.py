@@ -43,10 +43,14 @@ class Edit:
 
 @dataclass(frozen=True)
 class Fix:
-    """A repair within one file. The findings of one chain of steps share one."""
+    """A repair within one file. The findings of one chain of steps share one.
+
+    `edits` are in reading order and do not overlap. `repairs` says where those findings stand.
+    """
 
     title: str
     edits: tuple[Edit, ...]
+    repairs: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,71 @@
+"""The last word on a repair: make it, and analyse the result."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from leaklint.analysis import analyse
+from leaklint.config import Config
+from leaklint.diagnostic import Diagnostic, Fix, Span
+from leaklint.fix.content import edited
+from leaklint.lines import split_lines
+from leaklint.project import Project
+from leaklint.rules import RULES
+from leaklint.source import Document, read_document
+from leaklint.suppression import suppressions
+
+Load = Callable[[Path], bytes | str]
+
+
+def holds(path: Path, fix: Fix, config: Config, load: Load) -> bool:
+    content = load(path)
+    before = read_document(path, content)
+    after = read_document(path, edited(path, content, fix.edits))  # type: ignore[type-var]
+    if _unreadable_cells(after) != _unreadable_cells(before):
+        return False
+    found = _findings(before, config, load)
+    repaired = [d for d in found if d.span in fix.repairs and d.code.startswith("LK1")]
+    if not repaired or not all(_is_reported(d, before, config) for d in repaired):
+        return False
+    others = [d for d in found if d not in repaired]
+    allowed = Counter(_identity(d, before) for d in others)
+    new = Counter(_identity(d, after) for d in _findings(after, config, load)) - allowed
+    # A finding on code that the repair rewrote is still the same finding, in other words.
+    reworded = Counter(d.code for d in others if any(_meet(d.span, e.span) for e in fix.edits))
+    return Counter(code for code, _ in new.elements()) <= reworded
+
+
+def _unreadable_cells(document: Document) -> list[int | None]:
+    return [problem.span.cell for problem in document.problems]
+
+
+def _findings(document: Document, config: Config, load: Load) -> tuple[Diagnostic, ...]:
+    """Of every rule, whatever the settings and comments say."""
+    settings = config.settings_for(document.path)
+    return analyse(
+        document,
+        codes=RULES,
+        contract=settings.contract_for(document.path),
+        declared=settings.declared,
+        modules=Project(document, load),
+    ).diagnostics
+
+
+def _is_reported(finding: Diagnostic, document: Document, config: Config) -> bool:
+    codes = config.settings_for(document.path).codes_for(document.path)
+    return finding.code in codes and not any(s.covers(finding) for s in suppressions(document))
+
+
+def _identity(finding: Diagnostic, document: Document) -> tuple[str, object]:
+    """What stays the same when the lines around a finding move."""
+    span = finding.span
+    if span.path != document.path:
+        return finding.code, span
+    source = next(cell.source for cell in document.cells if cell.number == span.cell)
+    rows = split_lines(source)[span.start.row - 1 : span.end.row]
+    rows[-1] = rows[-1][: span.end.column - 1]
+    return finding.code, "\n".join(rows)[span.start.column - 1 :]
+
+
+def _meet(a: Span, b: Span) -> bool:
+    return (a.path, a.cell) == (b.path, b.cell) and a.start < b.end and b.start < a.end
