@@ -1,16 +1,12 @@
 """Finds and reads the user's own modules for the analysis, which opens no file itself."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from leaklint.files import absolute, is_file, is_folder, is_repository, read_bytes
 from leaklint.source import Document, read_document
 
 _INSTALLED = ("site-packages", "dist-packages")
-
-# Many files import the same few helpers. The content is part of the key, so no entry goes stale.
-_read_helper = lru_cache(maxsize=32)(read_document)
 
 
 class Project:
@@ -46,7 +42,7 @@ class Project:
         if path not in self._documents:
             self.consulted.add(path)
             try:
-                self._documents[path] = _read_helper(path, self._load(path))
+                self._documents[path] = read_document(path, self._load(path))
             except (OSError, ValueError):  # ValueError: the name that `%run` gave is no path.
                 self._documents[path] = None
         return self._documents[path]

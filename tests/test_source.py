@@ -4,10 +4,12 @@ import ast
 import json
 from pathlib import Path
 
+import libcst as cst
 import libcst.matchers as m
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from libcst.metadata import MetadataWrapper, PositionProvider
 
 from leaklint.diagnostic import Position
 from leaklint.lines import split_lines
@@ -170,3 +172,33 @@ def test_positions_agree_with_pythons_own():
     expected = [node.lineno for node in ast.parse(path.read_bytes()).body]
     statements = read_document(path, path.read_bytes()).statements
     assert [s.span(s.node).start.row for s in statements] == expected
+
+
+def test_positions_agree_with_libcsts_own():
+    source = Path(json.__file__).read_text() + "a = 1\na = 1\nif a:\n    a = 1\na = 1\n"
+    document = read_document(SCRIPT, source)
+    wrapper = MetadataWrapper(document.cells[0].parsed.module, unsafe_skip_copy=True)
+    ranges = wrapper.resolve(PositionProvider)
+    for statement in reversed(document.statements):
+        for node in m.findall(statement.node, m.MatchIfTrue(bool)):
+            if isinstance(node, cst.BaseExpression | cst.BaseStatement):
+                span, expected = statement.span(node), ranges[node]
+                assert span.start == Position(expected.start.line, expected.start.column + 1)
+                assert span.end == Position(expected.end.line, expected.end.column + 1)
+
+
+def test_unchanged_cells_keep_their_trees_and_share_none(notebook):
+    def trees(path, *cells):
+        return [cell.parsed for cell in read_document(path, notebook(*cells)).cells]
+
+    before = trees(NOTEBOOK, "a", "b", "a")
+    after = trees(NOTEBOOK, "c", "a", "a", "a")
+    assert after[1:3] == [before[0], before[2]]
+    assert len({*after, *trees(NOTEBOOK.with_stem("other"), "a")}) == 5
+
+
+def test_trees_are_kept_for_a_few_files_only():
+    first = read_document(SCRIPT, "a").cells[0].parsed
+    for number in range(100):
+        read_document(SCRIPT.with_stem(str(number)), "a")
+    assert read_document(SCRIPT, "a").cells[0].parsed is not first

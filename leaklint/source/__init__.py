@@ -6,7 +6,7 @@ from pathlib import Path
 from leaklint.source import faults
 from leaklint.source.document import Cell, Document, Problem
 from leaklint.source.notebook import NotANotebook, code_cells
-from leaklint.source.parse import parse_cell
+from leaklint.source.recent import parse_cells
 
 __all__ = ["Document", "read_document", "unreadable"]
 
@@ -24,7 +24,8 @@ def read_document(path: Path, content: bytes | str) -> Document:
         sources = code_cells(text) if is_notebook else [(None, text)]
     except NotANotebook as error:
         return unreadable(path, error.fault, text)
-    cells = tuple(Cell(number, source, parse_cell(source)) for number, source in sources)
+    trees = parse_cells(path, [source for _, source in sources])
+    cells = tuple(Cell(*cell, parsed) for cell, parsed in zip(sources, trees, strict=True))
     problems = (Problem.at(path, c.number, c.parsed.fault) for c in cells if c.parsed.fault)
     return Document(path, cells, tuple(problems))
 
