@@ -1,0 +1,63 @@
+"""Sets half-typed statements aside, so that the findings around them stay while the user types."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from leaklint.lines import has_code, logical_lines, split_lines
+from leaklint.source.parse import parse_cell
+
+# Each one costs a parse or more. Text with more faults than this is not being typed.
+_MOST_FAULTS = 5
+
+
+@lru_cache(maxsize=1024)
+def mend(source: str) -> str:
+    """Return text that parses, in which all that is left stands where it stood."""
+    for _ in range(_MOST_FAULTS + 1):
+        row = _faulty_row(source)
+        if row is None:
+            return source
+        attempts = (_without(source, start) for start in _suspects(source, row))
+        source = next((text for text in attempts if _is_sound_through(text, row)), "")
+    return ""
+
+
+def _faulty_row(source: str) -> int | None:
+    fault = parse_cell(source).fault
+    return fault.start.row if fault else None
+
+
+def _is_sound_through(source: str, row: int) -> bool:
+    return (_faulty_row(source) or row + 1) > row
+
+
+def _suspects(source: str, row: int) -> Iterator[int]:
+    """The statement at `row`, the one before (a header may lack its body), and their blocks."""
+    lines = split_lines(source)
+    starts = (line.rows.start for line in logical_lines("\n".join(lines)) if line.has_code)
+    depth = 0
+    for count, start in enumerate(reversed([start for start in starts if start <= row])):
+        indent = len(_indent(lines[start - 1]))
+        if count < 2 or indent < depth:
+            depth = indent
+            yield start
+
+
+def _without(source: str, row: int) -> str:
+    """Indentation shows where the statement ends: its brackets may not be closed yet."""
+    lines = split_lines(source)
+    indent = _indent(lines[row - 1])
+    lines[row - 1] = f"{indent}pass"
+    for index, line in enumerate(lines[row:], row):
+        if has_code(line) and not _continues(line, indent):
+            break
+        lines[index] = "" if has_code(line) else line
+    return "\n".join(lines)
+
+
+def _continues(line: str, indent: str) -> bool:
+    return len(_indent(line)) > len(indent) or line.lstrip().startswith((")", "]", "}"))
+
+
+def _indent(line: str) -> str:
+    return line.removesuffix(line.lstrip())

@@ -1,0 +1,253 @@
+"""The language server, over standard input and output. Most tests share one, to be quick."""
+
+import pytest
+import pytest_asyncio
+from lsp_editor import applied, span, start
+from lsprotocol import types
+
+from leaklint import lint_paths
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+LOAD = """\
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+X = pd.read_csv("data.csv")
+"""
+SCALE = "X = StandardScaler().fit_transform(X)\n"
+SPLIT = "X, X_test = train_test_split(X)\n"
+HELPER = """\
+from sklearn.preprocessing import StandardScaler
+def scale(X):
+    return StandardScaler().fit_transform(X)
+"""
+IMPORTER = LOAD + "from helper import scale\nX = scale(X)\n" + SPLIT
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def editor():
+    async with start() as editor:
+        yield editor
+
+
+@pytest.fixture
+def script(tmp_path):
+    return (tmp_path / "tr ain é.py").as_uri()
+
+
+@pytest.fixture
+def book(tmp_path):
+    return (tmp_path / "train.ipynb").as_uri()
+
+
+async def test_an_unsaved_script_gets_its_finding_with_the_trace(editor, script, leak):
+    editor.open(script, leak)
+    (found,) = await editor.diagnostics(script)
+    assert (found.code, found.source, found.range) == ("LK101", "leaklint", span(4, 4, 4, 37))
+    assert found.severity == types.DiagnosticSeverity.Error
+    assert found.related_information[-1].location == types.Location(script, span(5, 18, 5, 37))
+
+
+async def test_findings_follow_edits_and_go_with_the_file(editor, script, leak):
+    editor.open(script, leak)
+    editor.replace(script, "\n", span(0, 0, 0, 0))
+    assert await editor.found(script) == [("LK101", 5)]
+    editor.replace(script, LOAD + SPLIT + SCALE)
+    assert await editor.found(script) == []
+    editor.replace(script, leak)
+    assert await editor.found(script) == [("LK101", 4)]
+    editor.close(script)
+    assert await editor.found(script) == []
+
+
+async def test_a_reloaded_file_is_told_its_findings_again(editor, script, leak):
+    await editor.found(editor.open(script, leak))
+    editor.close(script)
+    del editor.client.diagnostics[script]
+    assert await editor.found(editor.open(script, leak)) == [("LK101", 4)]
+
+
+async def test_a_file_without_a_name_is_linted(editor, leak):
+    assert await editor.found(editor.open("untitled:Untitled-1", leak)) == [("LK101", 4)]
+    cells = editor.open_notebook("untitled:Untitled-2.ipynb?jupyter-notebook", LOAD, SCALE, SPLIT)
+    assert await editor.found(cells[1]) == [("LK101", 0)]
+
+
+@pytest.mark.parametrize("odd", ["\f", "\u2028", "\x85", "😀"])
+async def test_only_line_ends_end_a_line_when_a_range_is_edited(editor, script, odd):
+    editor.open(script, f"# {odd} one\r\n{LOAD}{SPLIT}")
+    editor.replace(script, SCALE, span(5, 0, 5, 0))
+    assert await editor.found(script) == [("LK101", 5)]
+
+
+@pytest.mark.parametrize(("encoding", "width"), [("utf-8", 6), ("utf-16", 3), ("utf-32", 2)])
+async def test_positions_are_in_the_editors_units(script, encoding, width):
+    general = types.GeneralClientCapabilities(position_encodings=[encoding])
+    async with start(capabilities=types.ClientCapabilities(general=general)) as editor:
+        editor.open(script, f"{LOAD}'é😀'; X = X\n{SPLIT}")
+        editor.replace(script, SCALE[4:-1], span(4, width + 8, 4, width + 9))
+        (found,) = await editor.diagnostics(script)
+        assert found.range == span(4, width + 8, 4, width + 41)
+        assert await editor.hover(script, 4, width + 7) is None
+        # This editor does not say that it shows related information.
+        assert "\n`train_test_split(X)`: " in found.message
+
+
+async def test_the_data_is_followed_across_cells(editor, book):
+    _, scale, split = editor.open_notebook(book, "%matplotlib inline\n" + LOAD, SCALE, SPLIT)
+    (found,) = await editor.diagnostics(scale)
+    assert found.range == span(0, 4, 0, 37)
+    assert found.related_information[-1].location == types.Location(split, span(0, 12, 0, 31))
+
+
+async def test_cells_are_added_moved_edited_and_deleted(editor, book):
+    load, split = editor.open_notebook(book, LOAD, SPLIT)
+    scale = editor.add_cell(book, 1, SCALE)
+    assert await editor.found(scale) == [("LK101", 0)]
+    editor.splice(book, 1, 2, [split, scale])
+    assert await editor.found(scale) == []
+    editor.splice(book, 1, 2, [scale, split])
+    editor.edit_cell(book, scale, "# why\n", span(0, 0, 0, 0))
+    assert await editor.found(scale) == [("LK101", 1)]
+    editor.delete_cell(book, 2, split)
+    assert await editor.found(scale) == []
+    again = editor.add_cell(book, 2, SPLIT)
+    assert await editor.found(scale) == [("LK101", 1)]
+    editor.close_notebook(book, [load, scale, again])
+    assert await editor.found(scale) == []
+
+
+async def test_jupyterlab_sends_a_notebook_as_one_python_text(editor, book, leak):
+    editor.open(book, 'get_ipython().run_line_magic("matplotlib", "inline")\n\n\n' + leak)
+    assert await editor.found(book) == [("LK101", 7)]
+
+
+async def test_a_closed_notebook_has_its_cell_named(editor, book, write, notebook):
+    other = (write({"prepare.ipynb": notebook(LOAD, SCALE)}) / "prepare.ipynb").as_uri()
+    editor.open_notebook(book, "%run prepare.ipynb", SPLIT)
+    (found,) = await editor.diagnostics(other)
+    assert found.message.startswith("cell 2, line 1: ")
+
+
+@pytest.mark.parametrize("typed", ["model.fit(", "x = '", "for row in X:", "<<<<<<< HEAD", "\0"])
+async def test_half_typed_code_is_no_finding_and_hides_none(editor, script, book, typed):
+    editor.open(script, f"{LOAD}{typed}\n{SCALE}{SPLIT}")
+    cells = editor.open_notebook(book, LOAD, typed, SCALE, SPLIT)
+    assert await editor.found(script) == [("LK101", 5)]
+    assert [await editor.found(cell) for cell in cells] == [[], [], [("LK101", 0)], []]
+
+
+@pytest.mark.parametrize("killer", ["(" * 20_000, "-" * 100_000 + "1"], ids=["brackets", "signs"])
+async def test_text_that_would_kill_the_parser_does_not(editor, script, leak, killer):
+    editor.open(script, killer)
+    assert await editor.found(script) == []
+    editor.replace(script, leak)
+    assert await editor.found(script) == [("LK101", 4)]
+
+
+async def test_hover_explains_the_finding(editor, script, leak):
+    editor.open(script, leak)
+    text = (await editor.hover(script, 4, 10)).contents.value
+    assert text.startswith("**LK101 fit-before-split**")
+    assert "- `train_test_split(X)`" in text
+    assert "```python\nX_train = " in text
+    assert await editor.hover(script, 3, 10) is None
+
+
+async def test_hover_keeps_the_users_text_as_text(editor, script):
+    hostile = "`<img src=x>[a](command:b)"
+    editor.open(
+        script, f"{LOAD}X = StandardScaler().fit_transform(X.drop(columns='{hostile}'))\n{SPLIT}"
+    )
+    text = (await editor.hover(script, 4, 10)).contents.value
+    assert r"\<img src\=x\>\[a\]\(command\:b\)" in text
+
+
+@pytest.mark.parametrize(
+    ("statement", "silenced"),
+    [
+        ("X = s.fit_transform(X)", "X = s.fit_transform(X)  # leaklint: ignore[LK101]"),
+        ("X = s.fit_transform(X) # why", "X = s.fit_transform(X) # why  # leaklint: ignore[LK101]"),
+        ("X = s.fit_transform(\\\nX)", "X = s.fit_transform(\\\nX)  # leaklint: ignore[LK101]"),
+        (
+            "X = s.fit_transform(X)  # leaklint: ignore[LK105] fixed bounds",
+            "X = s.fit_transform(X)  # leaklint: ignore[LK105, LK101] fixed bounds",
+        ),
+        (
+            "X = s.fit_transform(X); '''\n'''",
+            "X = s.fit_transform(X); '''\n'''  # leaklint: ignore[LK101]",
+        ),
+    ],
+)
+async def test_an_action_adds_the_suppression_comment(editor, script, statement, silenced):
+    template = LOAD + "s = StandardScaler()\n{}\n" + SPLIT
+    editor.open(script, "")
+    version = editor.replace(script, template.format(statement))
+    action = (await editor.actions(script, 5))[-1]
+    assert action.edit.document_changes[0].text_document.version == version
+    edited = applied(action, script, template.format(statement))
+    assert edited == template.format(silenced)
+    editor.replace(script, edited)
+    assert await editor.found(script) == []
+
+
+async def test_the_comment_goes_into_the_right_cell(editor, book):
+    _, scale, _ = editor.open_notebook(book, LOAD, f"%%time\n{SCALE}", SPLIT)
+    action = (await editor.actions(scale, 1))[-1]
+    assert applied(action, scale, f"%%time\n{SCALE}").endswith("(X)  # leaklint: ignore[LK101]\n")
+
+
+async def test_an_edit_to_the_settings_takes_effect(editor, script, leak, write):
+    assert await editor.found(editor.open(script, leak)) == [("LK101", 4)]
+    write({"pyproject.toml": "[tool.leaklint.per-file-ignores]\n'tr*.py' = ['LK101']"})
+    await editor.until_found(script, [])
+    write({"pyproject.toml": "[tool.leaklint]"})
+    await editor.until_found(script, [("LK101", 4)])
+
+
+async def test_wrong_settings_are_shown_once_and_cost_no_other_file(editor, script, leak, write):
+    root = write({"bad/pyproject.toml": "[tool.leaklint]\nselct = []"})
+    editor.client.messages.clear()
+    bad = editor.open((root / "bad/a.py").as_uri(), leak)
+    assert await editor.found(bad) == []
+    assert await editor.found(editor.open(script, leak)) == [("LK101", 4)]
+    (shown,) = editor.client.messages
+    assert "Did you mean `select`?" in shown.message
+    write({"bad/pyproject.toml": ""})
+    await editor.until_found(bad, [("LK101", 4)])
+
+
+@pytest.mark.parametrize("name", ["old/a.py", "lib/site-packages/a.py"])
+async def test_excluded_and_installed_files_are_passed_over(editor, leak, write, name):
+    root = write({"pyproject.toml": "[tool.leaklint]\nexclude = ['old']"})
+    assert await editor.found(editor.open((root / name).as_uri(), leak)) == []
+
+
+async def test_options_of_the_command_apply(script, leak):
+    async with start("--ignore", "LK101") as editor:
+        assert await editor.found(editor.open(script, leak)) == []
+        assert script in editor.client.diagnostics
+
+
+async def test_an_imported_module_is_followed_on_disk_and_unsaved(editor, script, write):
+    helper = (write({}) / "helper.py").as_uri()
+    assert await editor.found(editor.open(script, IMPORTER)) == []
+    write({"helper.py": HELPER})
+    await editor.until_found(helper, [("LK101", 2)])
+    assert (await editor.diagnostics(helper))[0].related_information[-1].location.uri == script
+    editor.open(helper, "def scale(X):\n    return X\n")
+    assert await editor.found(helper) == []
+    editor.close(helper)
+    assert await editor.found(helper) == [("LK101", 2)]
+
+
+async def test_open_files_agree_with_the_command_on_saved_data(editor, write):
+    files = {
+        "prepare.py": LOAD + SCALE + "pd.DataFrame(X).to_csv('scaled.csv')\n",
+        "train.py": LOAD.replace("data.csv", "scaled.csv") + SPLIT,
+    }
+    root = write(files)
+    prepare, _ = (editor.open((root / name).as_uri(), text) for name, text in files.items())
+    assert [(d.code, d.span.start.row - 1) for d in lint_paths(root)] == [("LK101", 4)]
+    assert await editor.found(prepare) == [("LK101", 4)]
