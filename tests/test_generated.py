@@ -1,0 +1,12 @@
+"""leaklint agrees with the experiment on generated programs. See tests/generated."""
+
+from generated.agreement import compare
+from generated.programs import programs
+from hypothesis import HealthCheck, given, settings
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(programs)
+def test_leaklint_agrees_with_the_experiment(program):
+    _, fault = compare(program)
+    assert fault is None
