@@ -1,11 +1,13 @@
 """The output formats, on made-up diagnostics."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from leaklint import Diagnostic, Position, Related, Span
+from leaklint.diagnostic import Edit, Fix
 from leaklint.report import FORMATS, summary
 from leaklint.result import Report
 
@@ -51,19 +53,60 @@ error[LK101]: It leaks
    |
   ::: n.ipynb:cell 3:1:8
    |
- 1 | a, b = split(
-   |        ------
- 2 |     X,
-   |     --
-...
- 6 | )
-   | - split here
+ 1 |   a, b = split(
+   |  ________-
+ 2 | |     X,
+...  |
+ 6 | | )
+   | |_- split here
    |
    = help: Split first:
                a, b = split(X)
 
 """
     assert show("full", diagnostic, sources) == expected
+
+
+def test_marks_over_several_lines_nest():
+    diagnostic = finding(
+        span("a.py", None, 2, 9, 3, 11),
+        ("applied here", span("a.py", None, 1, 1, 4, 2)),
+        ("read here", span("a.py", None, 3, 9, 3, 10)),
+    )
+    source = "X = fill(\n    X, (fit(\n        X)),\n)"
+    expected = """\
+1 | /   X = fill(
+2 | |       X, (fit(
+  | |  _________^
+3 | | |         X)),
+  | | |__________^ fitted here
+  | |           - read here
+4 | |   )
+  | |___- applied here
+"""
+    assert expected in show("full", diagnostic, {("a.py", None): source})
+
+
+def test_a_repair_is_announced():
+    place = span("a.py", None, 1, 1, 1, 2)
+    fixable = replace(finding(place), fix=Fix("Move the fit", (Edit(place, "y\n"),)))
+    assert "  = help: Split first.\n  = fix: Move the fit\n" in show("full", fixable, {})
+    assert json.loads(show("json", fixable, {}))[0]["fix"] == {
+        "applicability": "unsafe",
+        "message": "Move the fit",
+        "edits": [
+            {
+                "content": "y\n",
+                "filename": "a.py",
+                "cell": None,
+                "location": {"row": 1, "column": 1},
+                "end_location": {"row": 1, "column": 2},
+            }
+        ],
+    }
+    told = click.unstyle(summary(Report((fixable, finding(place)), {}, 1)))
+    assert "1 finding can be repaired with `--fix`" in told
+    assert "--fix" not in summary(Report((finding(place),), {}, 1))
 
 
 def test_carets_line_up_under_tabs_and_wide_characters():
@@ -82,7 +125,7 @@ def test_a_long_line_is_cut_around_the_finding():
 
 
 def test_control_characters_never_reach_the_terminal():
-    nasty = "\x1b]0;title\x07\x9b\u202e\ud800"
+    nasty = "\x1b]0;title\x07\x9b\u202e\udcff"
     place = span(f"{nasty}.py", None, 1, 1, 1, 2)
     diagnostic = Diagnostic("LK101", "a", "error", nasty, nasty, place, nasty)
     for form in FORMATS:
@@ -118,6 +161,7 @@ def test_json():
                     "end_location": {"row": 3, "column": 4},
                 }
             ],
+            "fix": None,
         }
     ]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 
 from leaklint.report import json_format, text
 from leaklint.report.text import summary
@@ -18,8 +19,15 @@ class Format:
     needs_audit: bool = False
 
 
+def _late(module: str) -> Callable[[Report], str]:
+    """The `findings` of a module that is too slow to import for a run that does not need it."""
+    return lambda report: str(import_module(f"{__name__}.{module}").findings(report))
+
+
 FORMATS = {
     "full": Format(text.full, text.statistics, for_people=True),
     "concise": Format(text.concise, text.statistics, for_people=True),
     "json": Format(json_format.findings, json_format.statistics, for_people=False),
+    "sarif": Format(_late("sarif"), json_format.statistics, for_people=False),
+    "github": Format(_late("github"), text.statistics, for_people=True),
 }

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from leaklint.diagnostic import Span
+from leaklint.diagnostic import Fix, Span
 from leaklint.report.terminal import filename
 from leaklint.result import Report
 
@@ -19,6 +19,7 @@ def findings(report: Report) -> str:
                 "help": d.help,
                 **_place(d.span),
                 "related": [{"message": step.message, **_place(step.span)} for step in d.related],
+                "fix": _fix(d.fix) if d.fix else None,
             }
             for d in report.diagnostics
         ]
@@ -29,6 +30,12 @@ def statistics(report: Report) -> str:
     return _dump(
         [{"code": d.code, "name": d.name, "level": d.level, "count": n} for d, n in report.counts()]
     )
+
+
+def _fix(fix: Fix) -> dict[str, object]:
+    """A repair changes the score, on purpose, and ruff's word for such a fix is "unsafe"."""
+    edits = [{"content": edit.text, **_place(edit.span)} for edit in fix.edits]
+    return {"applicability": "unsafe", "message": fix.title, "edits": edits}
 
 
 def _place(span: Span) -> dict[str, object]:

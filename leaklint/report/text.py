@@ -39,7 +39,13 @@ def summary(report: Report) -> str:
         if levels[level]
     )
     commonest = report.counts()[0][0].code
-    return f"Found {found} ({checked} checked). Learn more with `leaklint --explain {commonest}`.\n"
+    text = f"Found {found} ({checked} checked). Learn more with `leaklint --explain {commonest}`.\n"
+    if fixable := sum(diagnostic.fix is not None for diagnostic in report.diagnostics):
+        text += (
+            f"{paint(_count(fixable, 'finding'), 'green')} can be repaired with `--fix`. "
+            "See the changes first with `--diff`.\n"
+        )
+    return text
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,0 +1,39 @@
+"""Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request."""
+
+from leaklint.diagnostic import Diagnostic
+from leaklint.report.repository import Places
+from leaklint.report.terminal import location, printable
+from leaklint.result import Report
+
+_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
+
+
+def findings(report: Report) -> str:
+    places = Places(report.sources)
+    return "".join(_command(diagnostic, places) for diagnostic in report.diagnostics)
+
+
+def _command(diagnostic: Diagnostic, places: Places) -> str:
+    place = places.of(diagnostic.span)
+    properties = {
+        "title": f"leaklint {diagnostic.code} ({diagnostic.name})",
+        "file": place.path.as_posix(),
+        "line": place.start.row,
+        "endLine": place.end.row,
+    }
+    if place.start.row == place.end.row:  # GitHub refuses columns on several lines.
+        properties |= {"col": place.start.column, "endColumn": place.end.column}
+    listed = ",".join(f"{key}={_escape(str(v), _IN_PROPERTY)}" for key, v in properties.items())
+    return f"::{diagnostic.level} {listed}::{_escape(_message(diagnostic), _IN_MESSAGE)}\n"
+
+
+def _message(diagnostic: Diagnostic) -> str:
+    """It starts with the place, because the job's log shows none of the properties."""
+    lines = [f"{location(diagnostic.span)}: {diagnostic.code} {diagnostic.message}"]
+    lines += [f"{location(step.span)}: {step.message}" for step in diagnostic.related]
+    return "\n".join([*lines, f"help: {diagnostic.help}"])
+
+
+def _escape(text: str, escapes: dict[str, str]) -> str:
+    return printable(text.translate(str.maketrans(escapes)))

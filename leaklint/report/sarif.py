@@ -1,0 +1,123 @@
+"""SARIF 2.1.0, the format of code-scanning services."""
+
+import json
+import os
+import re
+from urllib.parse import quote
+
+from leaklint import __version__
+from leaklint.diagnostic import Diagnostic, Related, Span
+from leaklint.fingerprint import VERSION, numbered_fingerprints
+from leaklint.report.repository import Places
+from leaklint.report.terminal import printable
+from leaklint.result import Report
+from leaklint.rules import RULES
+from leaklint.rules.rule import Rule
+
+Json = dict[str, object]
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+
+
+def findings(report: Report) -> str:
+    places, codes = Places(report.sources), sorted(RULES)
+    results = [
+        {
+            "ruleId": diagnostic.code,
+            "ruleIndex": codes.index(diagnostic.code),
+            **_result(diagnostic, places),
+            "partialFingerprints": {f"leaklint/v{VERSION}": name},
+        }
+        for diagnostic, name in zip(report.diagnostics, numbered_fingerprints(report), strict=True)
+    ]
+    rules = [_rule(RULES[code]) for code in codes]
+    run = {
+        "tool": {"driver": {"name": "leaklint", "version": __version__, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _rule(rule: Rule) -> Json:
+    why, leaking, repaired = (text.strip() for text in (rule.why, rule.leaking, rule.repaired))
+    plain = f"{why}\n\nReported:\n\n{leaking}\n\nRepaired:\n\n{repaired}"
+    markdown = (
+        f"{why}\n\nReported:\n\n```python\n{leaking}\n```\n\n"
+        f"Repaired:\n\n```python\n{repaired}\n```"
+    )
+    return {
+        "id": rule.code,
+        "name": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": " ".join(why.partition("\n\n")[0].split())},
+        "help": {"text": _braced(plain), "markdown": _braced(markdown)},
+        "defaultConfiguration": {"level": rule.level, "enabled": rule.default},
+    }
+
+
+def _result(diagnostic: Diagnostic, places: Places) -> Json:
+    captions = [_caption(step) for step in diagnostic.related]
+    lines = [_literal(_in_cell(diagnostic.span, diagnostic.message))]
+    # A viewer shows a related location only where the message links to it.
+    lines += [f"[{_unlinked(caption)}]({number})" for number, caption in enumerate(captions, 1)]
+    lines += map(_literal, diagnostic.help.split("\n"))
+    result: Json = {
+        "level": diagnostic.level,
+        "message": {"text": "\n".join(lines)},
+        "locations": [_location(diagnostic.span, places)],
+    }
+    if not diagnostic.related:
+        return result
+    first, *related = (
+        {**_location(step.span, places), "message": {"text": _literal(_caption(step))}}
+        for step in (Related(diagnostic.label or "here", diagnostic.span), *diagnostic.related)
+    )
+    flow = [{"location": location} for location in (first, *related)]
+    return result | {
+        "relatedLocations": [{"id": number, **step} for number, step in enumerate(related, 1)],
+        "codeFlows": [{"threadFlows": [{"locations": flow}]}],
+    }
+
+
+def _location(span: Span, places: Places) -> Json:
+    place = places.of(span)
+    artifact = (
+        {"uri": place.path.as_uri()}
+        if place.path.is_absolute()
+        else {"uri": quote(os.fsencode(place.path.as_posix())), "uriBaseId": "%SRCROOT%"}
+    )
+    region = {
+        "startLine": place.start.row,
+        "startColumn": place.start.column,
+        "endLine": place.end.row,
+        "endColumn": place.end.column,
+    }
+    location: Json = {"physicalLocation": {"artifactLocation": artifact, "region": region}}
+    if span.cell is not None:
+        location["logicalLocations"] = [{"name": f"cell {span.cell}"}]
+    return location
+
+
+def _caption(step: Related) -> str:
+    return _in_cell(step.span, step.message)
+
+
+def _in_cell(span: Span, text: str) -> str:
+    return text if span.cell is None else f"Cell {span.cell}, line {span.start.row}: {text}"
+
+
+def _literal(text: str) -> str:
+    """Brackets are escaped only where they could form a link: viewers show the backslashes."""
+    return _unlinked(text) if "](" in text else _braced(printable(text))
+
+
+def _unlinked(text: str) -> str:
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", _braced(printable(text)))
+
+
+def _braced(text: str) -> str:
+    """A single brace would start a placeholder."""
+    return text.replace("{", "{{").replace("}", "}}")
