@@ -43,12 +43,12 @@ def analyse(
     flow = Interpreter(Libraries(declared), modules)
     trace = flow.trace(document, earlier)
     evidence = Evidence(trace, contract)
-    found = [d for code, rule in RULES.items() if code in codes for d in _diagnose(rule, evidence)]
+    found = [d for code, rule in RULES.items() if code in codes for d in diagnose(rule, evidence)]
     found += map(_past_limit, flow.abandoned[:1])
     return Analysis(tuple(found), frozenset(trace.reads), frozenset(trace.writes), evidence)
 
 
-def _diagnose(rule: Rule, evidence: Evidence) -> Iterator[Diagnostic]:
+def diagnose(rule: Rule, evidence: Evidence) -> Iterator[Diagnostic]:
     first: dict[object, Finding] = {}
     for finding in rule.check(evidence):
         first.setdefault(finding.key or finding.site, finding)

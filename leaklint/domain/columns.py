@@ -147,10 +147,14 @@ class Column(NamedTuple):
         gone = frozenset(names)
 
         def less(origins: frozenset[Origin]) -> frozenset[Origin]:
+            # One remainder for each source, or every branch would double their number.
+            absent: dict[tuple[Source, int], frozenset[Hashable]] = {}
+            for o in origins:
+                if isinstance(o, Remainder):
+                    absent[o[:2]] = absent.get(o[:2], o.without) & o.without
             return frozenset(
-                o._replace(without=o.without | gone) if isinstance(o, Remainder) else o
-                for o in origins
-                if o.key not in gone
+                [o for o in origins if isinstance(o, Named) and o.name not in gone]
+                + [Remainder(*key, names | gone) for key, names in absent.items()]
             )
 
         return self._replace(origins=less(self.origins), holds=less(self.holds), identity=None)

@@ -75,18 +75,20 @@ class Data:
 
     @staticmethod
     def of(source: Source, shape: Shape = Shape.UNKNOWN) -> Data:
-        return Data(Rows.of(source), rest=Column.raw(Remainder(source)), shape=shape)
+        return _EMPTY.but(rows=Rows.of(source), rest=Column.raw(Remainder(source)), shape=shape)
 
     @staticmethod
     def scalar(marks: Marks = NO_MARKS, rows: Rows | None = None) -> Data:
-        return Data(rows or Rows(), rest=Column(marks), shape=Shape.SERIES, grain=Grain.SUMMARY)
+        return _SCALAR.but(rows=rows or _SCALAR.rows, rest=Column(marks))
 
     def but(self, **changes: Any) -> Data:
         """A new value, derived from this one."""
         new = object.__new__(Data)
-        new.__dict__.update(self.__dict__, predicate=(), term=new_term(), flat=None)
-        del new.__dict__["flat"]
-        new.__dict__.update(changes)
+        fields = new.__dict__
+        fields.update(self.__dict__, predicate=(), term=new_term())
+        if "columns" in changes or "rest" in changes:
+            fields.pop("flat", None)
+        fields.update(changes)
         return new
 
     @property
@@ -221,3 +223,8 @@ class Data:
         """The facts that are on every column."""
         marks = [column.marks for column in self.all_columns]
         return Column(marks[0].intersection(*marks) if marks else NO_MARKS)
+
+
+# Copying these is quicker than filling in the defaults.
+_EMPTY = Data(Rows())
+_SCALAR = Data(Rows(), shape=Shape.SERIES, grain=Grain.SUMMARY)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from leaklint.domain.conditions import Condition, Conditions
@@ -30,7 +30,7 @@ class Kind(Enum):
     BACKFILL = auto()  # looks ahead only if the rows are in time order
 
 
-class Role(Enum):
+class Role(IntEnum):  # hashed with every mark, and an int hashes faster
     """How a fact has touched a value."""
 
     VALUE = auto()
@@ -67,8 +67,8 @@ class Mark(NamedTuple):
 Marks = frozenset[Mark]
 NO_MARKS: Marks = frozenset()
 
-_FILTERING_KINDS = {Kind.TRANSFORMER, Kind.STATISTIC, Kind.SCORE}
-_CHOOSING_KINDS = {Kind.MODEL, Kind.SELECTION, Kind.ASSOCIATION, Kind.SCORE}
+_FILTERING_KINDS = (Kind.TRANSFORMER, Kind.STATISTIC, Kind.SCORE)
+_CHOOSING_KINDS = (Kind.MODEL, Kind.SELECTION, Kind.ASSOCIATION, Kind.SCORE)
 
 
 def of_kind(marks: Iterable[Mark], *kinds: Kind) -> Marks:
@@ -86,7 +86,7 @@ def row_draws(marks: Iterable[Mark]) -> Marks:
 def as_filter(marks: Marks) -> Marks:
     """The marks of a mask or an index, as they pass to the rows that it picks."""
     return row_draws(marks) | {
-        mark._replace(role=Role.FILTER)
+        Mark(mark.fact, Role.FILTER, mark.about)
         for mark in in_role(marks, Role.VALUE, Role.FILTER)
         if mark.fact.kind in _FILTERING_KINDS
     }

@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
-from typing import NamedTuple
+from functools import lru_cache
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, OnColumn, contradict
 from leaklint.domain.site import Site
@@ -29,6 +29,7 @@ class Purpose(Enum):
     HELD_OUT = auto()
 
 
+@lru_cache(maxsize=1024)
 def purpose_of(name: str) -> Purpose | None:
     """What a name says about its rows. It only breaks ties where their origin is unknown."""
     words = set(re.findall(r"[a-z]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))
@@ -53,11 +54,24 @@ class Source:
     columns: set[Hashable] = field(default_factory=set, repr=False)  # that the code has read
 
 
-class Part(NamedTuple):
+class Part:
     """The rows of one source that meet all of `conditions`, oldest first."""
 
-    source: Source
-    conditions: Conditions = ()
+    __slots__ = ("_hash", "_met", "conditions", "source")
+
+    def __init__(self, source: Source, conditions: Conditions = ()) -> None:
+        self.source = source
+        self.conditions = conditions
+        self._met = frozenset(conditions)
+        self._hash = hash((source, self._met))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Part) or self._hash != other._hash:
+            return False
+        return self.source is other.source and self.conditions == other.conditions
 
     def where(self, *new: Condition) -> Part:
         # An older condition that the new ones contradict spoke of a column since overwritten.
@@ -72,12 +86,12 @@ class Part(NamedTuple):
         )
 
     def within(self, other: Part) -> bool:
-        return self.source is other.source and not other.beyond(self)
+        return self.source is other.source and other._met <= self._met
 
     def beyond(self, other: Part) -> Conditions:
         """The conditions of this part that the other lacks."""
-        shared = set(other.conditions)
-        return tuple(c for c in self.conditions if c not in shared)
+        extra = self._met - other._met
+        return tuple(c for c in self.conditions if c in extra) if extra else ()
 
 
 @dataclass(frozen=True)
@@ -99,7 +113,13 @@ class Rows:
                 for source in dict.fromkeys(part.source for part in parts)
             ]
             return Rows(tuple(parts))
-        return Rows(tuple(p for p in parts if not any(p != q and p.within(q) for q in parts)))
+        return Rows(
+            tuple(
+                p
+                for p in parts
+                if not any(p is not q and p.within(q) and not q.within(p) for q in parts)
+            )
+        )
 
     def __iter__(self) -> Iterator[Part]:
         return iter(self.parts)
@@ -113,15 +133,17 @@ class Rows:
 
     @property
     def certainty(self) -> Certainty:
+        if len(self.parts) == 1:
+            return self.parts[0].source.certainty
         return max((part.source.certainty for part in self), default=Certainty.BLANK)
 
     @property
     def conditions(self) -> Conditions:
         """The conditions that all parts share."""
-        if not self.parts:
-            return ()
-        first, *others = self.parts
-        return tuple(c for c in first.conditions if all(c in p.conditions for p in others))
+        if len(self.parts) < 2:
+            return self.parts[0].conditions if self.parts else ()
+        shared = frozenset.intersection(*(part._met for part in self.parts))
+        return tuple(c for c in self.parts[0].conditions if c in shared)
 
     @property
     def classes(self) -> frozenset[Hashable]:
@@ -145,7 +167,7 @@ class Rows:
         return Rows(tuple(part for part in self if part.source in wanted))
 
     def overlaps(self, other: Rows) -> bool:
-        return any(a.overlaps(b) for a in self for b in other)
+        return any(a.overlaps(b) for a in self.parts for b in other.parts)
 
     def within(self, other: Rows) -> bool:
         return bool(self) and all(any(a.within(b) for b in other) for a in self)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Data
@@ -140,6 +140,29 @@ class Seeded(Event):
     """The global random seed was set."""
 
 
+class Act(Enum):
+    BINDS = auto()  # the variable `name` in `scope`, to `data` if that is a table
+    ASSERTS = auto()
+    CALLS_UNKNOWN = auto()  # `data` is what the call gave
+    DROPS_DUPLICATES = auto()
+    FITS_STEP = auto()  # of the class `name`, alone or as a part of a pipeline
+    FITS_MODEL = auto()
+    MEASURES_SPREAD = auto()
+    READS_FEATURE_NAMES = auto()
+    READS_SHAPE = auto()
+
+
+class Note(NamedTuple):
+    """Something that decides no finding, and that the audit page shows as evidence."""
+
+    serial: int
+    act: Act
+    site: Site
+    data: Data | None = None
+    name: str = ""
+    scope: int = 0
+
+
 E = TypeVar("E", bound=Event)
 
 
@@ -147,11 +170,16 @@ E = TypeVar("E", bound=Event)
 class Trace:
     events: list[Event] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[Path] = field(default_factory=set)
     writes: set[Path] = field(default_factory=set)
+    _by_kind: dict[type[Event], list[Any]] = field(default_factory=dict, repr=False)
 
     def of(self, kind: type[E]) -> list[E]:
-        return [event for event in self.events if isinstance(event, kind)]
+        """The events of a kind. Ask only when the trace is complete."""
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [event for event in self.events if isinstance(event, kind)]
+        return self._by_kind[kind]

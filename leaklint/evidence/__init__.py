@@ -7,7 +7,7 @@ from functools import cached_property
 from leaklint.contract import Contract
 from leaklint.domain.facts import Fact
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Trace
+from leaklint.domain.trace import Applied, Trace
 from leaklint.evidence.boundaries import Boundary, find_boundaries
 from leaklint.evidence.crossings import Crossing, Leak, find_crossings
 from leaklint.evidence.scores import Score, find_scores, find_tunings
@@ -35,6 +35,14 @@ class Evidence:
     @cached_property
     def tunings(self) -> list[tuple[Score, Fact]]:
         return list(find_tunings(self.scores, self.trace))
+
+    @cached_property
+    def applications(self) -> dict[Fact, list[Applied]]:
+        found: dict[Fact, list[Applied]] = {}
+        for event in self.trace.of(Applied):
+            for fact in event.facts:
+                found.setdefault(fact, []).append(event)
+        return found
 
     def crossings(self, leak: Leak) -> list[Crossing]:
         return [crossing for crossing in self.all_crossings if crossing.leak is leak]

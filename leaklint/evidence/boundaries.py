@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import product
+from itertools import pairwise, product
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnColumn, OnPosition
 from leaklint.domain.facts import Kind, Role
@@ -24,6 +25,8 @@ from leaklint.domain.trace import (
     Validated,
 )
 from leaklint.evidence.uses import Uses
+
+_NEIGHBOURS = 4  # training tables, loaded before and after a test table, that it is paired with
 
 
 class Form(Enum):
@@ -78,9 +81,9 @@ def _splits(trace: Trace, uses: Uses) -> Iterator[Boundary]:
         if splits[0].drawn and not uses.both_sides_used(cut.side(0)):
             continue
         training = _training_side(cut, on_cut[cut])
-        ends = [*(split.serial for split in splits[1:]), float("inf")]
-        for split, end in zip(splits, ends, strict=True):
-            mine = [(use, side) for use, side in on_cut[cut] if split.serial < use.serial < end]
+        starts = [bisect(on_cut[cut], s.serial, key=lambda found: found[0].serial) for s in splits]
+        for split, (start, end) in zip(splits, pairwise([*starts, None]), strict=True):
+            mine = on_cut[cut][start:end]
             found = [use for use, _ in mine]
             is_followed = any(_takes_features(use) for use, side in mine if side == training)
             # A loop over folds that no model is trained in may be building out-of-fold features.
@@ -146,18 +149,9 @@ def _by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
     ):
         if _are_apart(train, held):
             pairs.setdefault((train, held), site)
-    by_rows: dict[Rows, list[Use]] = defaultdict(list)
-    for use in uses.all:
-        by_rows[use.rows].append(use)
     for (train, held), site in pairs.items():
-        found = [use for rows, many in by_rows.items() if rows.within(train) for use in many]
-        found += [
-            use
-            for rows, many in by_rows.items()
-            if rows.within(held)
-            for use in many
-            if not isinstance(use, Trained | Validated)
-        ]
+        found = uses.within(train)
+        found += [use for use in uses.within(held) if not isinstance(use, Trained | Validated)]
         if head := _head_before(train, held):  # the tail may start early, for its first window
             held = held.where(head.complement())
         yield Boundary(Form.BY_USE, site, *_unstacked(train, held), tuple(found))
@@ -187,12 +181,13 @@ def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
         purpose: [s for s in trace.sources if purpose_of(s.name) is purpose] for purpose in Purpose
     }
     learned_from = [*(fit.rows for fit in uses.fits), *(s.tables[0].rows for s in trace.of(Split))]
-    for train, held in product(named[Purpose.TRAINING], named[Purpose.HELD_OUT]):
-        rows = Rows.of(held)
-        use = next((use for use in uses.all if use.rows.overlaps(rows)), None)
-        site = held.site or (use and use.site)
-        if site and not any(rows.overlaps(other) for other in learned_from):
-            yield Rows.of(train), rows, site
+    spent = {source for rows in learned_from for source in rows.sources}
+    for held in named[Purpose.HELD_OUT]:
+        site = held.site or next((use.site for use in uses.of(held)), None)
+        if site and held not in spent:
+            at = bisect(named[Purpose.TRAINING], held.serial, key=lambda source: source.serial)
+            for train in named[Purpose.TRAINING][max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
+                yield Rows.of(train), Rows.of(held), site
 
 
 def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:

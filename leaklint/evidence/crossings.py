@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, Role
-from leaklint.domain.trace import Use
+from leaklint.domain.trace import Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.uses import Uses
 
@@ -41,29 +42,23 @@ class Crossing:
 
 def find_crossings(boundaries: list[Boundary], uses: Uses) -> list[Crossing]:
     """For each call and the rows it learned from, the most specific way in which it leaks."""
-    best: dict[object, Crossing] = {}
+    found: dict[object, list[Crossing]] = defaultdict(list)
     for boundary in boundaries:
         for crossing in _crossings(boundary, uses):
-            key = (crossing.fact.site, crossing.fact.rows)
-            if key not in best or _rank(crossing) < _rank(best[key]):
-                best[key] = crossing
-    return sorted(best.values(), key=lambda crossing: crossing.fact.serial)
+            found[crossing.fact.site, crossing.fact.rows].append(crossing)
+    best = (min(crossings, key=_rank) for crossings in found.values())
+    return sorted(best, key=lambda crossing: crossing.fact.serial)
 
 
 def _rank(crossing: Crossing) -> tuple[object, ...]:
     boundary, mark = crossing.boundary, crossing.mark
-    order = (
-        crossing.use.serial,
-        mark.fact.serial,
-        mark.role.value,
-        sorted(map(str, mark.about or ())),
-    )
+    order = crossing.use.serial, mark.fact.serial, mark.role, sorted(map(str, mark.about or ()))
     return crossing.leak, boundary.is_cv, boundary.form is Form.BY_USE, *order
 
 
 def _crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
     sight: dict[Fact, bool | None] = {}
-    for use in boundary.uses:
+    for use in _distinct(boundary.uses):
         for on_labels, data in ((False, use.features), (True, use.labels)):
             for mark in data.learned if data else ():
                 fact = mark.fact
@@ -74,6 +69,15 @@ def _crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
                     continue
                 if leak := _Case(mark, boundary, use, uses, on_labels, held_only).leak():
                     yield Crossing(leak, mark, boundary, use, held_only)
+
+
+def _distinct(uses: Iterable[Use]) -> Iterable[Use]:
+    """Ten models that are given the same tables show no more than the first."""
+    first: dict[object, Use] = {}
+    for use in uses:
+        is_fit = isinstance(use, Trained | Validated)
+        first.setdefault((use.features, use.labels, use.path) if is_fit else use, use)
+    return first.values()
 
 
 def _is_held_only(fact: Fact, boundary: Boundary) -> bool | None:

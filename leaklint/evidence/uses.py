@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from leaklint.domain.columns import Column, Named
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Fact, Kind, Role, of_kind
-from leaklint.domain.rows import Rows
+from leaklint.domain.rows import Rows, Source
 from leaklint.domain.trace import (
     HandedOn,
     Handing,
@@ -44,6 +45,7 @@ class Uses:
     def __init__(self, trace: Trace, contract: Contract) -> None:
         self._trace = trace
         self._declared: Targets = frozenset(filter(None, [contract.target]))
+        self._targets_in: dict[Data, Targets] = {}
         self.fits: list[Trained | Validated] = [
             event for event in trace.events if isinstance(event, Trained | Validated)
         ]
@@ -52,6 +54,22 @@ class Uses:
     @cached_property
     def all(self) -> list[Use]:
         return [found for use in self._trace.of(Use) if (found := self._counted(use))]
+
+    @cached_property
+    def _by_source(self) -> dict[Source, dict[Rows, list[Use]]]:
+        found: dict[Source, dict[Rows, list[Use]]] = defaultdict(lambda: defaultdict(list))
+        for use in self.all:
+            for source in use.rows.sources:
+                found[source][use.rows].append(use)
+        return found
+
+    def of(self, source: Source) -> list[Use]:
+        """The uses of any rows from this source."""
+        return [use for many in self._by_source[source].values() for use in many]
+
+    def within(self, whole: Rows) -> list[Use]:
+        near = {rows: many for s in whole.sources for rows, many in self._by_source[s].items()}
+        return [use for rows, many in near.items() if rows.within(whole) for use in many]
 
     @cached_property
     def _labels(self) -> list[Data]:
@@ -98,7 +116,9 @@ class Uses:
         labels = self.labels_of(use)
         if labels is None or isinstance(use, Scored | HandedOn):
             return self.targets
-        return target_of(labels) | self._declared
+        if labels not in self._targets_in:
+            self._targets_in[labels] = target_of(labels) | self._declared
+        return self._targets_in[labels]
 
     @cached_property
     def targets(self) -> Targets:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import libcst as cst
@@ -77,17 +76,17 @@ def call_value(function: Value, call: Call) -> Value:
             return _declared(function, call) or classes.construct(function, call)
         case External():
             effect = flow.library.function(function.name) or flow.library.unknown
-            return _perform(effect, replace(call, name=function.name.rpartition(".")[2]))
+            return _perform(effect, call.but(name=function.name.rpartition(".")[2]))
         case Bound():
-            return call_method(function.receiver, replace(call, name=function.name))
+            return call_method(function.receiver, call.but(name=function.name))
         case Partial():
             args = [*function.args, *call.args, *function.after]
             kwargs = {**function.kwargs, **call.kwargs}
-            return call_value(function.function, replace(call, args=args, kwargs=kwargs))
+            return call_value(function.function, call.but(args=args, kwargs=kwargs))
         case Either():
             return flow.for_each(function.options, lambda option: call_value(option, call))
         case Instance() | Foreign():
-            return call_method(function, replace(call, name="__call__"))
+            return call_method(function, call.but(name="__call__"))
     return call.passed_through()
 
 
@@ -113,10 +112,10 @@ def call_method(receiver: Value, call: Call) -> Value:
         case External() | Module() | Class():
             return call_value(attribute(receiver, call), call)
         case Foreign():
-            return receiver.method(replace(call, args=[receiver, *call.args]))
+            return receiver.method(call.but(args=[receiver, *call.args]))
         case Deferred() if not flow.library.method(receiver, call.name):
             return Deferred(lambda data: call_method(receiver.on(data), resolved(call, data)))
-    full = replace(call, args=[receiver, *call.args])
+    full = call.but(args=[receiver, *call.args])
     if effect := flow.library.method(receiver, call.name):
         return effect(full)
     return full.passed_through()
@@ -143,7 +142,7 @@ def resolved(call: Call, data: Data) -> Call:
         return value.on(data) if isinstance(value, Deferred) else value
 
     kwargs = {name: resolve(value) for name, value in call.kwargs.items()}
-    return replace(call, args=[resolve(value) for value in call.args], kwargs=kwargs)
+    return call.but(args=[resolve(value) for value in call.args], kwargs=kwargs)
 
 
 def attribute(holder: Value, call: Call) -> Value:

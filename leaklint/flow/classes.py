@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import libcst as cst
@@ -61,7 +60,7 @@ def construct(cls: Class, call: Call) -> Instance:
             built = effect(call.having() if initializer else call)
             instance.base = built if isinstance(built, Foreign) else instance.base
     if isinstance(initializer, Function):
-        call_function(initializer, replace(call, args=[instance, *call.args]))
+        call_function(initializer, call.but(args=[instance, *call.args]))
     else:
         instance.state.update(zip(cls.all_fields, call.args, strict=False), **call.kwargs)
         if member(cls, "__post_init__"):
@@ -135,11 +134,11 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
     if isinstance(found, Function):
         first: list[Value] = [instance.cls if "classmethod" in found.decorators else instance]
         first = [] if "staticmethod" in found.decorators else first
-        return call_function(found, replace(call, args=[*first, *call.args]))
+        return call_function(found, call.but(args=[*first, *call.args]))
     if found:
         return flow.call(found, call)
     if name == "fit_transform" and member(instance.cls, "transform"):
-        flow.call_method(instance, replace(call, name="fit"))
+        flow.call_method(instance, call.but(name="fit"))
         return call.invoke_method(instance, "transform", call.values[:1])
     if name == "__init__":
         return NONE

@@ -30,6 +30,7 @@ from leaklint.flow.values import (
 )
 
 _MAX_NESTING = 3  # containers and instances can hold themselves
+_HOLDERS = (Container, Either, Instance)
 
 
 def unknown(name: str = "", certainty: Certainty = Certainty.UNKNOWN) -> Table:
@@ -58,11 +59,13 @@ def contents(value: Value) -> Iterator[Value]:
 
 def marks_of(*values: Value | None) -> Marks:
     marks = NO_MARKS
-    for part in (part for value in values if value for part in contents(value)):
-        if isinstance(part, Table):
-            marks |= part.data.marks
-        elif isinstance(part, Const | Foreign):
-            marks |= part.marks
+    for value in values:
+        if isinstance(value, Table):
+            marks |= value.data.marks
+        elif isinstance(value, (Const, Foreign)):
+            marks |= value.marks
+        elif isinstance(value, _HOLDERS):
+            marks |= marks_of(*contents(value))
     return marks
 
 

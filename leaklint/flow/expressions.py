@@ -46,6 +46,8 @@ def _literal(flow: Interpreter, node: cst.Integer | cst.Float | cst.SimpleString
     text = node.value
     if text[0] in "'\"" and "\\" not in text:
         return Const(text[3:-3] if text[:3] in ('"""', "'''") else text[1:-1])
+    if len(text) < 20 and text.replace(".", "").isdecimal():
+        return Const(float(text) if "." in text else int(text))
     with warnings.catch_warnings(action="ignore"):  # the user's invalid escapes
         try:
             return Const(ast.literal_eval(text))

@@ -12,11 +12,11 @@ from typing import TypeVar
 import libcst as cst
 
 from leaklint.domain.facts import NO_MARKS, Marks
-from leaklint.domain.trace import Trace
+from leaklint.domain.trace import Act, Trace
 from leaklint.flow import calls, convert, expressions, leftovers
 from leaklint.flow.frames import Frame, Loop
 from leaklint.flow.library import Call, Library
-from leaklint.flow.limits import MAX_CALL_DEPTH, MAX_STEPS, LimitError
+from leaklint.flow.limits import MAX_CALL_DEPTH, MAX_STATEMENT_STEPS, MAX_STEPS, LimitError
 from leaklint.flow.memory import Junction, Memory
 from leaklint.flow.modules import Importer, Modules
 from leaklint.flow.recorder import Recorder
@@ -52,6 +52,7 @@ class Interpreter:
         self.abandoned: list[Abandoned] = []
         self._visitor = StatementVisitor(self)
         self._steps = 0
+        self._step_limit = MAX_STATEMENT_STEPS
 
     def trace(self, document: Document, earlier: Sequence[Document] = ()) -> Trace:
         """Interpret `document`, after the programs that wrote the files that it reads."""
@@ -65,27 +66,30 @@ class Interpreter:
         return self.frames[-1]
 
     def site(self, node: cst.CSTNode) -> NodeSite:
-        return self.pinned or NodeSite(self.frame.top, self.frame.statement, node)
+        frame = self.frames[-1]
+        return self.pinned or NodeSite(frame.top, frame.statement, node)
 
     def run_document(self, document: Document, scope: Scope) -> None:
         for top in document.statements:
-            with self.attempting(top), self.entering(Frame(scope, top, top.node)):
-                self.run([top.node])
+            self.attempt(Frame(scope, top, top.node), partial(self.run, [top.node]))
 
-    @contextmanager
-    def attempting(self, top: Statement) -> Iterator[None]:
+    def attempt(self, frame: Frame, action: Callable[[], None]) -> None:
         """A limit that is passed costs one top-level statement of the linted file, and says so."""
         if self.frames:
-            yield
-            return
+            with self.entering(frame):
+                return action()
+        self.frames.append(frame)
         try:
-            yield
+            action()
         except LimitError as error:
-            self.abandoned.append(Abandoned(top, str(error)))
+            self.abandoned.append(Abandoned(frame.top, str(error)))
         except RecursionError:
-            self.abandoned.append(Abandoned(top, "the code is nested too deeply to follow"))
+            self.abandoned.append(Abandoned(frame.top, "the code is nested too deeply to follow"))
+        self.frames.clear()
         self.record.path, self.guards, self.passes, self.pinned = (), NO_MARKS, 1, None
         self.memory.log.clear()
+        self._step_limit = min(self._steps + MAX_STATEMENT_STEPS, MAX_STEPS)
+        return None
 
     @contextmanager
     def entering(self, frame: Frame) -> Iterator[None]:
@@ -105,10 +109,12 @@ class Interpreter:
             yield
         self.pinned = outer
 
-    def step(self) -> None:
-        self._steps += 1
+    def step(self, cost: int = 1) -> None:
+        self._steps += cost
         if self._steps > MAX_STEPS:
-            raise LimitError(f"following it takes more than the limit of {MAX_STEPS:,} steps")
+            raise LimitError(f"the file takes more than the limit of {MAX_STEPS:,} steps")
+        if self._steps > self._step_limit:
+            raise LimitError(f"it takes more than the limit of {MAX_STATEMENT_STEPS:,} steps")
 
     def run(self, statements: Iterable[cst.CSTNode]) -> None:
         frame = self.frame
@@ -117,7 +123,7 @@ class Interpreter:
                 return
             self.step()
             frame.statement = statement
-            statement.visit(self._visitor)
+            self._visitor.on_visit(statement)
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
         return expressions.evaluate(self, node)
@@ -175,6 +181,8 @@ class Interpreter:
         scope = self.frame.scope
         self.memory.write(scope.outer.get(name, scope), name, value)
         self.record.named(name, value)
+        data = value.data if isinstance(value, Table) else None
+        self.record.note(Act.BINDS, self.site(self.frame.statement), data, name, scope.serial)
 
     def keep(self, scope: Scope) -> None:
         """Exempt a scope's variables from being taken back at the end of a branch."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from leaklint.domain.trace import HandedOn, Handing
@@ -36,30 +37,29 @@ def examine(flow: Interpreter, document: Document, scope: Scope) -> None:
     ]:
         for function in waiting:
             tried.add(function)
-            _examine_function(flow, function, instances)
+            if not flow.calls[function.node]:
+                frame = Frame(function.scope, function.site.top, function.site.node)
+                flow.attempt(frame, partial(_examine_function, flow, function, instances))
 
 
 def _examine_function(
     flow: Interpreter, function: Function, instances: dict[Class, Instance]
 ) -> None:
     site, owner = function.site, function.owner
+    call = Call(flow, site, "", [], complete=False)
+    if owner and not function.decorators & {"staticmethod", "classmethod"}:
+        # Methods share one instance, in the order in which they are written.
+        if owner not in instances:
+            instances[owner] = classes.construct(owner, call)
+        call.args.append(instances[owner])
+    elif owner and "classmethod" in function.decorators:
+        call.args.append(owner)
     if flow.calls[function.node]:
         return
-    with flow.attempting(site.top), flow.entering(Frame(function.scope, site.top, site.node)):
-        call = Call(flow, site, "", [], complete=False)
-        if owner and not function.decorators & {"staticmethod", "classmethod"}:
-            # Methods share one instance, in the order in which they are written.
-            if owner not in instances:
-                instances[owner] = classes.construct(owner, call)
-            call.args.append(instances[owner])
-        elif owner and "classmethod" in function.decorators:
-            call.args.append(owner)
-        if flow.calls[function.node]:
-            return
-        undo = Junction(flow.memory)
-        _hand_on(flow, site, call_function(function, call), Handing.RETURNED)
-        if not owner:  # what it does to the module's variables never happened
-            undo.rewind()
+    undo = Junction(flow.memory)
+    _hand_on(flow, site, call_function(function, call), Handing.RETURNED)
+    if not owner:  # what it does to the module's variables never happened
+        undo.rewind()
 
 
 def _hand_on(flow: Interpreter, site: NodeSite, value: Value, how: Handing) -> None:

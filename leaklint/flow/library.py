@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
 
 import libcst as cst
 
@@ -63,12 +63,16 @@ class Call:
         node = self.nodes.get(id(value))
         return self.site._replace(node=node) if node else None
 
+    def but(self, **changes: Any) -> Call:
+        """Like `dataclasses.replace`, which is too slow for every call."""
+        return Call(**{**self.__dict__, **changes})
+
     def having(self, *args: Value, name: str | None = None) -> Call:
         """A call from the same place, with other arguments."""
-        return replace(self, name=name or self.name, args=list(args), kwargs={}, complete=True)
+        return self.but(name=name or self.name, args=list(args), kwargs={}, complete=True)
 
     def without_receiver(self) -> Call:
-        return replace(self, args=self.args[1:])
+        return self.but(args=self.args[1:])
 
     def invoke(self, function: Value, *args: Value) -> Value:
         return self.flow.call(function, self.having(*args))

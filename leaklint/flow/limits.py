@@ -1,7 +1,9 @@
-"""Bounds on the analysis. Passing one of the first two is reported; the others cost precision."""
+"""Bounds on the analysis. Passing one of the first three is reported; the others cost precision."""
 
 MAX_CALL_DEPTH = 64
-MAX_STEPS = 500_000  # statements and calls interpreted, for one file with its imports
+# A step is a statement, a call, or a fact that a statistic carries along.
+MAX_STATEMENT_STEPS = 150_000  # for one top-level statement, with all that it calls or imports
+MAX_STEPS = 1_000_000  # for one file
 
 MAX_ALTERNATIVES = 8  # values that a variable may have before they are merged into one
 MAX_CONSTANTS = 256  # the same, for literals; also the longest list that is built by repetition

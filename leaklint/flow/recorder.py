@@ -13,7 +13,7 @@ from leaklint.domain.data import Content, Data
 from leaklint.domain.facts import Fact, Kind, Marks, Role
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Applied, Event, Split, Trace
+from leaklint.domain.trace import Act, Applied, Event, Note, Split, Trace
 from leaklint.flow.memory import new_serial
 from leaklint.flow.values import Table, Value
 
@@ -45,6 +45,11 @@ class Recorder:
         fact = Fact(new_serial(), kind, rows=rows, path=self.path, **fields)
         self.trace.facts.append(fact)
         return fact
+
+    def note(
+        self, act: Act, site: Site, data: Data | None = None, name: str = "", scope: int = 0
+    ) -> None:
+        self.trace.notes.append(Note(new_serial(), act, site, data, name, scope))
 
     def applied(self, site: Site, marks: Marks, onto: Data) -> None:
         if marks and onto.is_per_row:

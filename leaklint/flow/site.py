@@ -12,6 +12,7 @@ from leaklint.diagnostic import Span
 from leaklint.source.document import Statement
 
 _MAX_TEXT = 48
+_RENDERER = cst.Module(body=[])
 
 
 class NodeSite(NamedTuple):
@@ -35,7 +36,10 @@ class NodeSite(NamedTuple):
 
     @property
     def text(self) -> str:
-        text = " ".join(cst.Module(body=[]).code_for_node(self.node).split())
+        try:
+            text = " ".join(_RENDERER.code_for_node(self.node).split())
+        except RecursionError:
+            return "(...)"
         return text if len(text) <= _MAX_TEXT else _outline(self.node)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.trace import Act
 from leaklint.flow import assignment, branches, classes, convert, functions, loops, operators
 from leaklint.flow.values import NONE
 
@@ -19,13 +20,6 @@ class StatementVisitor(cst.CSTVisitor):
     def __init__(self, flow: Interpreter) -> None:
         super().__init__()
         self.flow = flow
-
-    def on_visit(self, node: cst.CSTNode) -> bool:
-        super().on_visit(node)
-        return False
-
-    def on_leave(self, original_node: cst.CSTNode) -> None:
-        pass
 
     def visit_SimpleStatementLine(self, node: cst.SimpleStatementLine) -> None:
         self.flow.run(node.body)
@@ -53,6 +47,7 @@ class StatementVisitor(cst.CSTVisitor):
 
     def visit_Assert(self, node: cst.Assert) -> None:
         self.flow.evaluate(node.test)
+        self.flow.record.note(Act.ASSERTS, self.flow.site(node))
 
     def visit_Import(self, node: cst.Import) -> None:
         self.flow.importer.import_(node)

@@ -23,11 +23,13 @@ from leaklint.rules import (
     tuned_on_test,
     unreadable_input,
     unseeded_split,
+    unused_suppression,
 )
 from leaklint.rules.rule import Rule
 
 _MODULES = (
     unreadable_input,
+    unused_suppression,
     fit_before_split,
     fit_outside_cv,
     selection_outside_split,

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Applied, Predicted, Scored, Trained, Use, Validated
+from leaklint.domain.trace import Predicted, Scored, Trained, Use, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.crossings import Crossing
@@ -92,9 +92,11 @@ def steps(home: Site, *candidates: Step | None) -> tuple[Step, ...]:
 
 
 def applied_step(evidence: Evidence, fact: Fact, before: Use) -> Step | None:
-    events = (e for e in evidence.trace.of(Applied) if fact.serial < e.serial < before.serial)
-    site = next((event.site for event in events if fact in event.facts), None)
-    return (site, "applied here") if site else None
+    """Where the fact first met rows on their way to this use."""
+    for event in evidence.applications.get(fact, ()):
+        if event.serial < before.serial and event.rows.overlaps(before.rows):
+            return event.site, "applied here"
+    return None
 
 
 def leak(evidence: Evidence, crossing: Crossing, message: str, help: str, label: str) -> Finding:

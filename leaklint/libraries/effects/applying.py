@@ -1,7 +1,5 @@
 """Calls that run the user's function over rows, columns or groups."""
 
-from dataclasses import replace
-
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
@@ -134,7 +132,7 @@ def pipes(call: Call) -> Value:
     if len(call.args) < 2:
         return passing.unknown(call)
     table, function, *extras = call.args
-    return call.flow.call(function, replace(call, args=[table, *extras]))
+    return call.flow.call(function, call.but(args=[table, *extras]))
 
 
 def assigns(call: Call) -> Value:

@@ -1,7 +1,6 @@
 """Python's own lists, dicts and strings, and the builtins that work on them."""
 
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -122,7 +121,7 @@ def dictionary(call: Call) -> Value:
         return passing.keeps(call)
     result = Entries()
     given = [] if call.name == "defaultdict" else call.args
-    updates(replace(call, args=[result, *given]))
+    updates(call.but(args=[result, *given]))
     if call.name == "defaultdict" and call.args:
         containers.store(call.flow, result, convert.unknown(), call.invoke(call.args[0]))
     return result

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
-from leaklint.domain.trace import Configured
+from leaklint.domain.trace import Act, Configured
 from leaklint.flow import convert
 from leaklint.flow.library import UNKNOWN, Call
 from leaklint.flow.memory import Mutable, new_serial
@@ -81,6 +81,8 @@ class Estimator(Mutable, Foreign):
         return Table(Data.scalar(self.marks))
 
     def method(self, call: Call) -> Value:
+        if call.name.startswith("get_feature_names"):
+            call.flow.record.note(Act.READS_FEATURE_NAMES, call.site, Data.scalar(self.marks))
         if call.name == "set_params":
             self.settings = {**self.settings, **call.kwargs}
             tuned = of_kind(convert.marks_of(*call.kwargs.values()), Kind.SCORE)

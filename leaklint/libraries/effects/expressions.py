@@ -1,7 +1,5 @@
 """Column expressions, as in polars and Spark: written without rows, then evaluated on a table."""
 
-from dataclasses import replace
-
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Shape
 from leaklint.flow import calls, convert, tables
@@ -67,7 +65,7 @@ def adds_columns(call: Call) -> Value:
             data = data.assign(call.flow.record.family(), new.rest, 0)
         elif new.rest is not None:
             data = data.but(rest=new.rest)
-    return applying.assigns(replace(call, args=[Table(data)]))
+    return applying.assigns(call.but(args=[Table(data)]))
 
 
 def adds_column(call: Call) -> Value:

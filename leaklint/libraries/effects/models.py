@@ -10,7 +10,7 @@ from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Predicted, Scheme, Scoring, Split, Trained
+from leaklint.domain.trace import Act, Predicted, Scheme, Scoring, Split, Trained
 from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.memory import new_serial
@@ -135,6 +135,7 @@ class Model(Estimator):
         features, labels = self._inputs(call, rows)
         if given_labels and not isinstance(given_labels, Const):
             labels = convert.as_rows(given_labels)
+        record.note(Act.FITS_MODEL, call.site, name=self.name)
         watched = _watched(call)
         if call.literal(None, "validation_split", default=0) not in (0, None):
             cut = Cut()
@@ -235,7 +236,7 @@ def trains(call: Call) -> Value:
     """A function that takes settings and rows, and gives a trained model."""
     model = Model(call.having(*call.args[:1]), Predicts())
     if watched := call.get(3):
-        call = replace(call, kwargs={"valid_sets": watched, **call.kwargs})
+        call = call.but(kwargs={"valid_sets": watched, **call.kwargs})
     model.fit(call, call.get(1, "dtrain", "train_set", "pool"), None)
     return model
 

@@ -6,7 +6,7 @@ from leaklint.domain.conditions import Condition, Interval, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.rows import Certainty
-from leaklint.domain.trace import Predicted, Scored, Scoring
+from leaklint.domain.trace import Act, Predicted, Scored, Scoring
 from leaklint.flow import branches, convert, operators, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.values import NONE, Const, Foreign, Instance, Table, Value
@@ -17,6 +17,12 @@ def operands(call: Call) -> list[Data]:
 
 
 def unknown(call: Call) -> Value:
+    result = _passed_through(call)
+    call.flow.record.note(Act.CALLS_UNKNOWN, call.site, result.data, call.name)
+    return result
+
+
+def _passed_through(call: Call) -> Table:
     given = operands(call)
     _may_evaluate(call, [value.data for value in call.values if isinstance(value, Table)])
     known = [data for data in given if not data.is_opaque]
@@ -29,7 +35,7 @@ def unknown(call: Call) -> Value:
     return Table(result.but(shape=shape, content=content, window=Window.ALL), inputs=inputs)
 
 
-def _fresh(call: Call, given: list[Data]) -> Value:
+def _fresh(call: Call, given: list[Data]) -> Table:
     words = [value.value for value in call.values if isinstance(value, Const)]
     name = " ".join(word.rpartition("/")[2] for word in words if isinstance(word, str))
     data = convert.unknown(name).data

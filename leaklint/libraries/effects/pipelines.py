@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Self
 
 from leaklint.domain import algebra
 from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import Marks
+from leaklint.domain.trace import Act
 from leaklint.flow import classes, containers, convert, indexing, tables
 from leaklint.flow.library import Call
 from leaklint.flow.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value, options
@@ -23,6 +23,18 @@ def columns_seen(call: Call, step: Value, data: Data) -> Data:
     if isinstance(step, Estimator):
         return step.columns_seen(call, data)
     return data if isinstance(step, Const) else data.vague()
+
+
+def note_fits(call: Call, value: Value) -> None:
+    """Note what each fold of a cross-validation fits, as that is not followed step by step."""
+    for part in options(value):
+        if isinstance(part, Composite):
+            for step in part.steps:
+                note_fits(call, step)
+        elif isinstance(part, Model):
+            call.flow.record.note(Act.FITS_MODEL, call.site, name=part.name)
+        elif isinstance(part, Transformer) and part.spec.kind:
+            call.flow.record.note(Act.FITS_STEP, call.site, name=part.name)
 
 
 def _predicts(step: Value) -> bool:
@@ -134,7 +146,7 @@ class Pipeline(Composite):
             call.nodes[id(features)] = node
         if isinstance(labels, Table):
             labels = Table(_only_facts_of(convert.as_rows(labels_of(call)), labels.data))
-        final = replace(call, args=[features, labels], kwargs=_for_final_step(call))
+        final = call.but(args=[features, labels], kwargs=_for_final_step(call))
         result = call.flow.call_method(self.steps[-1], final)
         return convert.marked(result, self.state["tuned"]) if call.name in PREDICTS else result
 

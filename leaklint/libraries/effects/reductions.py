@@ -7,6 +7,7 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, Mark, Role, in_role, of_kind, row_draws
+from leaklint.domain.trace import Act
 from leaklint.flow import convert, operators, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.values import Const, Entries, Items, Table, Value
@@ -14,6 +15,7 @@ from leaklint.libraries.effects import passing
 
 
 def learn(call: Call, kind: Kind, data: Data) -> Fact:
+    call.flow.step(len(data.marks))  # or facts that pile up would cost their square unnoticed
     subject = call.site_of(call.first)
     groups = data.keys if data.grain is Grain.ROWS else ()
     return call.flow.record.fact(kind, call.site, data.rows, subject=subject, groups=groups)
@@ -54,6 +56,8 @@ class Reduces:
             return Table(Data.scalar())
         if data.is_opaque and second and second.is_per_row and not second.is_opaque:
             return self(call.without_receiver())  # an unknown array library, as in `xp.mean(x)`
+        if call.name in ("std", "nanstd", "stdev", "var", "sem"):
+            call.flow.record.note(Act.MEASURES_SPREAD, call.site, data)
         if data.window is Window.MOVING:
             return Table(data.but(window=Window.ALL))
         is_listed = isinstance(call.first, Items) and call.first.more is None

@@ -8,7 +8,7 @@ from leaklint.domain.data import Content, Data
 from leaklint.flow import assignment, calls, classes, convert
 from leaklint.flow.library import Call
 from leaklint.flow.values import NONE, Class, Foreign, Instance, Partial, Scope, Super, Table, Value
-from leaklint.source import read_document
+from leaklint.source.parse import parse_cell
 
 _TRANSPARENT = ("time", "capture", "timeit", "prun")
 
@@ -59,9 +59,8 @@ class Shell(Foreign):
         if magic == "run" and isinstance(line, str):
             _run_file(call, line)
         elif magic in _TRANSPARENT and isinstance(code, str):
-            statements = read_document(Path("/cell.py"), code).statements
             with call.flow.running_text(call.site, call.flow.frame.scope):
-                call.flow.run(statement.node for statement in statements)
+                call.flow.run(parse_cell(code).body)
         return convert.unknown()
 
 

@@ -10,12 +10,13 @@ from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
-from leaklint.domain.trace import Scheme, Split
+from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.flow import convert, indexing, loops, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.limits import MAX_UNROLLED_RANGE
 from leaklint.flow.values import NONE, Const, Entries, Items, Scope, Table, Value
 from leaklint.libraries.effects import applying, columns, passing, reductions
+from leaklint.source.parse import parse_cell
 
 
 def length(call: Call) -> Value:
@@ -31,6 +32,7 @@ def length(call: Call) -> Value:
 
 
 def shape(call: Call) -> Value:
+    call.flow.record.note(Act.READS_SHAPE, call.site, call.data(0))
     return Items([length(call), Table(Data.scalar())], more=Table(Data.scalar()))
 
 
@@ -179,6 +181,7 @@ def drops_missing(call: Call) -> Value:
 def drops_duplicates(call: Call) -> Value:
     """On a table's keys alone, it makes one row for each of them."""
     data = call.input
+    call.flow.record.note(Act.DROPS_DUPLICATES, call.site, data)
     keys = convert.names_in(call.get(1, "subset")) or data.names
     if keys and len(keys) <= 2 and data.grain is Grain.ROWS:
         return Table(data.but(entities=tuple(keys)))
@@ -214,10 +217,11 @@ def queries(call: Call) -> Value:
     data, text = call.input, call.literal(1, "expr")
     if not isinstance(text, str) or len(text) > 500:
         return Table(tables.subset(data))
-    try:
-        expression = cst.parse_expression(text.replace("@", "").strip())
-    except cst.ParserSyntaxError:
-        return Table(tables.subset(data, text))
+    match parse_cell(text.replace("@", "").strip()).body:
+        case [cst.SimpleStatementLine(body=[cst.Expr(value=expression)])]:
+            pass
+        case _:
+            return Table(tables.subset(data, text))
     flow = call.flow
     scope = Scope(flow.frame.scope)
     for name in re.findall(r"(?<![@.\w])[^\W\d]\w*", text):

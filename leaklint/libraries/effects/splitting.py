@@ -139,6 +139,7 @@ def validate(
 ) -> Data:
     data = convert.as_rows(rows)
     groups = call.get(None, "groups")
+    pipelines.note_fits(call, model)
     call.flow.record.event(
         Validated,
         call.site,
@@ -157,7 +158,7 @@ def validate(
 def cross_validates(call: Call) -> Value:
     model, cv = call.get(0, "estimator") or NONE, call.get(None, "cv")
     if isinstance(cv, Folds) and "groups" in cv.call.kwargs:
-        call = replace(call, kwargs={**call.kwargs, "groups": cv.call.kwargs["groups"]})
+        call = call.but(kwargs={**call.kwargs, "groups": cv.call.kwargs["groups"]})
     if convert.literal(cv) == "prefit":
         return convert.unknown()
     data = validate(call, model, features_of(call), labels_of(call), _scheme(cv))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, as_choice
+from leaklint.domain.trace import Act
 from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.values import NONE, Items, Table, Value
@@ -88,6 +89,7 @@ class Transformer(Estimator):
             settings = (v for v in self.settings.values() if not isinstance(v, Estimator))
             marks = categories.numbered(convert.marks_of(*settings))
         elif data.grain is not Grain.ONE_ROW and data.rows and not has_fixed_levels:
+            call.flow.record.note(Act.FITS_STEP, call.site, name=self.name)
             sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
             fact = call.flow.record.fact(kind, call.site, data.rows, owner=self.serial, **sites)
             marks = frozenset({Mark(fact, about=reductions.about(read))})
