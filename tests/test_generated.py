@@ -2,10 +2,16 @@
 
 from generated.agreement import compare
 from generated.programs import programs
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=40,
+    derandomize=True,
+    phases=[Phase.generate],  # the programs are short, and shrinking one takes minutes
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
 @given(programs)
 def test_leaklint_agrees_with_the_experiment(program):
     _, fault = compare(program)

@@ -64,7 +64,7 @@ COLUMNS = {"age": AGE, "income": INCOME, "city": CITY}
 IMPUTING = [_matrix("SimpleImputer()"), _matrix("SimpleImputer(strategy='median')")]
 SCALING = [*(_matrix(scaler, linear=True) for scaler in SCALERS), _matrix("Normalizer()")]
 REDUCING = [
-    _matrix("PCA(n_components=2)"),
+    _matrix("PCA(n_components=2)", linear=True),
     _matrix("PolynomialFeatures(2)"),
     _matrix("SelectKBest(f_regression, k=2)", "$d, $y", selects=True),
 ]
