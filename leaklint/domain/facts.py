@@ -48,6 +48,7 @@ class Fact:
     site: Site
     rows: Rows
     path: Conditions = ()  # the branches taken to get here
+    callers: tuple[Site, ...] = ()  # the calls of the user's functions that led here
     subject: Site | None = None  # the expression that was learned from
     learner: Site | None = None  # the estimator that learned
     owner: int | None = None  # the identity of that estimator
@@ -85,11 +86,9 @@ def row_draws(marks: Iterable[Mark]) -> Marks:
 
 def as_filter(marks: Marks) -> Marks:
     """The marks of a mask or an index, as they pass to the rows that it picks."""
-    return row_draws(marks) | {
-        Mark(mark.fact, Role.FILTER, mark.about)
-        for mark in in_role(marks, Role.VALUE, Role.FILTER)
-        if mark.fact.kind in _FILTERING_KINDS
-    }
+    filtering = of_kind(marks, *_FILTERING_KINDS)
+    values = (Mark(m.fact, Role.FILTER, m.about) for m in in_role(filtering, Role.VALUE))
+    return row_draws(marks).union(values, in_role(filtering, Role.FILTER))
 
 
 def as_choice(marks: Iterable[Mark]) -> Marks:

@@ -31,6 +31,7 @@ class Event:
     serial: int
     site: Site
     path: Conditions
+    callers: tuple[Site, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,6 +78,7 @@ class Validated(Use):
     """A cross-validation that happens inside the call."""
 
     scheme: Scheme
+    estimator: Site | None = None
     groups: Data | None = None
     regression: bool = False
 
@@ -173,6 +175,7 @@ class Trace:
     notes: list[Note] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
+    table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[Path] = field(default_factory=set)
     writes: set[Path] = field(default_factory=set)

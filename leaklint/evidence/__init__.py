@@ -48,6 +48,8 @@ class Evidence:
         return [crossing for crossing in self.all_crossings if crossing.leak is leak]
 
     def name_of(self, rows: Rows) -> str | None:
-        """The first variable that held these rows, or some of them."""
-        names = self.trace.names
-        return names.get(rows) or next((name for r, name in names.items() if r.within(rows)), None)
+        """The first variable that held these rows, or some of them. Tables go before columns."""
+        for names in (self.trace.table_names, self.trace.names):
+            if name := names.get(rows) or next((names[r] for r in names if r.within(rows)), None):
+                return name
+        return None

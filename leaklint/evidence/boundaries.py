@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from itertools import pairwise, product
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnColumn, OnPosition
@@ -119,9 +120,8 @@ def _takes_features(use: Use) -> bool:
 
 def _handed_to(split: Split) -> list[Use]:
     """Where nothing shows what became of the sides, all that went into the split counts."""
-    stamp = {"serial": split.serial, "site": split.site, "path": split.path}
-    features = (table for table in split.tables if table is not split.labels)
-    return [Use(features=table, labels=split.labels, **stamp) for table in features]  # type: ignore[arg-type]
+    use = partial(Use, serial=split.serial, site=split.site, path=split.path, callers=split.callers)
+    return [use(features=t, labels=split.labels) for t in split.tables if t is not split.labels]
 
 
 def _boundary_of(split: Split, training: int, found: list[Use]) -> Boundary:

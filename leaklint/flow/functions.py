@@ -43,7 +43,9 @@ def call_function(function: Function, call: Call) -> Value:
     scope.state.update(_bind(function, call))
     frame = Frame(scope, function.site.top, function.site.statement, function)
     frame.receiver, frame.exit = next(iter(call.args), None), Junction(flow.memory)
-    before = flow.record.path, flow.guards, flow.pinned
+    before = flow.record.path, flow.record.callers, flow.guards, flow.pinned
+    if call.site.node is not node:
+        flow.record.callers += (call.site,)
     recorded = flow.record.size
     flow.pinned = function.site if function.site.node is not node else None
     with flow.entering(frame):
@@ -55,7 +57,7 @@ def call_function(function: Function, call: Call) -> Value:
                 leave(flow, NONE)
     if frame.exit.reached:
         frame.exit.close()
-    flow.record.path, flow.guards, flow.pinned = before
+    flow.record.path, flow.record.callers, flow.guards, flow.pinned = before
     if flow.record.size > recorded:
         flow.eventful.add(node)
     if frame.yielded:

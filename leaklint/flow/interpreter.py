@@ -87,6 +87,7 @@ class Interpreter:
             self.abandoned.append(Abandoned(frame.top, "the code is nested too deeply to follow"))
         self.frames.clear()
         self.record.path, self.guards, self.passes, self.pinned = (), NO_MARKS, 1, None
+        self.record.callers = ()
         self.memory.log.clear()
         self._step_limit = min(self._steps + MAX_STATEMENT_STEPS, MAX_STEPS)
         return None

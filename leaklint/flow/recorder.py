@@ -22,6 +22,7 @@ class Recorder:
     def __init__(self) -> None:
         self.trace = Trace()
         self.path: Conditions = ()
+        self.callers: tuple[Site, ...] = ()
         self.splits: dict[Cut, Split] = {}  # the latest use of each cut
         self.seeded_cuts: dict[Hashable, Cut] = {}
         self.files: dict[Path, Value] = {}  # what the program has written
@@ -35,13 +36,13 @@ class Recorder:
         return len(self.trace.events) + len(self.trace.facts)
 
     def event(self, kind: type[Event], site: Site, **fields: Any) -> None:
-        event = kind(serial=new_serial(), site=site, path=self.path, **fields)
+        event = kind(serial=new_serial(), site=site, path=self.path, callers=self.callers, **fields)
         self.trace.events.append(event)
         if isinstance(event, Split):
             self.splits[event.cut] = event
 
     def fact(self, kind: Kind, site: Site, rows: Rows, **fields: Any) -> Fact:
-        fields = {"site": site, **fields, **self._enclosure}
+        fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
         fact = Fact(new_serial(), kind, rows=rows, path=self.path, **fields)
         self.trace.facts.append(fact)
         return fact
@@ -60,7 +61,12 @@ class Recorder:
     def enclosing(self, site: Site, **fields: Any) -> Iterator[None]:
         """Whatever is learned within stands on the outermost such call."""
         outer = self._enclosure
-        self._enclosure = outer or {"site": site, "enclosed": True, **fields}
+        self._enclosure = outer or {
+            "site": site,
+            "callers": self.callers,
+            "enclosed": True,
+            **fields,
+        }
         try:
             yield
         finally:
@@ -72,6 +78,8 @@ class Recorder:
             return
         if value.data.is_table and value.data.content is Content.VALUES:
             self.trace.names.setdefault(value.data.rows, name)
+            if not value.data.is_single:
+                self.trace.table_names.setdefault(value.data.rows, name)
 
     def saw_columns(self, data: Data, *names: Hashable) -> None:
         self._column_names.update(names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from leaklint.diagnostic import Span
 from leaklint.source.document import Statement
 
 _MAX_TEXT = 48
+_MAX_WORD = 20
 _RENDERER = cst.Module(body=[])
 
 
@@ -44,13 +46,23 @@ class NodeSite(NamedTuple):
 
 
 def _outline(node: cst.CSTNode, depth: int = 3) -> str:
-    """The expression without its arguments and subscripts."""
+    """The expression without its longer arguments and subscripts."""
     if isinstance(node, cst.Name):
         return node.value
     if depth and isinstance(node, cst.Attribute):
         return f"{_outline(node.value, depth - 1)}.{node.attr.value}"
     if isinstance(node, cst.Call):
-        return _outline(node.func, depth) + ("(...)" if node.args else "()")
+        return f"{_outline(node.func, depth)}({_short([a if a.keyword else a.value for a in node.args])})"
     if depth and isinstance(node, cst.Subscript):
-        return f"{_outline(node.value, depth - 1)}[...]"
+        keys = [e.slice.value if isinstance(e.slice, cst.Index) else e.slice for e in node.slice]
+        return f"{_outline(node.value, depth - 1)}[{_short(keys)}]"
     return "(...)"
+
+
+def _short(nodes: Sequence[cst.CSTNode]) -> str:
+    match nodes:
+        case []:
+            return ""
+        case [cst.SimpleString(value=text)] if len(text) <= _MAX_WORD and "\n" not in text:
+            return text
+    return "..."

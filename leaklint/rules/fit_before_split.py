@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from leaklint.domain.facts import Fact
 from leaklint.evidence import Evidence
+from leaklint.evidence.boundaries import Boundary
 from leaklint.evidence.crossings import Leak
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
@@ -11,18 +13,25 @@ from leaklint.rules.rule import Finding, Rule
 def check(evidence: Evidence) -> Iterator[Finding]:
     for crossing in evidence.crossings(Leak.FIT_BEFORE_SPLIT):
         fact, boundary = crossing.fact, crossing.boundary
-        step = wording.variable(fact.learner, "step")
-        train, test = wording.sides(evidence, boundary)
         yield wording.leak(
             evidence,
             crossing,
             f"{wording.learner(fact)} learns from {wording.code(fact.subject)}, which includes "
             f"{wording.held_out(evidence, boundary)}",
-            "Fit on the training rows alone, and only transform the held-out rows:\n"
-            f"    {train} = {step}.fit_transform({train})\n"
-            f"    {test} = {step}.transform({test})",
+            _help(fact, boundary, *wording.sides(evidence, boundary)),
             "fitted on both sides of the split",
         )
+
+
+def _help(fact: Fact, boundary: Boundary, train: str, test: str) -> str:
+    if not (fact.learner and wording.variable(fact.subject, "")):  # it is given a part of a table
+        advice = f"fit it on the rows of `{train}` alone, and only `transform` those of `{test}`."
+        return wording.first_split(boundary, advice)
+    step = wording.variable(fact.learner, "step")
+    lines = [f"{step} = {fact.learner.text}"] if step != fact.learner.text else []
+    lines += [f"{train} = {step}.fit_transform({train})", f"{test} = {step}.transform({test})"]
+    advice = "fit on the training rows alone, and only transform the held-out rows:"
+    return "\n    ".join([wording.first_split(boundary, advice), *lines])
 
 
 RULE = Rule(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from leaklint.domain.facts import Kind
 from leaklint.evidence import Evidence
 from leaklint.evidence.crossings import Leak
 from leaklint.rules import wording
@@ -17,8 +18,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             step, rows = wording.variable(fact.learner, "step"), wording.code(fact.subject, test)
             message = f"{wording.learner(fact)} is fitted on {held} alone"
             help = (
-                f"Reuse what was fitted on `{train}`, and only transform the held-out rows:\n"
+                f"Fit on `{train}` alone, and only transform the held-out rows:\n"
                 f"    {step}.transform({rows.strip('`')})"
+            )
+        elif fact.kind is Kind.CATEGORIES:
+            message = f"{wording.code(fact.site)} numbers the categories of {held} alone"
+            help = (
+                f"The numbers may differ from those in `{train}`. Fit an `OrdinalEncoder` there "
+                f"and only transform `{test}`, or write the categories out."
             )
         else:
             message = (

@@ -21,10 +21,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 "`SimpleImputer`, `StandardScaler` or `KBinsDiscretizer`."
             )
         elif filters:
-            help = f"Split first, take it from `{train}`, and filter `{train}` only."
+            help = wording.first_split(
+                boundary, f"take it from `{train}`, and filter `{train}` only."
+            )
         else:
-            help = (
-                f"Split first, take it from `{train}` alone, and use that value for `{test}` too."
+            help = wording.first_split(
+                boundary, f"take it from `{train}` alone, and use that value for `{test}` too."
             )
         yield wording.leak(
             evidence,

@@ -21,7 +21,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             f"{wording.held_out(evidence, boundary)}",
             "Put a `TargetEncoder` in a pipeline with the model, and cross-validate that."
             if boundary.form is Form.CV
-            else f"Split first, fit a `TargetEncoder` on `{train}`, and only transform `{test}`.",
+            else wording.first_split(
+                boundary, f"fit a `TargetEncoder` on `{train}`, and only transform `{test}`."
+            ),
             "reads the held-out labels",
         )
 

@@ -18,13 +18,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if crossing.held_only:
             rows, help = held, f"Resample `{train}` only, and score on `{test}` as it is."
         elif boundary.form is Form.CV:
-            sampler = wording.variable(fact.learner, "sampler")
             help = (
                 "Resample inside each fold, by cross-validating imbalanced-learn's pipeline:\n"
-                f"    imblearn.pipeline.make_pipeline({sampler}, model)"
+                f"    imblearn.pipeline.{wording.pipeline(fact, boundary)}"
             )
         else:
-            help = f"Split first, then resample `{train}` only."
+            help = wording.first_split(boundary, f"resample `{train}` only.")
         yield wording.leak(
             evidence,
             crossing,

@@ -14,8 +14,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         fact, boundary = crossing.fact, crossing.boundary
         train, _ = wording.sides(evidence, boundary)
         if not boundary.is_cv:
-            help = (
-                f"Split first, choose from `{train}` alone, and keep those columns on both sides."
+            help = wording.first_split(
+                boundary, f"choose from `{train}` alone, and keep those columns on both sides."
             )
         elif fact.kind is Kind.SELECTION:
             help = wording.refit_in_folds(fact, boundary)

@@ -64,6 +64,8 @@ def callee(site: Site) -> str:
 
 
 def boundary_step(boundary: Boundary) -> Step:
+    if any(isinstance(use, Predicted) and use.site == boundary.site for use in boundary.uses):
+        return boundary.site, "the model is run on the held-out rows here"
     return boundary.site, {
         Form.SPLIT: "split here",
         Form.FOLDS: "the folds are drawn here",
@@ -99,6 +101,13 @@ def applied_step(evidence: Evidence, fact: Fact, before: Use) -> Step | None:
     return None
 
 
+def caller_step(fact: Fact, boundary: Boundary, use: Use) -> Step | None:
+    """The call that leads to a fact inside a helper, from the code where the boundary is."""
+    shared = (boundary.event or use).callers
+    site = next((site for site in fact.callers if site not in shared), None)
+    return (site, "called from here") if site else None
+
+
 def leak(evidence: Evidence, crossing: Crossing, message: str, help: str, label: str) -> Finding:
     """A finding on the call that learned, with the way from there to the boundary."""
     fact, boundary, use = crossing.fact, crossing.boundary, crossing.use
@@ -108,6 +117,7 @@ def leak(evidence: Evidence, crossing: Crossing, message: str, help: str, label:
         boundary_step(boundary) if not (shows_use and boundary.site == use.site) else None,
         applied_step(evidence, fact, use),
         use_step(use) if shows_use else None,
+        caller_step(fact, boundary, use),
     )
     is_statistic = fact.kind in (Kind.STATISTIC, Kind.ASSOCIATION)
     return Finding(
@@ -115,11 +125,25 @@ def leak(evidence: Evidence, crossing: Crossing, message: str, help: str, label:
     )
 
 
-def refit_in_folds(fact: Fact, boundary: Boundary) -> str:
-    step = variable(fact.learner, "step")
-    if boundary.form is Form.FOLDS:
-        return f"Fit `{step}` inside the loop, on each fold's training rows."
+def first_split(boundary: Boundary, advice: str) -> str:
+    """Tables that came apart need no split first."""
     return (
-        f"Hand `{callee(boundary.site)}` the raw rows and a pipeline, which each fold fits anew:\n"
-        f"    make_pipeline({step}, model)"
+        advice[0].upper() + advice[1:]
+        if boundary.form is Form.BY_USE
+        else f"Split first, then {advice}"
+    )
+
+
+def pipeline(fact: Fact, boundary: Boundary) -> str:
+    model = boundary.event.estimator if isinstance(boundary.event, Validated) else None
+    step = fact.learner.text if fact.learner else "sampler" if fact.kind is Kind.SAMPLE else "step"
+    return f"make_pipeline({step}, {model.text if model else 'model'})"
+
+
+def refit_in_folds(fact: Fact, boundary: Boundary) -> str:
+    if boundary.form is Form.FOLDS:
+        return f"Fit {learner(fact)} inside the loop, on each fold's training rows."
+    return (
+        "Cross-validate a pipeline on the raw rows, so that each fold fits it anew:\n"
+        f"    {pipeline(fact, boundary)}"
     )

@@ -149,6 +149,7 @@ def validate(
         labels=convert.as_data(labels) or data.labels,
         subject=call.site_of(rows),
         scheme=scheme,
+        estimator=call.site_of(model),
         groups=convert.as_rows(groups) if groups and groups != NONE else None,
         regression=any(isinstance(m, Model) and m.is_regression for m in options(model)),
     )
