@@ -21,7 +21,7 @@ def examples():
             yield pytest.param(prelude + code, id=f"{page.stem}: {title}")
 
 
-@pytest.mark.parametrize("source", examples())
+@pytest.mark.parametrize("source", list(examples()))
 def test_spec(source):
     lines = source.splitlines()
     expected = [

@@ -29,6 +29,7 @@ class Importer:
     def __init__(self, flow: Interpreter, modules: Modules) -> None:
         self._flow = flow
         self._modules = modules
+        self.folders: list[Path] = []  # those that the program has put on its import path
         self._loaded: dict[Path, Module] = {}
         self._running: set[Path] = set()
 
@@ -82,6 +83,8 @@ class Importer:
         if not level and self._flow.library.covers(name.partition(".")[0]):
             return External(name)
         path = self._modules.find(name, level, self._flow.frame.top.path)
+        for folder in () if level else self.folders:
+            path = path or self._modules.find(name, 1, folder / "__init__.py")
         # A mere folder, such as `datasets/` full of tables, does not hide an installed package.
         is_folder = path is not None and path.suffix != ".py"
         if path is None or (is_folder and not level and self._flow.library.knows(name)):

@@ -52,7 +52,8 @@ def _outline(node: cst.CSTNode, depth: int = 3) -> str:
     if depth and isinstance(node, cst.Attribute):
         return f"{_outline(node.value, depth - 1)}.{node.attr.value}"
     if isinstance(node, cst.Call):
-        return f"{_outline(node.func, depth)}({_short([a if a.keyword else a.value for a in node.args])})"
+        arguments = [arg if arg.keyword else arg.value for arg in node.args]
+        return f"{_outline(node.func, depth)}({_short(arguments)})"
     if depth and isinstance(node, cst.Subscript):
         keys = [e.slice.value if isinstance(e.slice, cst.Index) else e.slice for e in node.slice]
         return f"{_outline(node.value, depth - 1)}[{_short(keys)}]"

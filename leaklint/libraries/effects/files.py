@@ -1,6 +1,5 @@
 """Loading and saving. Two calls meet in a file only if its path is provably the same."""
 
-import os
 from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +8,11 @@ from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import NO_MARKS
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.trace import HandedOn, Handing, Saved
-from leaklint.flow import convert, operators, tables
+from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.memory import new_serial
-from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value
+from leaklint.flow.values import NONE, Entries, Foreign, Items, Table, Value
+from leaklint.libraries.effects import paths
 
 # Arguments that make one file give different rows.
 _SELECTORS = ("sheet_name", "sheetname", "key", "nrows", "skiprows", "split", "subset", "train")
@@ -33,14 +33,7 @@ def opens(call: Call) -> Value:
 
 
 def _resolve(call: Call, value: Value | None, suffix: str = "") -> Path | None:
-    """Relative paths start at the folder of the file that is being run."""
-    text = convert.literal(value.path if isinstance(value, OpenFile) else value)
-    if not isinstance(text, str) or "://" in text or "\0" in text:
-        return None
-    if call.flow.record.moved and not text.startswith("/"):
-        return None
-    text += "" if text.endswith(suffix) else suffix
-    return Path(os.path.normpath(call.flow.frames[0].top.path.parent / text))
+    return paths.resolve(call, value.path if isinstance(value, OpenFile) else value, suffix)
 
 
 def source_of(call: Call, where: Value | None, identity: Hashable = None) -> Source:
@@ -124,11 +117,6 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
     return NONE
 
 
-def moves(call: Call) -> Value:
-    call.flow.record.moved = True
-    return NONE
-
-
 @dataclass(frozen=True, eq=False)
 class Bunch(Foreign):
     """A dataset with its features and its target as attributes."""
@@ -173,19 +161,6 @@ def bundles(call: Call) -> Value:
     found = convert.as_data(labels)
     shape = Shape.ARRAY if data.shape is Shape.FRAME else data.shape
     return Table(data.but(labels=found if found and found.is_per_row else data.labels, shape=shape))
-
-
-def joins_path(call: Call) -> Value:
-    parts = [convert.literal(value) for value in call.args]
-    texts = [part for part in parts if isinstance(part, str)]
-    if len(texts) < len(parts):
-        return operators.text(call.args)
-    return Const(str(Path(*texts)))
-
-
-def parent_path(call: Call) -> Value:
-    text = convert.literal(call.first)
-    return Const(str(Path(text).parent)) if isinstance(text, str) else convert.unknown()
 
 
 restores = loads(Shape.UNKNOWN)

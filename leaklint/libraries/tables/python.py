@@ -1,12 +1,21 @@
 """Python's builtins and standard library, and IPython's."""
 
-from leaklint.libraries.effects import containers, files, passing, reductions, reflection, rows
+from leaklint.flow.values import Const
+from leaklint.libraries.effects import (
+    containers,
+    files,
+    passing,
+    paths,
+    reductions,
+    reflection,
+    rows,
+)
 from leaklint.libraries.effects.reductions import Reduces
 from leaklint.libraries.effects.splitting import seeds
 from leaklint.libraries.table import LibraryTable, each
 
 _PACKAGES = """argparse collections copy dataclasses functools itertools math os pathlib pickle
-    random statistics types"""
+    random statistics sys types"""
 _OF_A_SEQUENCE = Reduces(axis=None)
 
 BUILTINS = LibraryTable(
@@ -62,10 +71,12 @@ BUILTINS = LibraryTable(
         ),
         "str.format": containers.formats,
         # A path is kept as its text.
-        **each("str.resolve str.absolute str.expanduser str.as_posix", passing.same),
-        "str.joinpath": files.joins_path,
+        **each("str.resolve str.absolute", paths.absolute),
+        **each("str.expanduser str.as_posix", passing.same),
+        "str.joinpath": paths.joins,
         "str.open": files.opens,
-        "str..parent": files.parent_path,
+        "str..parent": paths.parent,
+        "str..parents": paths.parents,
     },
     aliases={"display": "builtins.display", "get_ipython": "builtins.get_ipython"},
 )
@@ -85,10 +96,11 @@ STANDARD_LIBRARY = LibraryTable(
         "itertools.chain": containers.chains,
         "math.isnan": passing.is_missing,
         "math.*": passing.entrywise,
-        **each("os.path.join pathlib.Path", files.joins_path),
-        "os.path.dirname": files.parent_path,
-        **each("os.path.abspath os.path.realpath", passing.same),
-        "os.chdir": files.moves,
+        **each("os.path.join pathlib.Path", paths.joins),
+        "os.path.dirname": paths.parent,
+        **each("os.path.abspath os.path.realpath os.getcwd pathlib.Path.cwd", paths.absolute),
+        **each("sys.path.append sys.path.insert", paths.extends_import_path),
+        "os.chdir": paths.moves,
         "pickle.dump": files.saves(what=0, where=1),
         "pickle.load": files.restores,
         "random.seed": seeds,
@@ -96,6 +108,7 @@ STANDARD_LIBRARY = LibraryTable(
         **each("random.sample random.choices random.choice", rows.chooses),
         "statistics.*": _OF_A_SEQUENCE,
     },
+    constants={"pardir": Const(".."), "path.pardir": Const("..")},
     shadowed=True,
 )
 
