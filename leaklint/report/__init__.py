@@ -30,4 +30,5 @@ FORMATS = {
     "json": Format(json_format.findings, json_format.statistics, for_people=False),
     "sarif": Format(_late("sarif"), json_format.statistics, for_people=False),
     "github": Format(_late("github"), text.statistics, for_people=True),
+    "html": Format(_late("page"), _late("page"), for_people=True, needs_audit=True),
 }

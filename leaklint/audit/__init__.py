@@ -1,0 +1,39 @@
+"""Can this metric be trusted? Pictures, a checklist and assertions, from the trace of one file."""
+
+from dataclasses import replace
+
+from leaklint.analysis import Analysis, diagnose
+from leaklint.audit.assertions import snippets
+from leaklint.audit.checklist import checks
+from leaklint.audit.lineage import experiments
+from leaklint.audit.model import FileAudit, Remark
+from leaklint.audit.study import Study
+from leaklint.project import Project
+from leaklint.rules import RULES
+from leaklint.selection import UNREADABLE
+from leaklint.source import Document
+
+__all__ = ["FileAudit", "examine"]
+
+
+def examine(analysis: Analysis, document: Document, project: Project) -> FileAudit:
+    """Every rule is run, because one that is switched off must not make an item hold."""
+    evidence = analysis.evidence
+    findings = tuple(found for rule in RULES.values() for found in diagnose(rule, evidence))
+    gaps = (
+        *(Remark(problem.message, problem.span) for problem in document.problems),
+        *(Remark(d.message, d.span) for d in analysis.diagnostics if d.code == UNREADABLE),
+    )
+    audit = FileAudit(document.path, findings, gaps)
+    study = Study(evidence, findings, project)
+    if pictures := experiments(study):
+        audit = replace(audit, experiments=pictures, checks=checks(study), snippets=snippets(study))
+    cited = {(span.path, span.cell) for span in audit.spans()}
+    sources = {
+        (path, cell.number): cell.source
+        for path in {path for path, _ in cited}
+        if (read := project.read(path))
+        for cell in read.cells
+        if (path, cell.number) in cited
+    }
+    return replace(audit, sources=sources)

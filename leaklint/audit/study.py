@@ -1,0 +1,144 @@
+"""The queries over the trace that the pictures, the checklist and the assertions share."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from leaklint.audit.model import Remark
+from leaklint.diagnostic import Diagnostic, Span
+from leaklint.domain.data import Data
+from leaklint.domain.facts import Fact, Kind
+from leaklint.domain.rows import Certainty, Rows, Source
+from leaklint.domain.site import Site
+from leaklint.domain.trace import Act, Note, Trained, Validated
+from leaklint.evidence import Evidence
+from leaklint.evidence.boundaries import Boundary, Form
+from leaklint.evidence.crossings import find_crossings
+from leaklint.lines import split_lines
+from leaklint.project import Project
+
+Fit = Trained | Validated
+
+# What preprocessing learns, as opposed to a model, a score or a shift in time.
+LEARNING = {
+    Kind.TRANSFORMER: "transformer",
+    Kind.STATISTIC: "statistic",
+    Kind.ASSOCIATION: "statistic",
+    Kind.CATEGORIES: "categories",
+    Kind.DUMMIES: "categories",
+    Kind.TARGET_ENCODING: "target encoding",
+    Kind.SELECTION: "selection",
+    Kind.SAMPLER: "resampling",
+}
+
+
+class Study:
+    def __init__(self, evidence: Evidence, findings: Sequence[Diagnostic], project: Project):
+        self.evidence = evidence
+        self.trace = evidence.trace
+        self.contract = evidence.contract
+        self.fits = evidence.uses.fits
+        self.findings = findings
+        self._project = project
+        self._notes: dict[Act, list[Note]] = defaultdict(list)
+        for note in self.trace.notes:
+            self._notes[note.act].append(note)
+
+    def notes(self, act: Act) -> list[Note]:
+        return self._notes[act]
+
+    @cached_property
+    def crossing(self) -> dict[Boundary, list[Fact]]:
+        """The facts that cross each boundary. A finding names only one of those that it crosses."""
+        return {
+            boundary: [found.fact for found in find_crossings([boundary], self.evidence.uses)]
+            for boundary in self.evidence.boundaries
+        }
+
+    @cached_property
+    def boundaries(self) -> list[Boundary]:
+        """All but the models that are run on a grid or on an example, which is no experiment."""
+        scored = {score.boundary for score in self.evidence.scores}
+        return [
+            boundary
+            for boundary in self.evidence.boundaries
+            if boundary.form is not Form.BY_USE
+            or boundary in scored
+            or self.crossing[boundary]
+            or boundary.held.certainty is Certainty.LOADED
+        ]
+
+    @cached_property
+    def parts(self) -> dict[Fit, list[Note]]:
+        """The steps and the model that each training or cross-validation fits."""
+        waiting: dict[Site, list[Note]] = defaultdict(list)
+        notes = (*self.notes(Act.FITS_STEP), *self.notes(Act.FITS_MODEL))
+        found = {}
+        entries: list[Note | Fit] = [*notes, *self.fits]
+        for entry in sorted(entries, key=lambda entry: entry.serial):
+            if isinstance(entry, Note):
+                waiting[entry.site].append(entry)
+            else:
+                found[entry] = waiting.pop(entry.site, [])
+        return found
+
+    def classes(self, fit: Fit, act: Act) -> list[str]:
+        return list(dict.fromkeys(n.name for n in self.parts[fit] if n.act is act and n.name))
+
+    def origin(self, source: Source) -> Remark:
+        """Where rows are loaded, or else the first variable that holds them."""
+        if source.site:
+            return Remark(f"`{source.site.text}`", source.site.span)
+        for note in self.notes(Act.BINDS):
+            if note.data and source in note.data.rows.sources:
+                return Remark(f"`{note.name}`", note.site.span)
+        return Remark(f"`{source.name}`" if source.name else "rows of unknown origin")
+
+    def blind_spots(self, rows: Rows) -> list[Remark]:
+        """Code that had these rows and that leaklint cannot look into. It may have learned."""
+        calls = (n for n in self.notes(Act.CALLS_UNKNOWN) if n.data and n.data.rows.overlaps(rows))
+        unseen = (s for s in rows.sources if s in self.trace.sources and s.site is None)
+        return [
+            *(said(note.site, "is not known to leaklint") for note in calls),
+            *(Remark(f"`{source.name}` comes from code out of sight") for source in unseen),
+        ]
+
+    def variable(self, name: str, serial: int, scope: int | None = None) -> Note | None:
+        """The last binding of a name before that moment."""
+        found = (
+            note
+            for note in reversed(self.notes(Act.BINDS))
+            if note.name == name and note.serial < serial and scope in (None, note.scope)
+        )
+        return next(found, None)
+
+    def code(self, span: Span) -> str:
+        """The whole lines of a span."""
+        document = self._project.read(span.path)
+        cells = (cell for cell in (document.cells if document else ()) if cell.number == span.cell)
+        lines = split_lines(next((cell.source for cell in cells), ""))
+        return "\n".join(lines[span.start.row - 1 : span.end.row])
+
+
+def learned_in(tables: Iterable[Data | None]) -> list[Fact]:
+    """The preprocessing that shaped these tables, oldest first."""
+    return [fact for fact in facts_in(tables) if fact.kind in LEARNING]
+
+
+def facts_in(tables: Iterable[Data | None]) -> list[Fact]:
+    facts = {mark.fact for table in tables if table for mark in table.learned}
+    return sorted(facts, key=lambda fact: fact.serial)
+
+
+def said(site: Site, words: str = "") -> Remark:
+    """The code at a site, and then some words about it."""
+    return Remark(f"`{site.text}` {words}".rstrip(), site.span)
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    quoted = [f"`{name}`" for name in dict.fromkeys(names)]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if quoted[most:] else "")
+
+
+def whole(boundary: Boundary) -> Rows:
+    return Rows.union([boundary.train, boundary.held])

@@ -1,0 +1,62 @@
+"""Sorts boundaries, trainings and scores into the experiments that get a picture each."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+from leaklint.audit.study import Fit, Study, whole
+from leaklint.domain.conditions import Cut
+from leaklint.domain.trace import Predicted, Trained, Use, Validated
+from leaklint.evidence.boundaries import Boundary, Form
+from leaklint.evidence.scores import Score
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`uses` are the fits, and what became of the held-out rows."""
+
+    boundaries: list[Boundary]
+    fits: list[Fit]
+    scores: list[Score]
+    uses: list[Use]
+
+
+def trials(study: Study) -> Iterator[Trial]:
+    """Notebooks split the same table again and again. Splits that leak alike are one trial."""
+    alike: dict[Hashable, list[Boundary]] = defaultdict(list)
+    for boundary in study.boundaries:
+        depth = sum(isinstance(condition.cut, Cut) for condition in boundary.train.conditions)
+        leaks = frozenset(fact.site for fact in study.crossing[boundary])
+        alike[boundary.form, frozenset(whole(boundary).sources), depth, leaks].append(boundary)
+    found = [_trial(study, boundaries) for boundaries in alike.values()]
+    yield from sorted(found, key=lambda trial: not (trial.scores or trial.boundaries[0].is_cv))
+    # A model that is scored on its own rows beside a held-out score is no experiment of its own.
+    tested = {fit.site for trial in found for fit in trial.fits}
+    scores = [
+        score
+        for score in study.evidence.scores
+        if score.is_reported and score.is_on_training_rows and score.boundary is None
+        if not any(training.site in tested for training in score.trainings)
+    ]
+    untested = [fit for score in scores for fit in score.trainings] if found else study.fits
+    if fits := list[Fit](dict.fromkeys(untested)):
+        yield Trial([], fits, scores, [*fits])
+
+
+def _trial(study: Study, boundaries: list[Boundary]) -> Trial:
+    scores = [s for s in study.evidence.scores if s.boundary in boundaries]
+    scores = [score for score in scores if score.is_reported] or scores
+    uses = [use for boundary in boundaries for use in boundary.uses]
+    predicted = [
+        use
+        for boundary in boundaries
+        for use in boundary.uses
+        if isinstance(use, Predicted) and use.rows.overlaps(boundary.held)
+    ]
+    trainings = study.evidence.uses.trainings
+    fits: list[Fit] = [training for score in scores for training in score.trainings]
+    fits += [trainings[model] for use in predicted for model in use.models if model in trainings]
+    if not fits or boundaries[0].form is Form.CV:
+        fits = [use for use in uses if isinstance(use, Trained | Validated)]
+    fits = sorted(set(fits), key=lambda fit: fit.serial)
+    return Trial(boundaries, fits, scores, [*fits, *predicted] or uses)

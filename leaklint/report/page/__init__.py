@@ -1,0 +1,49 @@
+"""The audit page: one HTML file with no script, that asks the network for nothing."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from leaklint import __version__
+from leaklint.report.page.listing import Listing
+from leaklint.report.page.picture import draw
+from leaklint.report.page.sections import by_rule, sections
+from leaklint.report.terminal import filename, printable
+from leaklint.result import Report
+
+
+def findings(report: Report) -> str:
+    environment = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        finalize=_visible,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"prose": _prose, "filename": filename}
+    files = sections(report)
+    page = environment.get_template("page.html").render(
+        files=files,
+        rules=by_rule(files),
+        file_count=report.file_count,
+        version=__version__,
+        Listing=Listing,
+        draw=draw,
+    )
+    # In ASCII, it is the same page whatever the encoding of standard output.
+    return page.encode("ascii", "xmlcharrefreplace").decode() + "\n"
+
+
+def _visible(value: object) -> object:
+    if not isinstance(value, str) or isinstance(value, Markup):
+        return value
+    return "\n".join(map(printable, value.replace("\t", "    ").split("\n")))
+
+
+def _prose(text: str) -> Markup:
+    """Sets what stands between backticks as code."""
+    parts = str(_visible(text)).split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in enumerate(parts)
+    )

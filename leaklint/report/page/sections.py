@@ -1,0 +1,117 @@
+"""Joins each file's audit with what the run reported, which decides the checklist and verdict."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from leaklint.audit.model import Check, FileAudit, Remark, State
+from leaklint.diagnostic import Diagnostic, Span
+from leaklint.result import Report
+from leaklint.rules import RULES
+from leaklint.rules.rule import Rule
+from leaklint.selection import UNREADABLE
+
+_VERDICTS = ("error", "unread", "warning", "silenced", "clean", "empty")
+
+
+@dataclass(frozen=True)
+class Section:
+    """`reported` has the rule and place of each finding that the run kept."""
+
+    audit: FileAudit
+    reported: frozenset[tuple[str, Span]]
+
+    def is_reported(self, finding: Diagnostic) -> bool:
+        return (finding.code, finding.span) in self.reported
+
+    @cached_property
+    def findings(self) -> list[Diagnostic]:
+        """A rule that is off by default speaks only in the checklist, unless it was asked for."""
+        return [d for d in self.audit.findings if self.is_reported(d) or RULES[d.code].default]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """The findings of each level, and those that are silenced."""
+        return Counter(d.level if self.is_reported(d) else "silenced" for d in self.findings)
+
+    @cached_property
+    def gaps(self) -> list[Remark]:
+        unread = (Remark(d.message, d.span) for d in self.audit.findings if d.code == UNREADABLE)
+        return list(dict.fromkeys([*self.audit.gaps, *unread]))
+
+    @cached_property
+    def checks(self) -> list[tuple[Check, list[Diagnostic]]]:
+        """Each item, with the findings that fail it. A silenced finding fails it too."""
+        return [self._judged(check) for check in self.audit.checks]
+
+    @cached_property
+    def states(self) -> Counter[State]:
+        return Counter(check.state for check, _ in self.checks)
+
+    @property
+    def verdict(self) -> str:
+        kinds = {
+            d.level if self.is_reported(d) else "silenced"
+            for d in self.findings
+            if d.code != UNREADABLE
+        }
+        kinds |= {"unread"} if self.gaps else set()
+        return min(kinds | {"clean" if self.audit.experiments else "empty"}, key=_VERDICTS.index)
+
+    def _judged(self, check: Check) -> tuple[Check, list[Diagnostic]]:
+        if failing := [finding for finding in self.audit.findings if finding.code in check.rules]:
+            return replace(check, state=State.FAILS, remarks=()), failing
+        if check.state is State.HOLDS and self.gaps:
+            doubt = Remark("Some of the code could not be read", self.gaps[0].span)
+            return replace(check, state=State.UNSEEN, remarks=(doubt,)), []
+        return check, []
+
+
+def sections(report: Report) -> list[Section]:
+    """The worst first. A finding shows under each file that reaches it, and where it stands."""
+    audits = {audit.path: audit for audit in report.audits}
+    standing: dict[Path, list[Diagnostic]] = defaultdict(list)
+    for finding in report.diagnostics:
+        standing[finding.span.path].append(finding)
+    for audit in report.audits:
+        for finding in audit.findings:
+            if finding.span.path in audits:
+                standing[finding.span.path].append(finding)
+    sources = {place: text for audit in report.audits for place, text in audit.sources.items()}
+    sources |= report.sources
+    reported = frozenset((finding.code, finding.span) for finding in report.diagnostics)
+    found = []
+    for path in sorted({*audits, *standing}):
+        audit = audits.get(path, FileAudit(path))
+        unique = {(d.code, d.span): d for d in (*standing[path], *audit.findings)}
+        findings = tuple(sorted(unique.values(), key=lambda d: (*reading_order(d.span), d.code)))
+        found.append(Section(replace(audit, findings=findings, sources=sources), reported))
+    return sorted(found, key=lambda section: _VERDICTS.index(section.verdict))
+
+
+def reading_order(span: Span) -> tuple[Path, int, int, int]:
+    return span.path, span.cell or 0, span.start.row, span.start.column
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A rule's findings, each counted once. `files` has a count for each section, by its index."""
+
+    rule: Rule
+    reported: int
+    silenced: int
+    files: Counter[int]
+
+
+def by_rule(files: list[Section]) -> list[Tally]:
+    places: dict[str, dict[Span, bool]] = defaultdict(dict)
+    counts: dict[str, Counter[int]] = defaultdict(Counter)
+    for index, section in enumerate(files):
+        for finding in section.findings:
+            places[finding.code][finding.span] = section.is_reported(finding)
+            counts[finding.code][index] += 1
+    return [
+        Tally(RULES[code], sum(kept.values()), len(kept) - sum(kept.values()), counts[code])
+        for code, kept in sorted(places.items())
+    ]
