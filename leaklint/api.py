@@ -23,7 +23,7 @@ def lint_paths(
 
     Raises FileNotFoundError for a missing path and ConfigError for a wrong setting or rule.
     """
-    from leaklint.runner import run_paths
+    from leaklint.run.runner import run_paths
 
     several = [paths] if isinstance(paths, str | PathLike) else paths
     return list(run_paths(map(Path, several), _config(select, ignore)).diagnostics)
@@ -41,7 +41,7 @@ def lint_source(
     The name decides which settings apply, where imports are looked up, and, by the suffix `.ipynb`,
     whether the source is a notebook. Raises ConfigError for a wrong setting or rule.
     """
-    from leaklint.runner import run_source
+    from leaklint.run.runner import run_source
 
     return list(run_source(source, Path(filename), _config(select, ignore)).diagnostics)
 

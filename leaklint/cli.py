@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import io
-import os
 import sys
 from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from leaklint import __version__
 from leaklint.diagnostic import Level
 from leaklint.errors import ConfigError
-from leaklint.report import FORMATS, summary
+from leaklint.files import absolute
+from leaklint.report import FORMATS
 from leaklint.report.terminal import printable
+from leaklint.run.console import echo
 
 if TYPE_CHECKING:
     from leaklint.config import Config
-    from leaklint.result import Report
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Main = TypeVar("Main", bound=Callable[..., Any])
 
-STDIN = Path("-")
+_FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
+_INTERRUPTED = 130
 
 
 class Refusal(click.ClickException):
@@ -36,7 +38,7 @@ class Refusal(click.ClickException):
         return printable(self.message)
 
 
-def _list_option(name: str, metavar: str, help: str) -> Callable[[Command], Command]:
+def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
     """An option that can be repeated and takes comma-separated values."""
 
     def split(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -80,7 +82,7 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Command], Comm
 @click.option(
     "-o",
     "--output-file",
-    type=click.Path(path_type=Path, dir_okay=False, readable=False),
+    type=_FILE,
     help="Write the findings here, not to standard output.",
 )
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule instead.")
@@ -90,52 +92,61 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Command], Comm
     help="The lowest level that makes the exit status 1.  [default: warning]",
 )
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
-@click.option("--no-cache", is_flag=True, expose_value=False, help="Read and write no cache.")
+@click.option("--fix", is_flag=True, help="Repair the findings that have a safe repair.")
+@click.option("--diff", is_flag=True, help="Show the repairs as a diff, and write nothing.")
+@click.option("--baseline", type=_FILE, help="Leave out the findings that this file accepts.")
+@click.option("--no-baseline", is_flag=True, help="Report the accepted findings too.")
+@click.option("--write-baseline", type=_FILE, help="Accept the present findings in this file.")
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Use at most this many processes.  [default: one for each core]",
+)
+@click.option(
+    "--no-cache", is_flag=True, envvar="LEAKLINT_NO_CACHE", help="Read and write no cache."
+)
+@click.option(
+    "--cache-dir",
+    type=click.Path(path_type=Path, readable=False),
+    envvar="LEAKLINT_CACHE_DIR",
+    help="Keep the cache here.  [default: .leaklint_cache in the project's root]",
+)
 @click.option("--lsp", is_flag=True, help="Run as a language server, for an editor.")
 @click.option("--explain", metavar="RULE", help="Explain a rule, with an example, and exit.")
 @click.option("--list-rules", is_flag=True, help="List the rules and exit.")
 @click.version_option(__version__, "-V", "--version", message="leaklint %(version)s")
-def main(
-    paths: tuple[Path, ...],
-    stdin_filename: Path | None,
-    output_format: str,
-    output_file: Path | None,
-    statistics: bool,
-    exit_zero: bool,
-    explain: str | None,
-    list_rules: bool,
-    lsp: bool,
-    **settings: Any,
-) -> None:
+def main(explain: str | None, list_rules: bool, lsp: bool, **options: Any) -> None:
     """Find data leakage in Python scripts and Jupyter notebooks.
 
     PATHS are files and folders, by default the current folder. Use - for standard input.
     """
+    from leaklint.run.command import Command
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    command = Command(**{field.name: options.pop(field.name) for field in fields(Command)})
+    options["no_baseline"] |= command.write_baseline is not None
     try:
         if explain is not None or list_rules:
-            _echo(_describe_rules(explain), sys.stdout)
+            echo(_describe_rules(explain), sys.stdout)
             return
-        config = _config(**settings)
+        config = _config(**options)
         if lsp:
             from leaklint.lsp import serve
 
-            serve(partial(_config, **settings))
+            serve(partial(_config, **options))
             return
-        form = FORMATS[output_format]
-        report = _run(paths, stdin_filename, config, form.needs_audit)
-        _write((form.statistics if statistics else form.findings)(report), output_file)
+        sys.exit(command.execute(config))
     except ConfigError as error:
         raise Refusal(str(error)) from error
     except BrokenPipeError:
         raise  # click ends quietly when the reader has gone.
     except OSError as error:
         raise Refusal(f"{error.filename or 'leaklint'}: {error.strerror}.") from error
-    if form.for_people or not report.file_count:
-        _echo(summary(report), sys.stderr)
-    fails = any(config.settings_for(d.span.path).fails(d.level) for d in report.diagnostics)
-    sys.exit(1 if fails and not exit_zero else 0)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)  # click would exit with 1, which means findings.
 
 
 def _describe_rules(selector: str | None) -> str:
@@ -155,6 +166,8 @@ def _config(
     exclude: tuple[str, ...],
     force_exclude: bool | None,
     fail_on: Level | None,
+    baseline: Path | None,
+    no_baseline: bool,
     config_file: Path | None,
 ) -> Config:
     from leaklint.config import Config, Overrides
@@ -162,30 +175,8 @@ def _config(
     from leaklint.selection import Selection
 
     selection = Selection(select or None, extend_select, ignore)
-    overrides = Overrides(selection, typed_patterns(exclude), force_exclude, fail_on)
+    accepted = baseline and absolute(baseline)
+    overrides = Overrides(
+        selection, typed_patterns(exclude), force_exclude, fail_on, accepted, no_baseline
+    )
     return Config(overrides, config_file)
-
-
-def _run(
-    paths: tuple[Path, ...], stdin_filename: Path | None, config: Config, audit: bool
-) -> Report:
-    from leaklint.runner import run_paths, run_source
-
-    if STDIN not in paths and stdin_filename is None:
-        return run_paths(paths or [Path()], config, audit=audit)
-    if any(path != STDIN for path in paths):
-        raise Refusal("Standard input cannot be linted together with paths.")
-    return run_source(sys.stdin.buffer.read(), stdin_filename or STDIN, config, audit=audit)
-
-
-def _write(text: str, file: Path | None) -> None:
-    if file is None:
-        _echo(text, sys.stdout)
-    else:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(click.unstyle(text), encoding="utf-8")
-
-
-def _echo(text: str, stream: TextIO) -> None:
-    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    click.echo(text, stream, nl=False, color=colour)

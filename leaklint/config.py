@@ -1,6 +1,5 @@
 """Finds the settings that apply to a file, and lays the command line's options over them."""
 
-import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -20,15 +19,18 @@ class Overrides:
     exclude: tuple[Patterns, ...] = ()
     force_exclude: bool | None = None
     fail_on: Level | None = None
+    baseline: Path | None = None
+    no_baseline: bool = False
 
     def apply(self, settings: Settings) -> Settings:
         force_exclude = settings.force_exclude if self.force_exclude is None else self.force_exclude
         return replace(
             settings,
-            codes=self.selection.apply(settings.codes),
+            selections=(*settings.selections, self.selection),
             exclude=settings.exclude + self.exclude,
             force_exclude=force_exclude,
             fail_on=self.fail_on or settings.fail_on,
+            baseline=None if self.no_baseline else self.baseline or settings.baseline,
         )
 
 
@@ -59,6 +61,8 @@ class Config:
 
 
 def _load(file: Path) -> Settings | None:
+    import tomllib  # Slow to import, and many runs have no settings.
+
     try:
         tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool")
         if not isinstance(tools, dict) or "leaklint" not in tools:
@@ -66,7 +70,7 @@ def _load(file: Path) -> Settings | None:
         return parse_settings(tools["leaklint"], file.parent)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}.") from error
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise ConfigError(f"{file}: Not valid TOML: {error}.") from error
     except ConfigError as error:
         raise ConfigError(f"{file}: {error}") from error

@@ -5,6 +5,8 @@ import os
 import stat
 from pathlib import Path
 
+MAX_FILE_SIZE = 500_000_000
+
 
 def absolute(path: str | os.PathLike[str]) -> Path:
     """Symbolic links are kept, so that a file is reported under the name that the user knows."""
@@ -25,7 +27,26 @@ def is_repository(folder: Path) -> bool:
 
 
 def read_bytes(path: Path) -> bytes:
-    mode = path.stat().st_mode
-    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):  # A pipe or a device may never end.
-        raise OSError(errno.EINVAL, "Not a regular file", str(path))
+    status = path.stat()
+    if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+        raise OSError(errno.EINVAL, "Not a regular file", str(path))  # A pipe may never end.
+    if status.st_size > MAX_FILE_SIZE:
+        reason = f"It is larger than the limit of {MAX_FILE_SIZE // 10**6} MB"
+        raise OSError(errno.EFBIG, reason, str(path))
     return path.read_bytes()
+
+
+def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
+    """A reader sees the old content or the new. If `durable`, also after a power cut."""
+    draft = path.with_name(f".leaklint-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(content)
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,17 +1,17 @@
 """From source and settings to diagnostics. The command line, the API and the editor end here."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from leaklint.analysis import analyse
 from leaklint.config import Config
-from leaklint.diagnostic import Diagnostic
+from leaklint.diagnostic import Diagnostic, Span
 from leaklint.files import read_bytes
 from leaklint.fix.proposal import propose
 from leaklint.project import Project
-from leaklint.result import FileResult, Sources
+from leaklint.result import INTERNAL_ERROR, FileResult, Sources
 from leaklint.rules import RULES
-from leaklint.selection import UNREADABLE
+from leaklint.selection import UNREADABLE, UNUSED
 from leaklint.source import Document, read_document, unreadable
 from leaklint.source.document import Problem
 from leaklint.source.faults import Fault
@@ -58,9 +58,21 @@ def lint(
         found.append(_as_diagnostic(Problem.at(path, None, _internal_error(error))))
     else:
         reads, writes = analysis.reads, analysis.writes
-    kept = tuple(_unsilenced(found, config, project))
+    kept, used = _sift(found, config, project)
+    is_whole = all(diagnostic.code != UNREADABLE for diagnostic in found)
+    idle = _idle_comments(document, used, settings.codes_for(path)) if is_whole else ()
+    sources = _sources((*kept, *idle), project)
     consulted = frozenset(project.consulted)
-    return FileResult(kept, _sources(kept, project), reads, writes, consulted, audited)
+    return FileResult(kept, sources, reads, writes, consulted, audited, used, idle)
+
+
+def crashed(path: Path, cause: str) -> FileResult:
+    """The result of a file that took its process with it. No comment or setting can silence it."""
+    fault = Fault(
+        f"The process that analysed this file died: {cause}",
+        "If memory ran out, allow more or lower `--jobs`. If not, please report it, with the file.",
+    )
+    return FileResult((_as_diagnostic(Problem.at(path, None, fault)),))
 
 
 def _open(path: Path, load: Load) -> Document:
@@ -74,8 +86,10 @@ def _open(path: Path, load: Load) -> Document:
 
 
 def _internal_error(error: Exception) -> Fault:
+    if isinstance(error, MemoryError):
+        return Fault(f"{INTERNAL_ERROR}: out of memory", "Allow more, or lower `--jobs`.")
     return Fault(
-        f"Internal error in leaklint: {type(error).__name__}: {error}",
+        f"{INTERNAL_ERROR}: {type(error).__name__}: {error}",
         "The file was not analysed. This is a bug in leaklint: please report it, with the file.",
     )
 
@@ -85,16 +99,33 @@ def _as_diagnostic(problem: Problem) -> Diagnostic:
     return Diagnostic(rule.code, rule.name, rule.level, problem.message, problem.help, problem.span)
 
 
-def _unsilenced(found: list[Diagnostic], config: Config, project: Project) -> Iterator[Diagnostic]:
-    """A finding answers to the settings and comments of the file where it stands."""
+def _sift(
+    found: list[Diagnostic], config: Config, project: Project
+) -> tuple[tuple[Diagnostic, ...], frozenset[Span]]:
+    """Return the findings that stand, and the comments that silence the others.
+
+    A finding answers to the settings and comments of the file where it stands.
+    """
+    kept, used = [], set[Span]()
     for path in dict.fromkeys(diagnostic.span.path for diagnostic in found):
         codes = config.settings_for(path).codes_for(path)
         document = project.read(path)
         comments = suppressions(document) if document else []
         for diagnostic in found:
-            wanted = diagnostic.span.path == path and diagnostic.code in codes
-            if wanted and not any(comment.covers(diagnostic) for comment in comments):
-                yield diagnostic
+            if diagnostic.span.path == path and diagnostic.code in codes:
+                if covering := [comment.span for comment in comments if comment.covers(diagnostic)]:
+                    used.update(covering)
+                else:
+                    kept.append(diagnostic)
+    return tuple(kept), frozenset(used)
+
+
+def _idle_comments(
+    document: Document, used: frozenset[Span], codes: frozenset[str]
+) -> tuple[Diagnostic, ...]:
+    comments = suppressions(document) if UNUSED in codes else []
+    idle = (c.as_unused() for c in comments if c.span not in used and c.can_be_judged(codes))
+    return tuple(found for found in idle if not any(c.covers(found) for c in comments))
 
 
 def _sources(diagnostics: Iterable[Diagnostic], project: Project) -> Sources:

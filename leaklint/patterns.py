@@ -1,13 +1,15 @@
 """File patterns. Settings use the syntax of `.gitignore`, so there is only one to know."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from leaklint.errors import ConfigError
 from leaklint.files import absolute
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 @dataclass(frozen=True)
@@ -15,30 +17,35 @@ class Patterns:
     """Patterns that are relative to `root`, and match nothing outside it."""
 
     root: Path
-    spec: GitIgnoreSpec
+    lines: tuple[str, ...] = ()
+    _spec: "GitIgnoreSpec | None" = field(default=None, compare=False, repr=False)
 
     @staticmethod
     def of(root: Path, lines: Iterable[str]) -> "Patterns":
+        if not (given := tuple(lines)):
+            return Patterns(root)
+        from pathspec import GitIgnoreSpec  # Slow to import, and many runs have no pattern.
+
         try:
-            return Patterns(root, GitIgnoreSpec.from_lines(s.removeprefix("./") for s in lines))
+            spec = GitIgnoreSpec.from_lines(line.removeprefix("./") for line in given)
         except ValueError as error:
             raise ConfigError(f"{error}.") from error
+        return Patterns(root, given, spec)
 
     def verdict(self, path: Path, *, is_folder: bool = False) -> bool | None:
         """True for a match, False for a match of a `!` pattern, None where none applies."""
-        if self.root not in path.parents:
+        depth = len(self.root.parts)
+        if self._spec is None or path.parts[:depth] != self.root.parts or path == self.root:
             return None
-        relative = path.relative_to(self.root).as_posix() + "/" * is_folder
-        return self.spec.check_file(relative).include
+        return self._spec.check_file("/".join(path.parts[depth:]) + "/" * is_folder).include
 
     def sparing(self, folder: Path) -> "Patterns":
         """Drop the patterns that would hide all of a folder which the user asked for by name."""
-        kept = [
-            pattern
-            for pattern in self.spec.patterns
-            if not Patterns(self.root, GitIgnoreSpec([pattern])).verdict(folder, is_folder=True)
-        ]
-        return Patterns(self.root, GitIgnoreSpec(kept))
+        if self.verdict(folder, is_folder=True) is None:
+            return self
+        alone = (Patterns.of(self.root, [line]) for line in self.lines)
+        kept = (each.lines[0] for each in alone if not each.verdict(folder, is_folder=True))
+        return Patterns.of(self.root, kept)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,33 @@
 """Finds and reads the user's own modules for the analysis, which opens no file itself."""
 
-from collections.abc import Callable, Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from leaklint.files import absolute, is_file, is_folder, is_repository, read_bytes
-from leaklint.source import Document, read_document
+
+if TYPE_CHECKING:
+    from leaklint.source import Document
 
 _INSTALLED = ("site-packages", "dist-packages")
+
+
+def import_roots(
+    starts: Sequence[Path],
+    is_file: Callable[[Path], bool] = is_file,
+    is_repository: Callable[[Path], bool] = is_repository,
+) -> list[Path]:
+    """Where the files in these folders look for an absolute import, in order."""
+    roots = list(starts)
+    for start in starts:
+        folders = (start, *start.parents)
+        roots.append(next((f for f in folders if not is_file(f / "__init__.py")), start))
+        projects = (f for f in folders if is_file(f / "pyproject.toml") or is_repository(f))
+        if project := next(projects, None):
+            roots += [project, project / "src"]
+    return [root for root in dict.fromkeys(roots) if root.name not in _INSTALLED]
 
 
 class Project:
@@ -38,6 +59,8 @@ class Project:
         return next(filter(is_folder, stems), None)
 
     def read(self, path: Path) -> Document | None:
+        from leaklint.source import read_document  # `import_roots` must not cost a parser.
+
         path = absolute(path)
         if path not in self._documents:
             self.consulted.add(path)
@@ -50,20 +73,12 @@ class Project:
     def _search_path(self, folder: Path) -> list[Path]:
         if folder not in self._roots:
             starts = (folder, self._linted.parent)
-            roots = dict.fromkeys([*starts, *self._outer_roots(starts)])
-            self._roots[folder] = [root for root in roots if root.name not in _INSTALLED]
+            self._roots[folder] = import_roots(starts, self._is_file, self._is_repository)
         return self._roots[folder]
 
-    def _outer_roots(self, starts: Iterable[Path]) -> Iterator[Path]:
-        for start in starts:
-            folders = (start, *start.parents)
-            yield next((f for f in folders if not self._is_file(f / "__init__.py")), start)
-            if root := next(filter(self._is_project_root, folders), None):
-                yield from (root, root / "src")
-
-    def _is_project_root(self, folder: Path) -> bool:
+    def _is_repository(self, folder: Path) -> bool:
         self.consulted.add(folder / ".git")
-        return self._is_file(folder / "pyproject.toml") or is_repository(folder)
+        return is_repository(folder)
 
     def _is_file(self, path: Path) -> bool:
         self.consulted.add(path)

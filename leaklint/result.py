@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from leaklint.diagnostic import Diagnostic
+from leaklint.diagnostic import Diagnostic, Span
 
 if TYPE_CHECKING:
     from leaklint.audit import FileAudit
+
+INTERNAL_ERROR = "Internal error in leaklint"
 
 # The text of each cell that a diagnostic points into, by path and cell number.
 Sources = Mapping[tuple[Path, int | None], str]
@@ -17,7 +19,11 @@ Sources = Mapping[tuple[Path, int | None], str]
 
 @dataclass(frozen=True)
 class FileResult:
-    """`reads` and `writes` are the program's data files; `consulted` is what leaklint looked at."""
+    """`reads` and `writes` are the program's data files; `consulted` is what leaklint looked at.
+
+    `idle_comments` are this file's suppressions that silenced nothing here. They are reported
+    unless they are among the `used_comments` of a file that imports this one.
+    """
 
     diagnostics: tuple[Diagnostic, ...] = ()
     sources: Sources = field(default_factory=dict)
@@ -25,6 +31,8 @@ class FileResult:
     writes: frozenset[Path] = frozenset()
     consulted: frozenset[Path] = frozenset()
     audit: "FileAudit | None" = None
+    used_comments: frozenset[Span] = frozenset()
+    idle_comments: tuple[Diagnostic, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,7 @@ class Report:
     sources: Sources
     file_count: int
     audits: "tuple[FileAudit, ...]" = ()
+    accepted: int = 0  # findings that are left out because a baseline holds them
 
     def counts(self) -> list[tuple[Diagnostic, int]]:
         """One finding of each rule with the rule's count, the commonest first."""

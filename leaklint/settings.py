@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -21,6 +22,7 @@ KEYS = (
     "exclude",
     "force-exclude",
     "fail-on",
+    "baseline",
     "splitters",
     "transformers",
     "stateless",
@@ -32,14 +34,21 @@ CONTRACT_KEYS = ("target", "forbidden", "group", "time")
 
 @dataclass(frozen=True)
 class Settings:
-    codes: frozenset[str] = field(default_factory=default_codes)
-    per_file_ignores: tuple[tuple[FileSet, frozenset[str]], ...] = ()
+    """The cache tells settings apart by their `repr`, so they hold no set and no address."""
+
+    selections: tuple[Selection, ...] = ()
+    per_file_ignores: tuple[tuple[FileSet, tuple[str, ...]], ...] = ()
     exclude: tuple[Patterns, ...] = ()
     force_exclude: bool = False
     fail_on: Level = "warning"
+    baseline: Path | None = None
     declared: Declarations = field(default_factory=Declarations)
     contract: Contract = field(default_factory=Contract)
     per_file_contracts: tuple[tuple[FileSet, Mapping[str, Any]], ...] = ()
+
+    @cached_property
+    def codes(self) -> frozenset[str]:
+        return reduce(lambda codes, layer: layer.apply(codes), self.selections, default_codes())
 
     def codes_for(self, path: Path) -> frozenset[str]:
         ignored = (codes for files, codes in self.per_file_ignores if path in files)
@@ -68,15 +77,16 @@ def parse_settings(values: object, root: Path) -> Settings:
         table.strings("ignore"),
     )
     ignores, contracts = table.table("per-file-ignores"), table.table("per-file-contracts")
+    baseline = table.get("baseline", "", "the path of a file", _is_path)
     return Settings(
-        codes=selection.apply(default_codes()),
+        selections=(selection,),
         per_file_ignores=tuple(
-            (FileSet.of(root, glob), frozenset[str]().union(*map(codes_of, ignores.strings(glob))))
-            for glob in ignores.values
+            (FileSet.of(root, glob), _codes(ignores.strings(glob))) for glob in ignores.values
         ),
         exclude=(Patterns.of(root, table.strings("exclude")),),
         force_exclude=table.get("force-exclude", False, "true or false", _is(bool)),
         fail_on=table.get("fail-on", "warning", '"error" or "warning"', _is_level),
+        baseline=root / baseline if baseline else None,
         declared=Declarations(
             table.dotted_names("splitters"),
             table.dotted_names("transformers"),
@@ -120,6 +130,10 @@ class _Table:
         return tuple(self.get(key, (), expected, _is_list_of(_is_dotted_name)))
 
 
+def _codes(selectors: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted(code for selector in selectors for code in codes_of(selector)))
+
+
 def _contract_fields(table: _Table) -> dict[str, Any]:
     """An empty string takes back a column that a wider contract names."""
     return {
@@ -136,6 +150,10 @@ def _is(kind: type) -> Callable[[Any], bool]:
 
 def _is_list_of(is_valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, list) and all(map(is_valid, value))
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value
 
 
 def _is_level(value: object) -> bool:

@@ -1,6 +1,16 @@
 import json
+import uuid
 
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """No run, also of a subprocess, leaves a cache in the checkout or meets another test's."""
+    folder = tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex
+    monkeypatch.setenv("LEAKLINT_CACHE_DIR", str(folder))
+    monkeypatch.delenv("LEAKLINT_NO_CACHE", raising=False)
+    return folder
 
 
 @pytest.fixture

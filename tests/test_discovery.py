@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from leaklint.config import Config, Overrides
-from leaklint.discovery import discover
 from leaklint.patterns import typed_patterns
+from leaklint.run.discovery import discover
 
 
 def found(*paths, **overrides):

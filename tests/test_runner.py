@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from leaklint import Diagnostic, Position, Span, lint_paths
+from leaklint.run.signs import Stake
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +29,8 @@ def calls(monkeypatch):
         return SimpleNamespace(diagnostics=found, reads=paths("reads"), writes=paths("writes"))
 
     monkeypatch.setattr("leaklint.linter.analyse", analyse)
+    monkeypatch.setattr("leaklint.linter.propose", lambda analysis, _: analysis.diagnostics)
+    monkeypatch.setattr("leaklint.run.relevance.stake_of", lambda text: Stake.FINDINGS)
     return calls
 
 

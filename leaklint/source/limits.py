@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from leaklint.diagnostic import Position
+from leaklint.lines import PROSE
 from leaklint.source.faults import Fault
 
 T = TypeVar("T")
@@ -24,14 +25,6 @@ _DEPTH_FOR_ANY_STACK = 100
 _LARGE_STACK = 64 << 20
 _RECURSION_LIMIT = 50_000
 
-_PROSE = re.compile(
-    r"""
-      \#[^\n]* | \\\n
-    | \"\"\"(?:[^"\\]++|\\.|"(?!""))*+(?:\"\"\")? | '''(?:[^'\\]++|\\.|'(?!''))*+(?:''')?
-    | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'?
-    """,
-    re.VERBOSE | re.DOTALL,
-)
 _FORMATTED = re.compile(r"(?<=[ft])|(?<=[ft]r)", re.IGNORECASE)
 _FIELD_MARK = re.compile(r"[-+*/%@&|^~<>.(\[{}]|\b(?:not|and|or|if|for|lambda|await)\b")
 _TOKEN = re.compile(
@@ -63,7 +56,7 @@ class _Bracket:
 
 def depth_of(text: str) -> int:
     """An upper estimate of the depth of the text's tree. Raises PastLimit."""
-    code = _PROSE.sub(_without_prose, text)
+    code = PROSE.sub(_without_prose, text)
     if len(code) > MAX_CODE:
         raise PastLimit(f"The code is longer than the limit of {MAX_CODE:,} characters")
     open_: list[_Bracket] = []

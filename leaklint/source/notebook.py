@@ -50,17 +50,16 @@ def _load_json(text: str) -> Any:
 
 def _as_version_4(data: Any) -> Any:
     """Unlike `nbformat.reads`, skip validation: a flaw outside the code is no reason to refuse."""
-    import nbformat  # Slow to import, and scripts do without it.
-
     if not isinstance(data, dict) or "nbformat" not in data:
         raise _malformed("the JSON has no `nbformat` version")
     version = data["nbformat"]
+    if version == 4:
+        return data
+    import nbformat  # Slow to import, and only older versions need it.
+
     if version not in nbformat.versions:
         raise _malformed(f"format version {version!r} is not supported")
-    if version == 4:
-        cells = [{"metadata": {}} | cell | {"outputs": []} for cell in data["cells"]]
-        data = data | {"metadata": {}, "cells": cells}
-    # The upgrade from older versions warns of flaws that do not matter here.
+    # The upgrade warns of flaws that do not matter here.
     with warnings.catch_warnings(action="ignore"):
         notebook = nbformat.versions[version].to_notebook_json(data)
         return nbformat.convert(notebook, 4)  # type: ignore[no-untyped-call]
@@ -78,7 +77,8 @@ def _is_python(metadata: dict[str, Any]) -> bool:
 
 def _is_python_cell(cell: dict[str, Any]) -> bool:
     """VS Code lets a single cell have another language."""
-    return bool(cell["metadata"].get("vscode", {}).get("languageId", "python") == "python")
+    settings = (cell.get("metadata") or {}).get("vscode") or {}
+    return bool(settings.get("languageId", "python") == "python")
 
 
 def _malformed(reason: str) -> NotANotebook:

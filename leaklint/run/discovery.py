@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from leaklint.config import Config
@@ -17,6 +16,7 @@ SKIPPED_FOLDERS = frozenset(
         ".git",
         ".hg",
         ".ipynb_checkpoints",
+        ".leaklint_cache",
         ".nox",
         ".pixi",
         ".svn",
@@ -115,9 +115,16 @@ def _with_gitignore(folder: Path, outer: list[Patterns]) -> list[Patterns]:
         text = read_bytes(folder / ".gitignore").decode("utf-8-sig", errors="surrogateescape")
     except OSError:
         return outer
-    valid = []
-    for line in text.splitlines():
-        with suppress(ConfigError):  # Git passes over a malformed pattern too.
-            Patterns.of(folder, [line])
-            valid.append(line)
-    return [*outer, Patterns.of(folder, valid)]
+    lines = text.splitlines()
+    try:
+        return [*outer, Patterns.of(folder, lines)]
+    except ConfigError:  # Git passes over a malformed pattern too.
+        return [*outer, Patterns.of(folder, (line for line in lines if _is_pattern(line)))]
+
+
+def _is_pattern(line: str) -> bool:
+    try:
+        Patterns.of(Path(), [line])
+    except ConfigError:
+        return False
+    return True

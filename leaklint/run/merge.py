@@ -1,0 +1,60 @@
+"""Puts the results of single files together. The command and the editor share this."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from leaklint.config import Config
+from leaklint.diagnostic import Diagnostic, Position, Span
+from leaklint.result import FileResult, Report
+from leaklint.run.baseline import without_accepted
+
+
+def writers_by_reader(results: Mapping[Path, FileResult]) -> Iterator[tuple[Path, list[Path]]]:
+    """Each file that reads data which others write, with the files that must run before it."""
+    writers = defaultdict(list)
+    for path, result in results.items():
+        for data in result.writes:
+            writers[data].append(path)
+    upstream = {
+        path: sorted({writer for data in result.reads for writer in writers[data]})
+        for path, result in results.items()
+    }
+    for path in results:
+        if earlier := _run_before(path, upstream):
+            yield path, earlier
+
+
+def merge(results: Mapping[Path, FileResult], config: Config) -> Report:
+    """Of the files that reach the same finding, the first by name tells its story."""
+    unique: dict[tuple[str, Span], Diagnostic] = {}
+    sources: dict[tuple[Path, int | None], str] = {}
+    used = {comment for result in results.values() for comment in result.used_comments}
+    ordered = [results[path] for path in sorted(results)]
+    for result in ordered:
+        sources.update(result.sources)
+        unused = (comment for comment in result.idle_comments if comment.span not in used)
+        for diagnostic in (*result.diagnostics, *unused):
+            home = diagnostic.span.path
+            if home in results or not config.settings_for(home).excludes(home):
+                unique.setdefault((diagnostic.code, diagnostic.span), diagnostic)
+    diagnostics = tuple(sorted(unique.values(), key=_reading_order))
+    audits = tuple(result.audit for result in ordered if result.audit)
+    return without_accepted(Report(diagnostics, sources, len(results), audits), results, config)
+
+
+def _run_before(path: Path, upstream: Mapping[Path, list[Path]]) -> list[Path]:
+    """Depth first, each writer after its own writers. Cycles are cut."""
+    order, seen, stack = [], {path}, [(path, iter(upstream[path]))]
+    while stack:
+        if writer := next((each for each in stack[-1][1] if each not in seen), None):
+            seen.add(writer)
+            stack.append((writer, iter(upstream[writer])))
+        else:
+            order.append(stack.pop()[0])
+    return order[:-1]
+
+
+def _reading_order(diagnostic: Diagnostic) -> tuple[Path, int, Position, str, Position]:
+    span = diagnostic.span
+    return span.path, span.cell or 0, span.start, diagnostic.code, span.end

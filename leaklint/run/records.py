@@ -1,0 +1,31 @@
+"""Dataclasses to JSON's types and back. The caller's type decides what is built, never the data."""
+
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+
+def flatten(value: Any) -> Any:
+    """The `default` for `json.dumps`."""
+    if is_dataclass(value):
+        return [getattr(value, field.name) for field in fields(value)]
+    return list(value) if isinstance(value, frozenset) else str(Path(value))
+
+
+@cache
+def builder(kind: Any) -> Callable[[Any], Any]:
+    """A function that makes a value of this type from its flattened form."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    if isinstance(kind, type) and is_dataclass(kind):
+        parts = [builder(hint) for hint in get_type_hints(kind).values()]
+        return lambda data: kind(*[build(each) for build, each in zip(parts, data, strict=True)])
+    if origin in (Union, UnionType):
+        (present,) = (builder(each) for each in arguments if each is not NoneType)
+        return lambda data: None if data is None else present(data)
+    if origin in (tuple, frozenset):
+        item = builder(arguments[0])
+        return lambda data: origin(map(item, data))
+    return Path if kind is Path else lambda data: data

@@ -1,0 +1,103 @@
+"""Lints many files and merges their results into one report."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from leaklint.config import Config
+from leaklint.files import absolute, read_bytes
+from leaklint.result import FileResult, Report
+from leaklint.run.cache import Cache
+from leaklint.run.discovery import discover, is_forced_out
+from leaklint.run.job import Job
+from leaklint.run.merge import merge, writers_by_reader
+from leaklint.run.progress import with_progress
+from leaklint.run.relevance import Relevance
+from leaklint.run.signs import Stake
+
+_BYTES_PER_WORKER = 20_000  # For less, one more process costs more than it saves.
+
+
+@dataclass(frozen=True)
+class Means:
+    """How the work is done. None of it changes a finding. With no workers, this process does it."""
+
+    workers: int = 0
+    cache: Path | None = None
+    progress: bool = False
+    short_cut: bool = True
+
+
+def run_paths(
+    paths: Iterable[Path], config: Config, *, audit: bool = False, means: Means | None = None
+) -> Report:
+    means = means or Means()
+    # The audit page shows more than findings, and more than the cache keeps.
+    cache = Cache(means.cache, config) if means.cache and not audit else None
+    run = partial(_run_jobs, config=config, cache=cache, means=means)
+    stake_of = Relevance(config).stake if means.short_cut and not audit else _at_stake
+    stakes = {path: stake_of(path) for path in discover(paths, config)}
+    first = [Job(path, (), stake < Stake.FINDINGS, audit) for path, stake in stakes.items()]
+    results = dict(run(first))
+    if any(result.reads or result.writes for result in results.values()):
+        results.update(run([Job(path) for path, stake in stakes.items() if stake is Stake.DATA]))
+    # Only now is it known who writes the data that each file reads.
+    again = [Job(path, tuple(earlier), audit=audit) for path, earlier in writers_by_reader(results)]
+    results.update(run(again))
+    return merge(results, config)
+
+
+def run_source(
+    content: bytes | str, filename: Path, config: Config, *, audit: bool = False
+) -> Report:
+    """Lint `content` as if it were saved as `filename`."""
+    path = absolute(filename)
+    if is_forced_out(path, config):
+        return merge({}, config)
+    job = Job(path, audit=audit)
+    result = job.run(config, lambda wanted: content if wanted == path else read_bytes(wanted))
+    return merge({path: result}, config)
+
+
+def _run_jobs(
+    jobs: Sequence[Job], config: Config, cache: Cache | None, means: Means
+) -> Iterator[tuple[Path, FileResult]]:
+    missing = []
+    for job in jobs:
+        if result := cache and cache.get(job):
+            yield job.path, result
+        else:
+            missing.append(job)
+    if not missing:
+        return
+    with closing(_compute(missing, config, cache, means.workers)) as done:
+        for job, result in with_progress(done, len(missing)) if means.progress else done:
+            yield job.path, replace(result, consulted=frozenset())  # large, and no longer needed
+
+
+def _compute(
+    jobs: list[Job], config: Config, cache: Cache | None, workers: int
+) -> Generator[tuple[Job, FileResult], None, None]:
+    work = cache.run if cache else partial(Job.run, config=config)
+    if not workers:
+        yield from ((job, work(job)) for job in jobs)
+        return
+    from leaklint.run.workers import in_workers  # Slow to import, and a warm run does without it.
+
+    sizes = {job: _size(job.path) for job in jobs}
+    # The longest first, so that no worker is left alone with one at the end.
+    jobs.sort(key=lambda job: (job.nothing_at_stake, -sizes[job]))
+    yield from in_workers(work, jobs, min(workers, 1 + sum(sizes.values()) // _BYTES_PER_WORKER))
+
+
+def _at_stake(path: Path) -> Stake:
+    return Stake.FINDINGS
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
