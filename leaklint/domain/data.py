@@ -181,13 +181,15 @@ class Data:
     def find(self, name: str | int) -> Column | None:
         if name in self.columns:
             return self.columns[name]
+        rest = self.rest if name not in self.dropped else None
+        # With no prefix to go by, the name is more likely that of a column which was loaded.
         found = [
-            column.vague()
+            column.detached() if rest and not key.prefix else column.vague()
             for key, column in self.columns.items()
             if isinstance(key, Family) and key.includes(name)
         ]
-        if self.rest is not None and name not in self.dropped:
-            found.insert(0, self.rest.member(name))
+        if rest:
+            found.insert(0, rest.member(name))
         if not found:
             return None
         return found[0].plus(Column.mixed(found[1:])) if found[1:] else found[0]

@@ -11,7 +11,7 @@ from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, Role
 from leaklint.domain.trace import Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
-from leaklint.evidence.uses import Uses
+from leaklint.evidence.uses import Uses, target_of
 
 
 class Leak(IntEnum):
@@ -127,6 +127,8 @@ class _Case:
         match kind:
             case Kind.TRANSFORMER:
                 return self._of_transformer()
+            case Kind.MODEL if self._imputes():
+                return self._of_transformer()
             case Kind.SELECTION:
                 return Leak.SELECTION
             case Kind.TARGET_ENCODING:
@@ -148,6 +150,14 @@ class _Case:
     def _is_on_labels_too(self) -> bool:
         labels = self.uses.labels_of(self.use)
         return labels is not None and any(mark.fact is self.mark.fact for mark in labels.marks)
+
+    def _imputes(self) -> bool:
+        """A model of one feature, whose predictions go into another model, is an imputer."""
+        training = self.uses.trainings.get(self.mark.fact)
+        if training is None or self.on_labels or self.mark.role is not Role.VALUE:
+            return False
+        filled, targets = target_of(training.labels), target_of(self.uses.labels_of(self.use))
+        return bool(filled and targets) and filled.isdisjoint(targets)
 
     def _spreads_target(self) -> bool:
         is_feature = self.mark.role is Role.VALUE and not self.on_labels

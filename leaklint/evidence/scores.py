@@ -93,9 +93,16 @@ def is_meant_as_held_out(score: Score, trace: Trace) -> bool:
             or _is_named_so(score.rows, trace)
             or _is_tail(score.rows)
         )
+    if _is_tail(score.rows) and _has_named_head(score.rows, trace):
+        return True
     return _is_named_so(score.rows, trace) and (
         bool(score.rows.conditions) or _is_loaded_so(score.rows)
     )
+
+
+def _has_named_head(tail: Rows, trace: Trace) -> bool:
+    last = tail.conditions[-1]
+    return tail.ignoring((last,)).where(last.complement()) in trace.names
 
 
 def _is_named_so(rows: Rows, trace: Trace) -> bool:

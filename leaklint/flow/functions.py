@@ -12,7 +12,7 @@ from leaklint.flow.frames import Frame
 from leaklint.flow.library import Call
 from leaklint.flow.limits import MAX_IDLE_CALLS
 from leaklint.flow.memory import Junction
-from leaklint.flow.values import NONE, Entries, Function, Items, Scope, Value
+from leaklint.flow.values import NONE, Entries, Foreign, Function, Items, Scope, Table, Value
 
 if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
@@ -34,8 +34,7 @@ def define(flow: Interpreter, node: cst.FunctionDef | cst.Lambda) -> Function:
 def call_function(function: Function, call: Call) -> Value:
     flow, node = call.flow, function.node
     is_recursive = any(frame.function and frame.function.node is node for frame in flow.frames)
-    is_idle = flow.calls[node] >= MAX_IDLE_CALLS and node not in flow.eventful
-    if is_recursive or (is_idle and len(flow.frames) > 2):
+    if is_recursive or (len(flow.frames) > 2 and _has_nothing_to_add(node, call)):
         return call.passed_through()
     flow.calls[node] += 1
 
@@ -63,6 +62,19 @@ def call_function(function: Function, call: Call) -> Value:
     if frame.yielded:
         return Items(more=convert.join(frame.yielded))
     return convert.join(frame.returned) if frame.returned else convert.unknown()
+
+
+def _has_nothing_to_add(node: cst.CSTNode, call: Call) -> bool:
+    """Call trees grow exponentially, so a function that was followed often enough is not again."""
+    flow = call.flow
+    if flow.calls[node] < MAX_IDLE_CALLS:
+        return False
+    is_blind = flow.examining and not any(map(_is_traced, convert.contents(Items(call.values))))
+    return is_blind or node not in flow.eventful
+
+
+def _is_traced(value: Value) -> bool:
+    return isinstance(value, Foreign) or (isinstance(value, Table) and not value.data.is_opaque)
 
 
 def leave(flow: Interpreter, value: Value) -> None:

@@ -49,6 +49,7 @@ class Interpreter:
         self.functions: dict[cst.CSTNode, Function] = {}
         self.calls: Counter[cst.CSTNode] = Counter()
         self.eventful: set[cst.CSTNode] = set()
+        self.examining = False  # whether the file has ended, and its uncalled functions are run
         self.abandoned: list[Abandoned] = []
         self._visitor = StatementVisitor(self)
         self._steps = 0

@@ -27,6 +27,7 @@ def examine(flow: Interpreter, document: Document, scope: Scope) -> None:
         if isinstance(value, Table):
             how = Handing.LEFT if value.is_read else Handing.UNREAD
             _hand_on(flow, NodeSite(last, last.node, last.node), value, how)
+    flow.examining = True
     instances: dict[Class, Instance] = {}
     tried: set[Function] = set()
     # Examining one function can define others inside it.

@@ -10,7 +10,7 @@ MAX_CONSTANTS = 256  # the same, for literals; also the longest list that is bui
 MAX_UNROLLED = 256  # passes through a nest of loops over literal containers
 MAX_UNROLLED_RANGE = 8
 MAX_TEXT = 4096  # characters in a string that is computed
-MAX_IDLE_CALLS = 32  # calls of a function that never records anything, before it is passed over
+MAX_IDLE_CALLS = 16  # calls of a function that never records anything, before it is passed over
 
 
 class LimitError(Exception):

@@ -56,6 +56,7 @@ _ON_LITERALS: dict[str, Callable[[Any, Any], Any]] = {
     "NotIn": lambda a, b: a not in b,
 }
 _NEGATIVE = {"NotEqual", "IsNot", "NotIn"}
+_EQUALITIES = {"Equal", "NotEqual", "Is", "IsNot"}
 _UNKNOWN = object()
 
 
@@ -233,6 +234,10 @@ def _predicate(name: str, left: Value, right: Value) -> Conditions:
         left, right = right, left
         swaps = (("Less", "Greater"), ("Greater", "Less"))
         name = next((name.replace(a, b) for a, b in swaps if a in name), name)
+    is_mask = isinstance(left, Table) and left.data.content is Content.MASK
+    if is_mask and name in _EQUALITIES and isinstance(right, Const) and right.value in (0, 1):
+        holds = bool(right.value) != (name in _NEGATIVE)
+        return branches.truth(left) if holds else negation(branches.truth(left))
     cut: Hashable = left.data.cut if isinstance(left, Table) else convert.symbol(left)
     bound = convert.symbol(right)
     if name.startswith("Less"):

@@ -27,17 +27,15 @@ class Recorder:
         self.seeded_cuts: dict[Hashable, Cut] = {}
         self.files: dict[Path, Value] = {}  # what the program has written
         self.loaded: dict[Hashable, Source] = {}
+        self.size = 0  # the facts and events so far that a finding could stand on
         self.moved = False  # whether the working directory has changed
         self._column_names: set[Hashable] = set()
         self._enclosure: dict[str, Any] = {}
 
-    @property
-    def size(self) -> int:
-        return len(self.trace.events) + len(self.trace.facts)
-
     def event(self, kind: type[Event], site: Site, **fields: Any) -> None:
         event = kind(serial=new_serial(), site=site, path=self.path, callers=self.callers, **fields)
         self.trace.events.append(event)
+        self.size += kind is not Applied
         if isinstance(event, Split):
             self.splits[event.cut] = event
 
@@ -45,6 +43,7 @@ class Recorder:
         fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
         fact = Fact(new_serial(), kind, rows=rows, path=self.path, **fields)
         self.trace.facts.append(fact)
+        self.size += 1
         return fact
 
     def note(

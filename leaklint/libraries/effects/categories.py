@@ -37,6 +37,12 @@ def codes(call: Call) -> Value:
     return Table(_encoded(call, Kind.CATEGORIES, call.input))
 
 
+def numbers_groups(call: Call) -> Value:
+    data = call.input
+    keys = data.select(key for key in data.keys if isinstance(key, str))
+    return Table(reductions.ungrouped(_encoded(call, Kind.CATEGORIES, data.holding(keys.flat))))
+
+
 def factorizes(call: Call) -> Value:
     data = _encoded(call, Kind.CATEGORIES, call.input)
     return Items([Table(data), Table(reductions.summary(data))])

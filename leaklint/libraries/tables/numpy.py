@@ -18,7 +18,8 @@ from leaklint.libraries.effects.reductions import COUNT, STATISTIC, Reduces
 from leaklint.libraries.table import Effects, LibraryTable, each
 
 _DISTRIBUTIONS = """normal standard_normal uniform random rand randn randint integers binomial
-    poisson gamma beta exponential lognormal random_sample multivariate_normal"""
+    poisson gamma beta exponential lognormal random_sample multivariate_normal geometric zipf
+    logistic laplace pareto weibull chisquare triangular standard_t dirichlet multinomial"""
 
 FUNCTIONS: Effects = {
     **each(
@@ -27,7 +28,7 @@ FUNCTIONS: Effects = {
         STATISTIC,
     ),
     **each("percentile quantile nanpercentile nanquantile norm", Reduces(axis=2)),
-    **each("histogram histogram_bin_edges bincount", Reduces(axis=None)),
+    **each("histogram histogram_bin_edges bincount svd polyfit lstsq", Reduces(axis=None)),
     "count_nonzero": COUNT,
     **each("corrcoef cov", reductions.associates),
     **each("any all", reductions.holds_for_rows),
