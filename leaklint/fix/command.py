@@ -1,6 +1,6 @@
 """What `--fix` and `--diff` do. Nothing here prints."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,9 +13,7 @@ from leaklint.fix.diff import diff, for_terminal
 from leaklint.fix.saving import save
 from leaklint.report.terminal import filename, printable
 from leaklint.result import Report
-from leaklint.runner import run_source
-
-Filter = Callable[[Report], Report]
+from leaklint.run.runner import run_source
 
 _HONEST = "The score will now be the honest one, which is often lower: run the code again."
 
@@ -62,17 +60,8 @@ class Outcome:
         return f"{warnings}Repaired {what}. {_HONEST}\n"
 
 
-def repair(
-    report: Report,
-    config: Config,
-    *,
-    stdin: tuple[Path, bytes] | None = None,
-    reported: Filter = lambda report: report,
-) -> Outcome:
-    """Work out the repairs of a run's findings, and write nothing.
-
-    `reported` takes out of a fresh report what the run did not show, as a baseline does.
-    """
+def repair(report: Report, config: Config, *, stdin: tuple[Path, bytes] | None = None) -> Outcome:
+    """Work out the repairs of a run's findings, and write nothing."""
     outcome = Outcome()
     for path in dict.fromkeys(d.span.path for d in report.diagnostics if d.fix):
         try:
@@ -80,7 +69,7 @@ def repair(
         except OSError as error:
             outcome.leave(path, error.strerror)
             continue
-        new, count = repaired(path, old, config, reported)
+        new, count = repaired(path, old, config)
         if count:
             outcome.repairs.append(Repair(path, old, new, count))
         else:
@@ -88,9 +77,7 @@ def repair(
     return outcome
 
 
-def repaired(
-    path: Path, content: bytes, config: Config, reported: Filter = lambda report: report
-) -> tuple[bytes, int]:
+def repaired(path: Path, content: bytes, config: Config) -> tuple[bytes, int]:
     """Repair until nothing changes. That ends, for each round leaves fewer findings."""
 
     def load(wanted: Path) -> bytes:
@@ -98,7 +85,7 @@ def repaired(
 
     count = 0
     while True:
-        offers = _offers(reported(run_source(content, path, config)))
+        offers = _offers(run_source(content, path, config))
         fix = next((fix for fix in offers if verify(path, fix, config, load)), None)
         if fix is None:
             return content, count

@@ -54,7 +54,8 @@ def _edited_code(code: str, edits: Iterable[Edit]) -> str:
     def offset(position: Position) -> int:
         return starts[position.row - 1] + position.column - 1
 
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for edit in edits:
         line_end = ends[min(edit.span.start.row, len(ends)) - 1][0] if ends else "\n"
         pieces += code[done : offset(edit.span.start)], edit.text.replace("\n", line_end)

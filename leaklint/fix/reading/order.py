@@ -1,0 +1,69 @@
+"""What runs before what."""
+
+import ast
+from collections.abc import Iterable
+
+from leaklint.fix.reading.syntax import Syntax
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+
+
+class Order(Syntax):
+    """An event is a node that takes effect, such as the target of an assignment or a `fit`."""
+
+    def scope(self, node: ast.AST) -> ast.AST:
+        """The function, class or module whose own code the node is."""
+        while node in self.parent:
+            inner, node = node, self.parent[node]
+            if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+                in_body = isinstance(inner, ast.stmt) or inner is node.body
+                if in_body:
+                    return node
+        return node
+
+    def loops(self, node: ast.AST) -> list[ast.AST]:
+        scope = self.scope(node)
+        around = (a for a in self.ancestors(node) if isinstance(a, _LOOPS))
+        return [loop for loop in around if self.scope(loop) is scope]
+
+    def takes_effect(self, event: ast.AST) -> int:
+        if not isinstance(event, ast.Name) or isinstance(event.ctx, ast.Load):
+            return self.end(event)
+        statement = self.statement(event)
+        if isinstance(statement, ast.For) and self.within(event, statement.target):
+            return self.end(statement.iter)
+        return self.end(event if hasattr(statement, "body") else statement)
+
+    def is_certain(self, event: ast.AST, node: ast.AST) -> bool:
+        """Whether the event has happened whenever `node`, which is in the same scope, runs."""
+        if self.takes_effect(event) > self.start(node):
+            return False
+        if isinstance(event, ast.arg):
+            return True
+        statement = self.statement(event)
+        if isinstance(statement, ast.For) and self.within(event, statement.target):
+            return self.within(node, *statement.body)
+        optional = (ast.IfExp, ast.BoolOp, ast.NamedExpr, ast.pattern, ast.ExceptHandler)
+        for ancestor in self.ancestors(event):
+            if ancestor is statement:
+                break
+            if isinstance(ancestor, (*optional, *COMPREHENSIONS)):
+                return False
+        while isinstance(outer := self.parent[statement], ast.With):
+            statement = outer
+        return self.start(node) < self.end(self.block(statement)[-1])
+
+    def latest(self, events: Iterable[ast.AST], node: ast.AST) -> list[ast.AST | None]:
+        """Each event that may be the last before `node`, with None if there may be none."""
+        events = sorted(events, key=self.takes_effect)
+        certain = next((e for e in reversed(events) if self.is_certain(e, node)), None)
+        since = self.takes_effect(certain) if certain else -1
+        until = self.last_chance(node, since)
+        return [certain, *(e for e in events if since < self.takes_effect(e) <= until)]
+
+    def last_chance(self, node: ast.AST, since: int) -> int:
+        """Up to where code may run between `since` and `node`: in a loop, also past the node."""
+        ends = (self.end(loop) for loop in self.loops(node) if self.start(loop) >= since)
+        return max(ends, default=self.start(node))

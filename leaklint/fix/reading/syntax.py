@@ -1,0 +1,175 @@
+"""All the cells of a document as one text and one tree, with a position for every node."""
+
+import ast
+import re
+import warnings
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import TypeVar
+
+from leaklint.diagnostic import Position, Span
+from leaklint.lines import split_lines
+from leaklint.source import Document
+
+N = TypeVar("N", bound=ast.AST)
+T = TypeVar("T")
+
+WORD = re.compile(r"\w+")
+
+
+class Unsafe(Exception):
+    """The repair cannot be shown to be safe. The message names what is missing."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def require(condition: T | None, what: str) -> T:
+    if not condition:
+        raise Unsafe(what)
+    return condition
+
+
+def expect(node: ast.AST | None, kind: type[N], what: str) -> N:
+    if not isinstance(node, kind):
+        raise Unsafe(what)
+    return node
+
+
+def argument(call: ast.Call, position: int | None, *names: str) -> ast.expr | None:
+    named = (keyword.value for keyword in call.keywords if keyword.arg in names)
+    return next(named, None) or next(iter([] if position is None else call.args[position:]), None)
+
+
+def is_spelled_out(call: ast.Call) -> bool:
+    """Whether no `*` or `**` hides an argument."""
+    starred = any(isinstance(given, ast.Starred) for given in call.args)
+    return not starred and all(keyword.arg for keyword in call.keywords)
+
+
+def method(node: ast.AST | None) -> str:
+    """The name of the method that this calls, if it is such a call."""
+    is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+    return node.func.attr if is_method else ""  # type: ignore[union-attr]
+
+
+def receiver(call: ast.AST) -> ast.expr:
+    function = expect(call, ast.Call, "a call").func
+    return expect(function, ast.Attribute, "a method").value
+
+
+def reads_in(node: ast.AST) -> list[ast.Name]:
+    return [n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+
+
+class Syntax:
+    """Python's own parser gives positions at a fraction of what libcst asks for them."""
+
+    def __init__(self, document: Document) -> None:
+        self.path = document.path
+        self.hidden: set[str] = set()  # words in magics and in cells that could not be read
+        self.masked_rows: set[int] = set()
+        self._first_rows: dict[int | None, int] = {}
+        self.lines: list[str] = []
+        for cell in document.cells:
+            written = split_lines(cell.source)
+            masked = [] if cell.parsed.fault else cell.parsed.masked.text.split("\n")
+            self._first_rows[cell.number] = len(self.lines)
+            for original, line in zip(written, masked + [""] * len(written), strict=False):
+                if line != original:
+                    self.masked_rows.add(len(self.lines))
+                    self.hidden |= set(WORD.findall(original)) - set(WORD.findall(line))
+                self.lines.append(line)
+        self.text = "".join(f"{line}\n" for line in self.lines)
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        with warnings.catch_warnings(action="ignore"):
+            self.tree = ast.parse(self.text)
+        self.nodes: list[ast.AST] = [self.tree]
+        self.parent: dict[ast.AST, ast.AST] = {}
+        for node in self.nodes:
+            for child in ast.iter_child_nodes(node):
+                if not isinstance(child, ast.expr_context):
+                    self.parent[child] = node
+                    self.nodes.append(child)
+        self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
+        self._calls_by_end = {self.end(call): call for call in self.calls}
+
+    def start(self, node: ast.AST) -> int:
+        return self._offset(node.lineno, node.col_offset)  # type: ignore[attr-defined]
+
+    def end(self, node: ast.AST) -> int:
+        return self._offset(node.end_lineno, node.end_col_offset)  # type: ignore[attr-defined]
+
+    def _offset(self, row: int, byte: int) -> int:
+        line = self.lines[row - 1]
+        column = byte if line.isascii() else len(line.encode()[:byte].decode())
+        return self.line_starts[row - 1] + column
+
+    def code(self, node: ast.AST) -> str:
+        return self.text[self.start(node) : self.end(node)]
+
+    def row(self, offset: int) -> int:
+        """The index in `lines`."""
+        return bisect_right(self.line_starts, offset) - 1
+
+    def cell_range(self, offset: int) -> tuple[int, int]:
+        """Where the cell around an offset starts, and where the user's text of it ends."""
+        firsts = [*self._first_rows.values(), len(self.lines)]
+        index = bisect_right(firsts, self.row(offset))
+        return self.line_starts[firsts[index - 1]], self.line_starts[firsts[index]] - 1
+
+    def span(self, start: int, end: int) -> Span:
+        cell, first = [(c, row) for c, row in self._first_rows.items() if row <= self.row(start)][
+            -1
+        ]
+
+        def position(offset: int) -> Position:
+            row = self.row(offset)
+            return Position(row - first + 1, offset - self.line_starts[row] + 1)
+
+        return Span(self.path, cell, position(start), position(end))
+
+    def call_at(self, span: Span) -> ast.Call | None:
+        """No two calls end in the same place."""
+        if span.path != self.path:
+            return None
+        row = self._first_rows[span.cell] + span.end.row - 1
+        return self._calls_by_end.get(self.line_starts[row] + span.end.column - 1)
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        """The node itself, and then each that is around it."""
+        yield node
+        while node in self.parent:
+            node = self.parent[node]
+            yield node
+
+    def within(self, node: ast.AST, *outer: ast.AST) -> bool:
+        return any(ancestor in outer for ancestor in self.ancestors(node))
+
+    def statement(self, node: ast.AST) -> ast.stmt:
+        return next(a for a in self.ancestors(node) if isinstance(a, ast.stmt))
+
+    def block(self, statement: ast.stmt) -> list[ast.stmt]:
+        fields = (value for _, value in ast.iter_fields(self.parent[statement]))
+        return next(value for value in fields if isinstance(value, list) and statement in value)
+
+    def called(self, node: ast.AST) -> ast.Call | None:
+        """The call of a method on this node."""
+        call = self.parent.get(self.parent[node])
+        return (
+            call if isinstance(call, ast.Call) and method(call) and receiver(call) is node else None
+        )
+
+    def attribute(self, node: ast.AST) -> str:
+        """The name of the attribute or method that is taken of this node."""
+        parent = self.parent[node]
+        return parent.attr if isinstance(parent, ast.Attribute) else ""
+
+    def taker(self, node: ast.AST) -> ast.Call | None:
+        """The call to which this node is an argument."""
+        parent = self.parent[node]
+        if isinstance(parent, ast.keyword) and parent.arg:
+            parent = self.parent[parent]
+        return parent if isinstance(parent, ast.Call) and parent.func is not node else None

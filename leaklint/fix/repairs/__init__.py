@@ -1,0 +1,1 @@
+"""The repairs. Each writes its edits into a Draft, or raises Unsafe."""
