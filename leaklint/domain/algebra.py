@@ -5,7 +5,7 @@ from functools import reduce
 
 from leaklint.domain.columns import Column, Family, Key, Remainder
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.domain.facts import Fact
+from leaklint.domain.facts import Fact, Kind, of_kind
 from leaklint.domain.rows import Certainty, Rows
 
 
@@ -113,12 +113,21 @@ def stacked(tables: Sequence[Data]) -> Data:
     filled = [table for table in tables if table.rows.certainty is not Certainty.BLANK] or [owner]
     segments = [rows for table in filled for rows in table.segments or [table.rows]]
     per_row = [table.rows for table in filled if table.grain is not Grain.SUMMARY]
-    return reduce(either, filled).but(
+    whole = reduce(either, filled)
+    return (as_examples(whole) if owner.is_per_row else whole).but(
         rows=Rows.union(per_row or [table.rows for table in filled]),
         grain=Grain.ROWS if owner.is_per_row else owner.grain,
         shape=owner.shape,
         segments=tuple(segments) if len(segments) == 2 else (),
     )
+
+
+def as_examples(data: Data) -> Data:
+    """Statistics that are used as rows, such as one for each file, are what created those rows."""
+    if data.grain is not Grain.SUMMARY:
+        return data
+    facts = frozenset(mark.fact for mark in of_kind(data.marks, Kind.STATISTIC))
+    return data.but(grain=Grain.ROWS, formed=facts)
 
 
 def either(a: Data, b: Data) -> Data:

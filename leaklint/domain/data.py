@@ -58,7 +58,7 @@ class Data:
     rows: Rows
     columns: Mapping[Key, Column] = field(default_factory=dict)
     rest: Column | None = None  # stands for all other columns; None if there are none
-    dropped: frozenset[Hashable] = frozenset()  # names that `rest` does not stand for
+    dropped: frozenset[Hashable] = frozenset()  # names that neither `rest` nor a family has
     shape: Shape = Shape.UNKNOWN
     grain: Grain = Grain.ROWS
     content: Content = Content.VALUES
@@ -181,7 +181,9 @@ class Data:
     def find(self, name: str | int) -> Column | None:
         if name in self.columns:
             return self.columns[name]
-        rest = self.rest if name not in self.dropped else None
+        if name in self.dropped:
+            return None
+        rest = self.rest
         # With no prefix to go by, the name is more likely that of a column which was loaded.
         found = [
             column.detached() if rest and not key.prefix else column.vague()

@@ -127,7 +127,7 @@ class _Case:
         match kind:
             case Kind.TRANSFORMER:
                 return self._of_transformer()
-            case Kind.MODEL if self._imputes():
+            case Kind.MODEL if self.mark.role is Role.VALUE and self._imputes():
                 return self._of_transformer()
             case Kind.SELECTION:
                 return Leak.SELECTION
@@ -154,10 +154,10 @@ class _Case:
     def _imputes(self) -> bool:
         """A model of one feature, whose predictions go into another model, is an imputer."""
         training = self.uses.trainings.get(self.mark.fact)
-        if training is None or self.on_labels or self.mark.role is not Role.VALUE:
+        if training is None or training.labels is None or self.on_labels:
             return False
-        filled, targets = target_of(training.labels), target_of(self.uses.labels_of(self.use))
-        return bool(filled and targets) and filled.isdisjoint(targets)
+        targets = target_of(self.uses.labels_of(self.use))
+        return bool(targets) and targets.isdisjoint(training.labels.flat.keys)
 
     def _spreads_target(self) -> bool:
         is_feature = self.mark.role is Role.VALUE and not self.on_labels
@@ -180,8 +180,10 @@ class _Case:
     def _chose_by_labels(self) -> bool:
         fact, targets = self.mark.fact, self.uses.targets_of(self.use)
         match fact.kind:
-            case Kind.MODEL | Kind.SELECTION:
+            case Kind.SELECTION:
                 return True
+            case Kind.MODEL:
+                return not self._imputes()
             case Kind.ASSOCIATION:
                 is_unknown = not targets and bool(self.mark.about)
                 return is_unknown or self._is_about_target
@@ -192,7 +194,7 @@ class _Case:
     def _balances(self) -> bool:
         fact, targets = self.mark.fact, self.uses.targets_of(self.use)
         if self.mark.about is None:  # every row was repeated
-            return not self.held_only
+            return not (self.held_only or self.on_labels)
         if fact.draw and self.uses.both_sides_used(fact.draw):  # a stratified split by hand
             return False
         classes = self.mark.about - self.use.rows.classes

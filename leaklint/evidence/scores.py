@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 
 from leaklint.domain.conditions import Cut, Interval, OnPosition, contradict, in_order
 from leaklint.domain.facts import Fact, Kind, Role
@@ -93,16 +93,20 @@ def is_meant_as_held_out(score: Score, trace: Trace) -> bool:
             or _is_named_so(score.rows, trace)
             or _is_tail(score.rows)
         )
-    if _is_tail(score.rows) and _has_named_head(score.rows, trace):
+    if _is_second_side(score.rows, trace):
         return True
     return _is_named_so(score.rows, trace) and (
         bool(score.rows.conditions) or _is_loaded_so(score.rows)
     )
 
 
-def _has_named_head(tail: Rows, trace: Trace) -> bool:
-    last = tail.conditions[-1]
-    return tail.ignoring((last,)).where(last.complement()) in trace.names
+def _is_second_side(rows: Rows, trace: Trace) -> bool:
+    """Whether a slice or a mask set the other rows aside first, though no model has used them."""
+    last = rows.conditions[-1:]
+    if not last or isinstance(last[0].cut, Cut) or not isinstance(last[0].side, Interval):
+        return False
+    others = rows.ignoring(last).where(last[0].complement())
+    return others in takewhile(lambda named: named != rows, trace.names)
 
 
 def _is_named_so(rows: Rows, trace: Trace) -> bool:

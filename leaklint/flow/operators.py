@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import libcst as cst
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Dtype
+from leaklint.domain.columns import Column, Dtype, Named, Remainder
 from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
-from leaklint.domain.data import Content, Data, Grain
+from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Role
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Scored, Scoring
@@ -186,8 +186,16 @@ def is_prediction(data: Data) -> bool:
     columns = data.all_columns
     return bool(columns) and all(
         any(m.fact.kind is Kind.MODEL and m.role is Role.VALUE for m in column.marks)
+        and not _is_loaded(column, data)
         for column in columns
     )
+
+
+def _is_loaded(column: Column, data: Data) -> bool:
+    """A column whose gaps a model has filled is still data."""
+    if isinstance(column.identity, Named):
+        return column.identity.version == 0
+    return data.shape is Shape.FRAME and any(isinstance(o, Remainder) for o in column.origins)
 
 
 def comparison(flow: Interpreter, node: cst.Comparison) -> Value:

@@ -14,7 +14,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         fact, boundary = crossing.fact, crossing.boundary
         held = wording.held_out(evidence, boundary)
         train, test = wording.sides(evidence, boundary)
-        rows = f"{wording.code(fact.subject, 'the rows')}, which includes {held}"
+        name = wording.variable(fact.subject, "")
+        rows = f"`{name}`, which includes {held}" if name else f"rows that include {held}"
         if crossing.held_only:
             rows, help = held, f"Resample `{train}` only, and score on `{test}` as it is."
         elif boundary.form is Form.CV:

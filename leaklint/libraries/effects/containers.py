@@ -10,7 +10,7 @@ from leaklint.flow import containers, convert, loops, operators, tables
 from leaklint.flow.library import Call
 from leaklint.flow.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
-from leaklint.libraries.effects import applying, passing, reductions, rows
+from leaklint.libraries.effects import applying, categories, passing, reductions, rows
 from leaklint.libraries.effects.estimators import Estimator
 
 
@@ -53,7 +53,7 @@ def pops(call: Call) -> Value:
 
 def finds(call: Call) -> Value:
     """A position, which tells of whatever was looked for."""
-    return Table(Data.scalar(convert.marks_of(*call.values)))
+    return Table(Data.scalar(categories.numbered(convert.marks_of(*call.values))))
 
 
 def differs(call: Call) -> Value:

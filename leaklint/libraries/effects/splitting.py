@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from leaklint.domain import algebra
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain
@@ -32,7 +33,7 @@ def _shuffling(call: Call, scheme: Scheme) -> Scheme:
 
 def _split(call: Call, given: list[Data], scheme: Scheme, sides: int = 2) -> list[list[Table]]:
     """The sides of each table. With a seed, the same call on the same rows gives the same cut."""
-    record, cut = call.flow.record, Cut(sides)
+    record, cut, given = call.flow.record, Cut(sides), list(map(algebra.as_examples, given))
     if scheme.seeded:
         settings = {k: v for k, v in call.kwargs.items() if k != "stratify"}
         literals = frozenset((name, convert.symbol(value)) for name, value in settings.items())
@@ -137,7 +138,7 @@ def _scheme(cv: Value | None) -> Scheme:
 def validate(
     call: Call, model: Value, rows: Value | None, labels: Value | None, scheme: Scheme
 ) -> Data:
-    data = convert.as_rows(rows)
+    data = algebra.as_examples(convert.as_rows(rows))
     groups = call.get(None, "groups")
     pipelines.note_fits(call, model)
     call.flow.record.event(

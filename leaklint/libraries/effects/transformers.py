@@ -12,7 +12,7 @@ from leaklint.domain.trace import Act
 from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.values import NONE, Items, Table, Value
-from leaklint.libraries.effects import categories, reductions
+from leaklint.libraries.effects import categories, files, reductions
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 
 _FITS_AND_APPLIES = frozenset({"fit_transform", "fit_predict"})
@@ -142,6 +142,21 @@ class Transformer(Estimator):
 
     def columns_seen(self, call: Call, data: Data) -> Data:
         return data.vague() if self.spec.kind is Kind.SELECTION or self.spec.frames else data
+
+
+class Batcher(Transformer):
+    """Serves features and labels in batches. It learns only if one of `flags` is set."""
+
+    def __init__(self, call: Call, flags: str) -> None:
+        learns = any(call.literal(None, flag) is True for flag in flags.split())
+        super().__init__(call, Learns(Kind.TRANSFORMER if learns else None))
+
+    def method(self, call: Call) -> Value:
+        if call.name in FITS:
+            return super().method(call)
+        if call.name != "flow":
+            return call.without_receiver().passed_through()
+        return Table(convert.as_rows(files.bundles(call.without_receiver())).marked(self.marks))
 
 
 class Wrapper(Estimator):

@@ -1,11 +1,13 @@
 """Keras and TensorFlow."""
 
+from functools import partial
+
 from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
 from leaklint.libraries.effects import files, models, passing, rows, splitting
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.reductions import STATISTIC
-from leaklint.libraries.effects.transformers import Learns, given
+from leaklint.libraries.effects.transformers import Batcher, Learns, given
 from leaklint.libraries.table import LibraryTable, each
 
 TABLE = LibraryTable(
@@ -14,6 +16,9 @@ TABLE = LibraryTable(
         **each("Sequential Model", Predicts(resumes=True)),
         **each("KerasClassifier KerasRegressor", Predicts()),
         "EarlyStopping": lambda call: models.EarlyStopping(),
+        "ImageDataGenerator": partial(
+            Batcher, flags="featurewise_center featurewise_std_normalization zca_whitening"
+        ),
         **each("Normalization Discretization", Learns()),
         **each("Tokenizer TextVectorization", Learns(mixes=True, fixed_by=given("vocabulary"))),
         **each("StringLookup IntegerLookup", Learns(Kind.CATEGORIES, fixed_by=given("vocabulary"))),

@@ -59,6 +59,7 @@ TABLES = (
         ("sklearn_pandas",), {"CategoricalImputer": Learns(), "DataFrameMapper": Learns(mixes=True)}
     ),
     LibraryTable(("fancyimpute",), each("KNN SoftImpute IterativeImputer MICE", Learns())),
+    LibraryTable(("missingpy",), each("MissForest KNNImputer", Learns())),
     LibraryTable(("gensim",), each("Word2Vec Doc2Vec FastText", transformers.trains_at_once)),
     LibraryTable(
         ("iterstrat",),
