@@ -40,15 +40,21 @@ def snippets(study: Study) -> tuple[Snippet, ...]:
     """The same assertions are given once, where they first apply."""
     splits = [b for b in study.boundaries if b.form is not Form.CV]
     splits = [b for b in splits if b.scheme.name not in _FOREIGN_SPLITS]
+    widest = [b for b in splits if not any(_is_narrower(b, other) for other in splits)]
     found = (
-        *(snippet for boundary in splits for snippet in _separation(study, boundary)),
+        *(snippet for boundary in widest for snippet in _separation(study, boundary)),
         *(snippet for fit in study.fits for snippet in _features(study, fit)),
         *(snippet for boundary in splits for snippet in _same_columns(study, boundary)),
     )
     first: dict[str, Snippet] = {}
     for snippet in found:
-        first.setdefault(snippet.code, snippet)
+        first.setdefault(textwrap.dedent(snippet.code), snippet)
     return tuple(first.values())
+
+
+def _is_narrower(boundary: Boundary, other: Boundary) -> bool:
+    is_inside = boundary.train != other.train and boundary.train.within(other.train)
+    return is_inside and boundary.held == other.held
 
 
 def _separation(study: Study, boundary: Boundary) -> Iterator[Snippet]:
@@ -72,22 +78,19 @@ def _separation(study: Study, boundary: Boundary) -> Iterator[Snippet]:
 
 def _no_shared_row(train: _Variable, held: _Variable) -> str:
     """A few chosen columns are often equal in different cases, so their rows go by the index."""
-    sources = {*train.data.rows.sources, *held.data.rows.sources}
-    is_indexed = {train.data.shape, held.data.shape} <= {Shape.FRAME, Shape.SERIES}
-    message = '"a row is on both sides"'
-    if is_indexed and len(sources) == 1 and train.data.rest is None:
+    sources = set(train.data.rows.sources)
+    is_one_table = sources == set(held.data.rows.sources) and sum(bool(s.site) for s in sources) < 2
+    shapes = {train.data.shape, held.data.shape}
+    message = '"a row is shared"'
+    if is_one_table and shapes <= {Shape.FRAME, Shape.SERIES} and train.data.rest is None:
         return f"assert set({train.name}.index).isdisjoint({held.name}.index), {message}"
-    sides = [train.name, held.name]
-    if train.data.shape is held.data.shape is Shape.FRAME and len(sources) > 1:
-        shared = f"{train.name}.columns.intersection({held.name}.columns)"
-        sides = [f"{name}[shared]" for name in sides]
-        before = f"shared = {shared}\n"
-    else:
-        before = ""
-    return (
-        f"{_ROWS_OF}\n# If different cases can be equal in every column, compare an identifier.\n"
-        f"{before}assert rows_of({sides[0]}).isdisjoint(rows_of({sides[1]})), {message}"
-    )
+    lines = [_ROWS_OF, "# If different cases can be equal in every column, compare an identifier."]
+    key = ""
+    if shapes == {Shape.FRAME} and not is_one_table:  # The held-out table may lack the labels.
+        lines.append(f"in_both = {train.name}.columns.intersection({held.name}.columns)")
+        key = "[in_both]"
+    test = f"rows_of({train.name}{key}).isdisjoint(rows_of({held.name}{key}))"
+    return "\n".join([*lines, f"assert {test}, {message}"])
 
 
 def _column(
@@ -133,9 +136,10 @@ def _features(study: Study, fit: Fit) -> Iterator[Snippet]:
     ]
     if forbidden:
         lines.append(
-            f"for forbidden in [{', '.join(map(_quoted, forbidden))}]:\n"
-            f"    assert not fnmatch.filter(map(str, {table.name}.columns), forbidden), "
-            'f"{forbidden} is a feature"'
+            "assert not any(\n"
+            f"    fnmatch.filter(map(str, {table.name}.columns), pattern)\n"
+            f"    for pattern in [{', '.join(map(_quoted, forbidden))}]\n"
+            '), "a forbidden column is a feature"'
         )
     yield _snippet(fit.site, lines, after=False)
 
@@ -176,9 +180,13 @@ def _variables(study: Study, serial: int, scope: int) -> Iterator[_Variable]:
 def _first_holder(study: Study, rows: Rows) -> _Variable | None:
     """The first variable with a side's rows and more than its labels."""
     labels = [fit.labels.flat.origins for fit in study.fits if fit.labels]
+    passed = {use.subject.text for use in study.trace.of(Use) if use.subject}
     for variable in filter(None, map(_as_variable, study.notes(Act.BINDS))):
-        data = variable.data
-        if data.rows.within(rows) and data.flat.origins not in labels:
+        name, data, _ = variable
+        is_more = data.shape is Shape.FRAME and data.names is None
+        if data.rows.within(rows) and (
+            is_more or name in passed or data.flat.origins not in labels
+        ):
             return variable
     return None
 

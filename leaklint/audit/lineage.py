@@ -4,20 +4,27 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from leaklint.audit.model import Experiment, Lane, Node, Remark, Stage
-from leaklint.audit.study import LEARNING, Fit, Study, facts_in, said, whole
+from leaklint.audit.study import Fit, Study, facts_in, said, whole
 from leaklint.audit.trials import Trial, trials
-from leaklint.diagnostic import Diagnostic, Span
 from leaklint.domain.facts import Fact, Kind
-from leaklint.domain.site import Site
 from leaklint.domain.trace import Act, Predicted, Scheme, Split, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
-_HEADINGS = LEARNING | {
+_HEADINGS = {
+    Kind.TRANSFORMER: "transformer",
+    Kind.STATISTIC: "statistic",
+    Kind.ASSOCIATION: "statistic",
+    Kind.CATEGORIES: "categories",
+    Kind.DUMMIES: "categories",
+    Kind.TARGET_ENCODING: "target encoding",
+    Kind.SELECTION: "selection",
+    Kind.SAMPLER: "resampling",
+    Kind.SAMPLE: "sample",
+    Kind.MODEL: "an earlier model",
     Kind.LAG: "lag or window",
     Kind.LOOK_AHEAD: "look-ahead",
-    Kind.SAMPLE: "sample",
+    Kind.BACKFILL: "fill from later rows",
 }
-_LEARNED_ACROSS = "LK1"
 
 
 def experiments(study: Study) -> tuple[Experiment, ...]:
@@ -28,22 +35,32 @@ class _Picture:
     def __init__(self, study: Study, trial: Trial) -> None:
         self._study, self._trial = study, trial
         self._first = next(iter(trial.boundaries), None)
+        self._at = study.findings_at
         self._crossing = {fact for b in trial.boundaries for fact in study.crossing[b]}
+        self._leaking = {(fact.site, fact.rows) for fact in self._crossing}
 
     def experiment(self) -> Experiment:
+        boundaries = self._trial.boundaries
         facts = facts_in(data for use in self._trial.uses for data in (use.features, use.labels))
         facts = [fact for fact in facts if fact.kind in _HEADINGS]
         steps = sorted({*facts, *self._crossing}, key=lambda fact: fact.serial)
-        nodes = (
-            *_folded(self._sources()),
-            *_folded(self._step(fact) for fact in steps if self._is_early(fact)),
-            *_folded(map(self._split, self._trial.boundaries)),
-            *_folded(self._step(fact) for fact in steps if not self._is_early(fact)),
-            *_folded(self._in_pipelines()),
-            *_folded(node for fit in self._trial.fits for node in self._models(fit)),
-            *_folded(self._scores()),
+        outer = [
+            s for s in self._study.trace.of(Split) if any(_is_within(b, s) for b in boundaries)
+        ]
+        early = [fact for fact in steps if self._is_early(fact)]
+        earliest = [fact for fact in early if outer and fact.serial < outer[0].serial]
+        stages = (
+            self._sources(),
+            map(self._step, earliest),
+            (Node(Stage.STEP, Lane.BOTH, "one side of a split", (said(s.site),)) for s in outer),
+            map(self._step, early[len(earliest) :]),
+            map(self._split, boundaries),
+            (self._step(fact) for fact in steps if not self._is_early(fact)),
+            self._in_pipelines(),
+            (node for fit in self._trial.fits for node in self._models(fit)),
+            self._scores(),
         )
-        return Experiment(*self._captions(), nodes)
+        return Experiment(*self._captions(), tuple(n for stage in stages for n in _folded(stage)))
 
     def _captions(self) -> tuple[str, str, str | None]:
         boundary, name_of = self._first, self._study.evidence.name_of
@@ -66,9 +83,6 @@ class _Picture:
             lane = Lane.BOTH if source in train else Lane.HELD_OUT
             lane = lane if source in held else Lane.TRAINING
             yield Node(Stage.SOURCE, lane, "source", (self._study.origin(source),))
-        for split in self._study.trace.of(Split):
-            if any(_is_within(boundary, split) for boundary in boundaries):
-                yield Node(Stage.SOURCE, Lane.BOTH, "one side of a split", (said(split.site),))
 
     def _is_early(self, fact: Fact) -> bool:
         """Whether it was learned before the rows were parted."""
@@ -81,10 +95,13 @@ class _Picture:
         return any(fact.serial < event.serial for event in events)
 
     def _step(self, fact: Fact) -> Node:
-        # Several statistics in one statement make one finding, which stands on the first.
-        alike = (f.site for f in self._study.trace.facts if f.site.statement == fact.site.statement)
-        found = self._at(fact.site) or self._at(*alike)
-        leaks = [d for d in found if d.code.startswith(_LEARNED_ACROSS) and fact in self._crossing]
+        leaks = []
+        if (fact.site, fact.rows) in self._leaking:
+            # Several statistics in one statement make one finding, which stands on the first.
+            alike = (
+                f.site for f in self._study.trace.facts if f.site.statement == fact.site.statement
+            )
+            leaks = [d for d in self._at(fact.site) or self._at(*alike) if d.code.startswith("LK1")]
         flaws = [d for d in self._at(fact.site) if d.code in ("LK304", "LK305")]
         heading = _HEADINGS.get(fact.kind, "selection")
         entries = (said(fact.site),)
@@ -129,10 +146,6 @@ class _Picture:
         for use in () if sites else self._trial.uses:
             if isinstance(use, Predicted):
                 yield Node(Stage.SCORE, lane, "predictions, with no score", (said(use.site),))
-
-    def _at(self, *sites: Site) -> list[Diagnostic]:
-        spans: set[Span] = {site.span for site in sites}
-        return [finding for finding in self._study.findings if finding.span in spans]
 
 
 def _is_within(boundary: Boundary, split: Split) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from leaklint.audit.model import Remark
 from leaklint.diagnostic import Diagnostic, Span
-from leaklint.domain.data import Data
+from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.site import Site
@@ -19,17 +19,7 @@ from leaklint.project import Project
 
 Fit = Trained | Validated
 
-# What preprocessing learns, as opposed to a model, a score or a shift in time.
-LEARNING = {
-    Kind.TRANSFORMER: "transformer",
-    Kind.STATISTIC: "statistic",
-    Kind.ASSOCIATION: "statistic",
-    Kind.CATEGORIES: "categories",
-    Kind.DUMMIES: "categories",
-    Kind.TARGET_ENCODING: "target encoding",
-    Kind.SELECTION: "selection",
-    Kind.SAMPLER: "resampling",
-}
+_NOT_LEARNING = (Kind.LAG, Kind.LOOK_AHEAD, Kind.BACKFILL, Kind.SAMPLE)
 
 
 class Study:
@@ -46,6 +36,16 @@ class Study:
 
     def notes(self, act: Act) -> list[Note]:
         return self._notes[act]
+
+    def findings_at(self, *sites: Site) -> list[Diagnostic]:
+        return [found for site in dict.fromkeys(sites) for found in self._by_span[site.span]]
+
+    @cached_property
+    def _by_span(self) -> dict[Span, list[Diagnostic]]:
+        by_span = defaultdict(list)
+        for finding in self.findings:
+            by_span[finding.span].append(finding)
+        return by_span
 
     @cached_property
     def crossing(self) -> dict[Boundary, list[Fact]]:
@@ -86,17 +86,24 @@ class Study:
         return list(dict.fromkeys(n.name for n in self.parts[fit] if n.act is act and n.name))
 
     def origin(self, source: Source) -> Remark:
-        """Where rows are loaded, or else the first variable that holds them."""
+        """Where rows are loaded, or else the first frame or variable that holds them."""
         if source.site:
-            return Remark(f"`{source.site.text}`", source.site.span)
-        for note in self.notes(Act.BINDS):
-            if note.data and source in note.data.rows.sources:
-                return Remark(f"`{note.name}`", note.site.span)
+            is_file = "." in source.name
+            return Remark(f"`{source.name if is_file else source.site.text}`", source.site.span)
+        holders = [(n, n.data) for n in self.notes(Act.BINDS) if n.data]
+        holders = [(note, data) for note, data in holders if source in data.rows.sources]
+        for note, _ in sorted(holders, key=lambda pair: pair[1].shape is not Shape.FRAME)[:1]:
+            return Remark(f"`{note.name}`", note.site.span)
         return Remark(f"`{source.name}`" if source.name else "rows of unknown origin")
 
     def blind_spots(self, rows: Rows) -> list[Remark]:
         """Code that had these rows and that leaklint cannot look into. It may have learned."""
-        calls = (n for n in self.notes(Act.CALLS_UNKNOWN) if n.data and n.data.rows.overlaps(rows))
+        checking = {note.site.statement for note in self.notes(Act.ASSERTS)}
+        calls = (
+            note
+            for note in self.notes(Act.CALLS_UNKNOWN)
+            if note.data and note.data.rows.overlaps(rows) and note.site.statement not in checking
+        )
         unseen = (s for s in rows.sources if s in self.trace.sources and s.site is None)
         return [
             *(said(note.site, "is not known to leaklint") for note in calls),
@@ -121,8 +128,8 @@ class Study:
 
 
 def learned_in(tables: Iterable[Data | None]) -> list[Fact]:
-    """The preprocessing that shaped these tables, oldest first."""
-    return [fact for fact in facts_in(tables) if fact.kind in LEARNING]
+    """All the learning that shaped these tables, oldest first."""
+    return [fact for fact in facts_in(tables) if fact.kind not in _NOT_LEARNING]
 
 
 def facts_in(tables: Iterable[Data | None]) -> list[Fact]:

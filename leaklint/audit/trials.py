@@ -26,6 +26,7 @@ def trials(study: Study) -> Iterator[Trial]:
     alike: dict[Hashable, list[Boundary]] = defaultdict(list)
     for boundary in study.boundaries:
         depth = sum(isinstance(condition.cut, Cut) for condition in boundary.train.conditions)
+        depth = 0 if boundary.form is Form.BY_USE else depth
         leaks = frozenset(fact.site for fact in study.crossing[boundary])
         alike[boundary.form, frozenset(whole(boundary).sources), depth, leaks].append(boundary)
     found = [_trial(study, boundaries) for boundaries in alike.values()]

@@ -5,9 +5,14 @@ from collections.abc import Iterable
 from leaklint.audit.checklist.item import Item, Verdict, fails, holds, unseen
 from leaklint.audit.model import Remark
 from leaklint.audit.study import Fit, Study, facts_in, learned_in, listed, said, whole
-from leaklint.domain.facts import Fact, Kind
+from leaklint.domain.facts import Fact, Kind, Mark, Role
 from leaklint.domain.trace import Act, Configured, Saved
 from leaklint.evidence.boundaries import Boundary, Form
+
+_STEPS = (
+    *(Kind.TRANSFORMER, Kind.STATISTIC, Kind.SELECTION),
+    *(Kind.CATEGORIES, Kind.DUMMIES, Kind.TARGET_ENCODING),
+)
 
 
 def _outside(fits: Iterable[Fit]) -> list[Fact]:
@@ -22,19 +27,26 @@ def _blind_spots(study: Study, fits: Iterable[Fit]) -> list[Remark]:
     ]
 
 
+def _is_a_step(mark: Mark) -> bool:
+    """A statistic for each group is more likely a feature, and a layer adapts within its model."""
+    fact = mark.fact
+    is_applied = fact.kind in _STEPS and mark.role in (Role.VALUE, Role.CHOICE)
+    return is_applied and not fact.groups and ".adapt(" not in fact.site.text
+
+
 def _in_pipeline(study: Study) -> Verdict:
-    # A statistic for each group is more likely a feature than an imputer or a scaler.
-    if outside := [fact for fact in _outside(study.fits) if not fact.groups]:
-        return fails(
-            said(fact.site, "learns outside a pipeline with the model") for fact in outside
-        )
+    tables = [fit.features for fit in study.fits if fit.features]
+    apart = {mark.fact for table in tables for mark in table.learned if _is_a_step(mark)}
+    if apart:
+        facts = sorted(apart, key=lambda fact: fact.serial)
+        return fails(said(fact.site, "is not in one pipeline with the model") for fact in facts)
     proof = [
         Remark(f"The model's pipeline fits {listed(names)}", fit.site.span)
         for fit in study.fits
         if (names := study.classes(fit, Act.FITS_STEP))
     ]
     doubts = _blind_spots(study, study.fits)
-    doubts += [said(fact.site, "is taken outside a pipeline") for fact in _outside(study.fits)]
+    doubts += [said(fact.site, "learns outside a pipeline") for fact in _outside(study.fits)]
     if not proof:
         return unseen([Remark("No model in this code has such a step"), *doubts])
     return unseen(doubts) if doubts else holds(proof)
@@ -90,7 +102,10 @@ def _saved_whole(study: Study) -> Verdict:
     if not saved:
         return unseen([Remark("No model is saved in this code")])
     models = sorted((fit for fits in saved.values() for fit in fits), key=lambda fit: fit.serial)
-    doubts = [said(fact.site, "is no part of the saved model") for fact in _outside(models)]
+    kept = {mark.fact for save in saved for mark in save.marks}
+    doubts = [
+        said(f.site, "is not saved with the model") for f in _outside(models) if f not in kept
+    ]
     doubts += _blind_spots(study, models)
     proof = (Remark("The model is saved with every step that learns", s.site.span) for s in saved)
     return unseen(doubts) if doubts else holds(proof)

@@ -10,7 +10,7 @@ from leaklint.diagnostic import Diagnostic, Span
 from leaklint.result import Report
 from leaklint.rules import RULES
 from leaklint.rules.rule import Rule
-from leaklint.selection import UNREADABLE
+from leaklint.selection import UNREADABLE, UNUSED
 
 _VERDICTS = ("error", "unread", "warning", "silenced", "clean", "empty")
 
@@ -31,11 +31,6 @@ class Section:
         return [d for d in self.audit.findings if self.is_reported(d) or RULES[d.code].default]
 
     @cached_property
-    def counts(self) -> Counter[str]:
-        """The findings of each level, and those that are silenced."""
-        return Counter(d.level if self.is_reported(d) else "silenced" for d in self.findings)
-
-    @cached_property
     def gaps(self) -> list[Remark]:
         unread = (Remark(d.message, d.span) for d in self.audit.findings if d.code == UNREADABLE)
         return list(dict.fromkeys([*self.audit.gaps, *unread]))
@@ -54,10 +49,13 @@ class Section:
         kinds = {
             d.level if self.is_reported(d) else "silenced"
             for d in self.findings
-            if d.code != UNREADABLE
+            if d.code not in (UNREADABLE, UNUSED)
         }
         kinds |= {"unread"} if self.gaps else set()
-        return min(kinds | {"clean" if self.audit.experiments else "empty"}, key=_VERDICTS.index)
+        return min(
+            kinds | {"clean" if self.audit.experiments or self.findings else "empty"},
+            key=_VERDICTS.index,
+        )
 
     def _judged(self, check: Check) -> tuple[Check, list[Diagnostic]]:
         if failing := [finding for finding in self.audit.findings if finding.code in check.rules]:

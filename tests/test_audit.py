@@ -1,0 +1,232 @@
+"""What the audit says of a file: its pictures and its checklist."""
+
+import pickle
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from leaklint.audit.model import Lane, Stage, State
+from leaklint.config import Config
+from leaklint.report.page.sections import sections
+from leaklint.run.runner import run_paths
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+HOLDS, FAILS, UNSEEN = State
+
+HEAD = """\
+import joblib, numpy as np, pandas as pd
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import *
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import *
+df = pd.read_csv("data.csv")
+X, y = df.drop(columns=["label", "id"]), df["label"]
+"""
+SPLIT = "X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)\n"
+FIT = "model = LogisticRegression().fit(X_train, y_train)\nprint(model.score(X_test, y_test))\n"
+PIPELINE = FIT.replace("LogisticRegression()", "make_pipeline(STEP, LogisticRegression())")
+SCALE = "X = StandardScaler().fit_transform(X)\n"
+CV = "scores = cross_val_score(LogisticRegression(), X, y)\n"
+LOOP = """\
+scores = []
+for a, b in KFold().split(X):
+    model = LogisticRegression().fit(X.iloc[a], y.iloc[a])
+    scores.append(model.score(X.iloc[b], y.iloc[b]))
+"""
+GROUPED = "cross_val_score(LogisticRegression(), X, y, cv=GroupKFold(), groups=df['id'])\n"
+APART = "assert set(X_train.index).isdisjoint(X_test.index)\n"
+ABSENT = "assert 'id' not in X_train.columns\n"
+FORBIDDEN = "contract.forbidden = ['id']"
+
+
+@pytest.fixture
+def audit(write):
+    def audit(code, settings="", **others):
+        files = {"a.py": HEAD + code, "pyproject.toml": f"[tool.leaklint]\n{settings}"}
+        root = write(files | {f"{name}.py": text for name, text in others.items()})
+        return section_of(root / "a.py", root)
+
+    return audit
+
+
+def section_of(path, folder=None):
+    found = sections(run_paths([folder or path], Config(), audit=True))
+    return next(section for section in found if section.audit.path == path)
+
+
+def state(section, words):
+    [found] = [check.state for check, _ in section.checks if words in check.title]
+    return found
+
+
+def drawn(experiment):
+    return [
+        (node.heading, len(node.entries), *sorted({d.code for d in node.leaks}))
+        for node in experiment.nodes
+    ]
+
+
+@pytest.mark.parametrize(
+    ("item", "expected", "code", "settings"),
+    [
+        ("target is", HOLDS, SPLIT + FIT, ""),
+        ("target is", UNSEEN, SPLIT + FIT, "contract.target = 'other'"),
+        ("target is", UNSEEN, "y = df.iloc[:, -1]\n" + SPLIT + FIT, ""),
+        ("available", FAILS, "X['next'] = X['a'].shift(-1)\n" + SPLIT + FIT, ""),
+        ("available", UNSEEN, SPLIT + FIT, ""),
+        ("Identifiers", HOLDS, SPLIT + FIT, FORBIDDEN),
+        ("Identifiers", HOLDS, "X = df[['a']]\n" + SPLIT + FIT, "contract.forbidden = ['x*']"),
+        ("Identifiers", UNSEEN, SPLIT + FIT, "contract.forbidden = ['x*']"),
+        ("Identifiers", UNSEEN, "X = df.iloc[:, 1:5]\n" + SPLIT + FIT, FORBIDDEN),
+        ("Identifiers", FAILS, "X = df[['id']]\n" + SPLIT + FIT, FORBIDDEN),
+        ("Identifiers", UNSEEN, SPLIT + FIT, ""),
+        ("Duplicates", HOLDS, GROUPED, ""),
+        ("Duplicates", UNSEEN, GROUPED + SPLIT + FIT, ""),
+        ("Duplicates", FAILS, SPLIT + FIT, "contract.group = 'id'"),
+        ("test set", UNSEEN, SPLIT + FIT, ""),
+        ("test set", FAILS, SPLIT + FIT.replace("X_train, y_train", "X, y"), ""),
+        ("in the pipeline", HOLDS, SPLIT + PIPELINE.replace("STEP", "StandardScaler()"), ""),
+        ("in the pipeline", FAILS, SPLIT + SCALE.replace("X", "X_train") + FIT, ""),
+        ("in the pipeline", UNSEEN, SPLIT + FIT, ""),
+        ("Nothing that", HOLDS, SPLIT + FIT, ""),
+        ("Nothing that", FAILS, SCALE + SPLIT + FIT, ""),
+        ("Nothing that", UNSEEN, "import tools\nX = tools.clean(X)\n" + SPLIT + FIT, ""),
+        ("Nothing that", UNSEEN, "import tools\ntools.clean(X)\n" + SPLIT + FIT, ""),
+        ("Nothing that", UNSEEN, "import tools\nX, y = tools.load()\n" + SPLIT + FIT, ""),
+        ("Nothing that", UNSEEN, "def f(X, y):\n" + textwrap.indent(SPLIT + FIT, " "), ""),
+        (
+            "Nothing that",
+            UNSEEN,
+            "X['a'] = X['a'].isin(X['b'].unique())\n" + CV,
+            "",
+        ),
+        ("Nothing that", UNSEEN, "LogisticRegression().fit(X, y)\n", ""),
+        (
+            "Unknown categories",
+            HOLDS,
+            SPLIT + PIPELINE.replace("STEP", "OneHotEncoder(handle_unknown='ignore')"),
+            "",
+        ),
+        ("Unknown categories", FAILS, SPLIT + PIPELINE.replace("STEP", "OneHotEncoder()"), ""),
+        ("Unknown categories", UNSEEN, "OneHotEncoder(handle_unknown='ignore')\n" + CV, ""),
+        ("is saved", HOLDS, SPLIT + FIT + "joblib.dump(model, 'm')\n", ""),
+        ("is saved", FAILS, SCALE + SPLIT + FIT + "joblib.dump(model, 'm')\n", ""),
+        ("is saved", UNSEEN, "X -= X.mean()\n" + SPLIT + FIT + "joblib.dump(model, 'm')\n", ""),
+        (
+            "inspected",
+            HOLDS,
+            CV + "s = StandardScaler()\nprint(s.fit_transform(X).shape, s.get_feature_names_out())",
+            "",
+        ),
+        ("inspected", UNSEEN, CV + "print(X.shape, X.columns)\n", ""),
+        ("splitter", HOLDS, GROUPED, "contract.group = 'id'"),
+        ("splitter", UNSEEN, GROUPED, ""),
+        ("splitter", FAILS, SPLIT + FIT, "contract.time = 'day'"),
+        ("Each fold", HOLDS, CV, ""),
+        ("Each fold", HOLDS, LOOP, ""),
+        ("Each fold", FAILS, "X = X.fillna(X.mean())\n" + SPLIT + FIT + CV, ""),
+        ("Each fold", UNSEEN, SPLIT + FIT, ""),
+        ("are seeded", HOLDS, SPLIT + FIT, ""),
+        ("are seeded", FAILS, SPLIT.replace(", random_state=0", "") + FIT, ""),
+        ("assertions", HOLDS, SPLIT + APART + ABSENT + FIT, FORBIDDEN),
+        ("assertions", UNSEEN, SPLIT + APART + FIT, FORBIDDEN),
+        ("assertions", UNSEEN, SPLIT + APART.replace("X_test", "X") + ABSENT + FIT, FORBIDDEN),
+        ("baseline", HOLDS, CV + CV.replace("LogisticRegression", "DummyClassifier"), ""),
+        ("baseline", UNSEEN, CV + "DummyClassifier().fit(X, y)\n", ""),
+        ("spread", HOLDS, CV + "print(scores.std())\n", ""),
+        ("spread", HOLDS, LOOP + "print(np.std(scores))\n", ""),
+        ("spread", UNSEEN, CV + "print(scores.mean(), X.std())\n", ""),
+    ],
+)
+def test_an_item_rests_on_evidence(audit, item, expected, code, settings):
+    assert state(audit(code, settings), item) is expected
+
+
+@pytest.mark.parametrize(
+    ("code", "settings"),
+    [
+        (SCALE.replace("\n", "  # leaklint: ignore[LK101]\n"), ""),
+        (SCALE, "ignore = ['LK101']"),
+        (SCALE, "select = ['LK3']"),
+    ],
+)
+def test_a_silenced_finding_still_fails_its_item(audit, code, settings):
+    section = audit(code + SPLIT + FIT, settings)
+    assert (section.verdict, state(section, "Nothing that")) == ("silenced", FAILS)
+
+
+@pytest.mark.parametrize("settings", ["", "[tool.leaklint]\nignore = ['LK001']"])
+def test_nothing_holds_in_a_notebook_with_an_unread_cell(write, notebook, settings):
+    root = write({"n.ipynb": notebook(HEAD, "X = (", SPLIT + FIT), "pyproject.toml": settings})
+    section = section_of(root / "n.ipynb")
+    assert section.verdict == "unread"
+    assert set(section.states) == {UNSEEN}
+
+
+def test_an_unreadable_helper_is_a_blind_spot(audit):
+    section = audit("from tools import clean\nX = clean(X)\n" + SPLIT + FIT, tools="def clean(:")
+    assert state(section, "Nothing that") is UNSEEN
+
+
+def test_a_leak_in_a_helper_shows_under_both_files(audit, tmp_path):
+    tools = "def fill(X):\n    return X.fillna(X.mean())\n"
+    section = audit("from tools import fill\nX = fill(X)\n" + SPLIT + FIT, tools=tools)
+    assert section.verdict == section_of(tmp_path / "tools.py", tmp_path).verdict == "error"
+    assert ("statistic", 1, "LK105") in drawn(section.audit.experiments[0])
+
+
+def test_the_pattern_to_copy_fails_nothing_and_shows_its_proof():
+    section = section_of(SAMPLES / "pattern_to_copy" / "train.py")
+    held = [check for check, _ in section.checks if check.state is HOLDS]
+    assert (section.verdict, section.states[FAILS], len(held)) == ("clean", 0, 9)
+    assert all(remark.span for check in held for remark in check.remarks)
+    assert pickle.loads(pickle.dumps(section.audit)) == section.audit
+
+
+def test_each_leaking_sample_fails_an_item_and_no_repaired_one_has_a_leak_drawn():
+    for section in sections(run_paths([SAMPLES], Config(), audit=True)):
+        nodes = [node for experiment in section.audit.experiments for node in experiment.nodes]
+        shown = {finding.code for node in nodes for finding in node.leaks + node.flaws}
+        assert nodes[0].stage is Stage.SOURCE and nodes[-1].stage is Stage.SCORE
+        assert shown == {finding.code for finding in section.findings} - {"LK301"}
+        assert bool(section.states[FAILS]) == (section.audit.path.stem == "leaking")
+
+
+def test_forty_steps_and_six_models_fold_into_a_few_nodes(audit):
+    fills = "".join(f"X['c{n}'] = X['c{n}'].fillna(X['c{n}'].mean())\n" for n in range(30))
+    scales = "".join(f"X_train['c{n}'] /= X_train['c{n}'].max()\n" for n in range(10))
+    [experiment] = audit(fills + SPLIT + scales + FIT * 6).audit.experiments
+    assert drawn(experiment) == [
+        ("source", 1),
+        ("statistic", 30, "LK105"),
+        ("split, shuffled", 1),
+        ("statistic", 10),
+        ("model", 6),
+        ("score", 6),
+    ]
+
+
+def test_a_step_crosses_only_the_boundary_that_it_leaks_over(audit):
+    inner = SCALE.replace("X", "X_train") + CV.replace("X, y", "X_train, y_train")
+    split, folds = audit(SPLIT + inner + FIT).audit.experiments
+    assert ("transformer", 1) in drawn(split)
+    assert drawn(folds)[1:4] == [
+        ("one side of a split", 1),
+        ("transformer", 1, "LK102"),
+        ("folds", 1),
+    ]
+
+
+def test_tables_that_are_loaded_apart_start_in_their_own_lanes(audit):
+    code = "model = LogisticRegression().fit(X, y)\nmodel.predict(pd.read_csv('test.csv'))\n"
+    [experiment] = audit(code).audit.experiments
+    sources = [(n.lane, n.entries[0].text) for n in experiment.nodes if n.stage is Stage.SOURCE]
+    assert sources == [(Lane.TRAINING, "`data.csv`"), (Lane.HELD_OUT, "`test.csv`")]
+
+
+def test_a_score_on_training_rows_has_no_held_out_lane(audit):
+    [experiment] = audit("print(LogisticRegression().fit(X, y).score(X, y))\n").audit.experiments
+    assert experiment.held_out is None
+    assert [finding.code for finding in experiment.nodes[-1].flaws] == ["LK202"]

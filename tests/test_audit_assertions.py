@@ -1,0 +1,124 @@
+"""The assertions of the audit page, pasted where it says and run."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from leaklint.config import Config
+from leaklint.report.page.sections import sections
+from leaklint.run.runner import run_paths
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+CONTRACTS = {
+    "entity_overlap": "group = 'patient_id'\nforbidden = ['patient_*']",
+    "passthrough": "forbidden = ['record_id']",
+    "shuffled_time": "time = 'date'",
+}
+MESSAGES = {
+    "row": "a row is shared",
+    "target": "the target is a feature",
+    "columns": "the sides differ in columns",
+}
+
+
+def sample(name, stem):
+    [path] = (SAMPLES / name).glob(f"{stem}.*")
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".py":
+        return text
+    cells = (cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code")
+    lines = "\n".join("".join(cell["source"]) for cell in cells).split("\n")
+    return "\n".join(line for line in lines if not line.startswith(("%", "!")))
+
+
+@pytest.fixture
+def audit(write):
+    def audit(source, contract):
+        root = write({"a.py": source, "pyproject.toml": f"[tool.leaklint.contract]\n{contract}"})
+        [section] = sections(run_paths([root], Config(), audit=True))
+        return section
+
+    return audit
+
+
+@pytest.fixture
+def pasted(audit):
+    def pasted(source, contract=""):
+        lines = source.split("\n")
+        snippets = audit(source, contract).audit.snippets
+        places = [(s.span.end.row if s.after else s.span.start.row - 1, s.code) for s in snippets]
+        for row, code in sorted(places, reverse=True):
+            lines.insert(row, code)
+        return "\n".join(lines)
+
+    return pasted
+
+
+def run(source):
+    exec(compile(source, os.devnull, "exec"), {})
+
+
+@pytest.mark.parametrize("name", sorted(p.parent.name for p in SAMPLES.glob("*/repaired.*")))
+def test_they_pass_on_the_repaired_samples(pasted, name):
+    source = pasted(sample(name, "repaired"), CONTRACTS.get(name, ""))
+    assert (MESSAGES["row"] in source) == ("X_test" in source)
+    run(source)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("entity_overlap", "a patient_id is on both sides"),
+        ("passthrough", "a forbidden column is a feature"),
+        ("shuffled_time", "training runs into the test period"),
+    ],
+)
+def test_they_fail_on_the_samples_that_leak_in_that_way(pasted, name, message):
+    with pytest.raises(AssertionError, match=message):
+        run(pasted(sample(name, "leaking"), CONTRACTS[name]))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("target_encoding", "X = ", "policies = pd.concat([policies] * 2)\nX = ", "row"),
+        ("tfidf", "X_train, X_test,", "reviews[500:] = reviews[:500]\nX_train, X_test,", "row"),
+        ("tuned_on_test", "X_train, X_test,", "X[200:] = X[:200]\nX_train, X_test,", "row"),
+        ("target_encoding", '"postcode", "age"]]', '"postcode", "age", "claimed"]]', "target"),
+        ("look_ahead", "model = ", "X_test = X_test[['trend', 'price']]\nmodel = ", "columns"),
+    ],
+)
+def test_they_fail_when_a_repaired_sample_is_spoiled(pasted, name, old, new, message):
+    source = sample(name, "repaired")
+    assert old in source
+    with pytest.raises(AssertionError, match=MESSAGES[message]):
+        run(pasted(source.replace(old, new, 1)))
+
+
+IN_A_FUNCTION = """\
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.linear_model import LinearRegression
+def main():
+    table = pd.DataFrame({"a": range(8), "b": range(8), COLUMN: [0, 1] * 4})
+    y_fit, y_new, X_fit, X_new = train_test_split(table["b"], table[["a"]], random_state=0)
+    LinearRegression().fit(X_fit, y_fit).score(X_new, y_new)
+main()
+"""
+
+
+def test_a_group_is_looked_up_in_the_table_that_was_split_whatever_its_name(pasted):
+    column = json.dumps('it\'s "{x}"\\')
+    with pytest.raises(AssertionError, match="is on both sides"):
+        run(pasted(IN_A_FUNCTION.replace("COLUMN", column), f"group = {column}"))
+
+
+@pytest.mark.parametrize("name", ["entity_overlap", "scaler"])
+def test_pasting_them_costs_no_item_and_adds_no_finding(audit, pasted, name):
+    contract, source = CONTRACTS.get(name, ""), sample(name, "repaired")
+    before, after = audit(source, contract), audit(pasted(source, contract), contract)
+    # Only with a list of forbidden columns is there all that the item on assertions asks for.
+    assert after.states["holds"] == before.states["holds"] + bool(contract)
+    assert after.findings == []
