@@ -18,7 +18,7 @@ from leaklint.lines import split_lines
 from leaklint.report.frame import frame
 from leaklint.report.terminal import printable
 from leaklint.result import Sources
-from leaklint.runner import run_source
+from leaklint.run.runner import run_source
 from leaklint.source.parse import parse_cell
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ def _part_that_ran(result: ExecutionResult) -> str:
     if result.error_before_exec:
         return ""
     if result.error_in_exec is None:
-        return _if_it_parses(source)
+        return source
     traceback = result.error_in_exec.__traceback__
     if not (traceback and traceback.tb_next):  # The first frame is IPython's own.
         return ""

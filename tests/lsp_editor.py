@@ -129,7 +129,7 @@ def applied(action, uri, text):
     changes = [c for c in action.edit.document_changes if c.text_document.uri == uri]
     edits = [edit for change in changes for edit in change.edits]
     lines = text.splitlines(keepends=True)
-    for edit in reversed(sorted(edits, key=lambda edit: edit.range.start)):
+    for edit in sorted(edits, key=lambda edit: edit.range.start, reverse=True):
         ends = edit.range.start, edit.range.end
         start, end = (sum(map(len, lines[: at.line])) + at.character for at in ends)
         text = text[:start] + edit.new_text + text[end:]

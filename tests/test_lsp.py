@@ -138,10 +138,16 @@ async def test_half_typed_code_is_no_finding_and_hides_none(editor, script, book
     assert [await editor.found(cell) for cell in cells] == [[], [], [("LK101", 0)], []]
 
 
-@pytest.mark.parametrize("killer", ["(" * 20_000, "-" * 100_000 + "1"], ids=["brackets", "signs"])
+@pytest.mark.parametrize(
+    "killer", ["(" * 20_000 + ")" * 20_000, "-" * 100_000 + "1"], ids=["brackets", "signs"]
+)
 async def test_text_that_would_kill_the_parser_does_not(editor, script, leak, killer):
     editor.open(script, killer)
     assert await editor.found(script) == []
+    assert "is not fully checked" in editor.client.messages.pop().message
+    editor.close(script)
+    await editor.found(script)
+    editor.open(script, "")
     editor.replace(script, leak)
     assert await editor.found(script) == [("LK101", 4)]
 
@@ -161,7 +167,7 @@ async def test_hover_keeps_the_users_text_as_text(editor, script):
         script, f"{LOAD}X = StandardScaler().fit_transform(X.drop(columns='{hostile}'))\n{SPLIT}"
     )
     text = (await editor.hover(script, 4, 10)).contents.value
-    assert r"\<img src\=x\>\[a\]\(command\:b\)" in text
+    assert r"\<img src=x>\[a\](command:b)" in text
 
 
 @pytest.mark.parametrize(

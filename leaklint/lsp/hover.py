@@ -12,8 +12,8 @@ from leaklint.report.terminal import printable
 from leaklint.rules import RULES
 
 # Messages quote the user's code between backticks, where Markdown is inert. That code may hold
-# backticks itself, so whatever falls outside a pair is escaped.
-_CODE_OR_PUNCTUATION = re.compile(r"(?P<code>`[^`]+`(?!`))|[!-/:-@\[-`{-~]")
+# backticks itself, so markup outside a pair is escaped. Only markup: Neovim shows the backslashes.
+_CODE_OR_MARKUP = re.compile(r"(?P<code>`[^`]+`(?!`))|[\\`*_\[\]<&$~]|:(?=//)")
 
 
 def hover(view: View, uri: str, position: types.Position) -> types.Hover | None:
@@ -52,4 +52,4 @@ def _fenced(code: str) -> str:
 
 
 def _inert(text: str) -> str:
-    return _CODE_OR_PUNCTUATION.sub(lambda m: m["code"] or f"\\{m[0]}", printable(text))
+    return _CODE_OR_MARKUP.sub(lambda m: m["code"] or f"\\{m[0]}", printable(text))

@@ -1,16 +1,35 @@
 """Sets half-typed statements aside, so that the findings around them stay while the user types."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
 from leaklint.lines import has_code, logical_lines, split_lines
+from leaklint.lsp.buffers import Buffer
 from leaklint.source.parse import parse_cell
+from leaklint.source.recent import parse_cells
 
 # Each one costs a parse or more. Text with more faults than this is not being typed.
 _MOST_FAULTS = 5
 
 
-@lru_cache(maxsize=1024)
+@dataclass(frozen=True)
+class Mended:
+    """`obstacles` are the faults that typing on will not cure, such as a limit of the parser."""
+
+    content: str
+    obstacles: frozenset[str]
+
+
+def mended(buffer: Buffer) -> Mended:
+    # The linter finds these trees in the cache, so a sound cell is still parsed only once.
+    faults = [parsed.fault for parsed in parse_cells(buffer.path, buffer.sources)]
+    sources = (mend(s) if fault else s for s, fault in zip(buffer.sources, faults, strict=True))
+    obstacles = (f.message for f in faults if f and not f.message.startswith("Syntax error"))
+    return Mended(buffer.content(sources), frozenset(obstacles))
+
+
+@lru_cache(maxsize=32)
 def mend(source: str) -> str:
     """Return text that parses, in which all that is left stands where it stood."""
     for _ in range(_MOST_FAULTS + 1):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -11,6 +12,7 @@ from pygls.lsp.server import LanguageServer
 
 from leaklint import __version__
 from leaklint.config import Config
+from leaklint.diagnostic import Diagnostic, Fix
 from leaklint.lsp.actions import quick_fix, suppression
 from leaklint.lsp.buffers import snapshot
 from leaklint.lsp.hover import hover
@@ -83,6 +85,12 @@ class Server(LanguageServer):
             await self._is_current.wait()
         return self._view
 
+    def is_current(self, view: View) -> bool:
+        return self._is_current.is_set() and view is self._view
+
+    async def holds(self, view: View, path: Path, fix: Fix) -> bool:
+        return await self.in_worker(self._session.verify, view.outcome.buffers, path, fix)
+
     async def in_worker(self, function: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.wrap_future(self._worker.submit(function, *arguments))
 
@@ -129,9 +137,13 @@ async def _hover(server: Server, params: types.HoverParams) -> types.Hover | Non
 
 async def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     view = await server.current_view()
+    offers: dict[Fix, Diagnostic] = {}
+    for finding in view.findings_in(params.text_document.uri, params.range):
+        if text := view.text(finding.span):
+            if finding.fix and await server.holds(view, finding.span.path, finding.fix):
+                offers.setdefault(finding.fix, finding)
+            offers.setdefault(await server.in_worker(suppression, finding, text.source), finding)
+    if not server.is_current(view):
+        return []
     versioned = server.client_has("workspace.workspace_edit.document_changes")
-    return [
-        quick_fix(view, finding, suppression(finding, text.source), versioned=versioned)
-        for finding in view.findings_in(params.text_document.uri, params.range)
-        if (text := view.text(finding.span))
-    ]
+    return [quick_fix(view, finding, fix, versioned=versioned) for fix, finding in offers.items()]

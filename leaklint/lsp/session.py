@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leaklint.config import Config
+from leaklint.diagnostic import Fix
 from leaklint.errors import ConfigError
 from leaklint.files import read_bytes
+from leaklint.fix import verify
 from leaklint.linter import lint
 from leaklint.lsp.buffers import Buffers
-from leaklint.lsp.mending import mend
+from leaklint.lsp.mending import Mended, mended
 from leaklint.result import FileResult, Report
-from leaklint.runner import _merge as merge
-from leaklint.runner import _writers_by_reader as writers_by_reader
+from leaklint.run.merge import merge, writers_by_reader
 from leaklint.settings import Settings
 
 _INSTALLED = frozenset({"site-packages", "dist-packages"})
@@ -23,7 +24,7 @@ _Job = tuple[Path, tuple[Path, ...]]
 
 @dataclass(frozen=True)
 class Outcome:
-    """The findings in `buffers`. `errors` are the wrong settings that kept files from a result."""
+    """The findings in `buffers`. `errors` say what kept code from being checked."""
 
     buffers: Buffers = field(default_factory=dict)
     report: Report = field(default_factory=lambda: Report((), {}, 0))
@@ -41,6 +42,7 @@ class _Memo:
     result: FileResult
     stamps: Mapping[Path, Hashable]
     settings: Mapping[Path, Settings]
+    obstacles: frozenset[str]
 
 
 class Session:
@@ -52,12 +54,22 @@ class Session:
 
     def check(self, buffers: Buffers) -> Outcome:
         try:
-            current = _Round(buffers, self._make_config(), self._memos)
-            report = current.report()
+            config = self._make_config()
+            current = _Round(buffers, config, self._memos)
+            results = current.results()
+            self._memos = current.memos
+            return Outcome(buffers, merge(results, config), frozenset(current.errors))
         except ConfigError as error:
             return Outcome(buffers, errors=frozenset({str(error)}))
-        self._memos = current.memos
-        return Outcome(buffers, report, frozenset(current.errors))
+
+    def verify(self, buffers: Buffers, path: Path, fix: Fix) -> bool:
+        """Try a repair on the text as it stands, half-typed statements included."""
+
+        def load(wanted: Path) -> bytes | str:
+            buffer = buffers.get(wanted)
+            return buffer.content(buffer.sources) if buffer else read_bytes(wanted)
+
+        return verify(path, fix, self._make_config(), load)
 
 
 class _Round:
@@ -70,8 +82,9 @@ class _Round:
         self._config = config
         self._before = before
         self._stamps: dict[Path, Hashable] = {}
+        self._mended: dict[Path, Mended] = {}
 
-    def report(self) -> Report:
+    def results(self) -> dict[Path, FileResult]:
         results = {}
         for path in self._buffers:
             try:
@@ -81,7 +94,7 @@ class _Round:
                 self.errors.add(str(error))
         for path, earlier in list(writers_by_reader(results)):
             results[path] = self._result(path, earlier)
-        return merge(results, self._config)
+        return results
 
     def _is_excluded(self, path: Path) -> bool:
         is_installed = not _INSTALLED.isdisjoint(path.parts)
@@ -97,8 +110,9 @@ class _Round:
             # A finding in an imported module answers to that module's settings.
             modules = (each for each in inputs if each == path or each.suffix == ".py")
             settings = {each: self._config.settings_for(each) for each in modules if stamps[each]}
-            memo = _Memo(result, stamps, settings)
+            memo = _Memo(result, stamps, settings, self._mended[path].obstacles)
         self.memos[job] = memo
+        self.errors.update(f"{path.name} is not fully checked. {why}." for why in memo.obstacles)
         return memo.result
 
     def _holds(self, memo: _Memo) -> bool:
@@ -108,8 +122,11 @@ class _Round:
 
     def _load(self, path: Path) -> bytes | str:
         self._stamp(path)  # Taken first, so that a save during the analysis counts as a change.
-        buffer = self._buffers.get(path)
-        return buffer.content(map(mend, buffer.sources)) if buffer else read_bytes(path)
+        if path not in self._buffers:
+            return read_bytes(path)
+        if path not in self._mended:
+            self._mended[path] = mended(self._buffers[path])
+        return self._mended[path].content
 
     def _stamp(self, path: Path) -> Hashable:
         if path not in self._stamps:
