@@ -6,10 +6,13 @@ here, because a large project has many thousands of them to compare.
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
+
+from leaklint.lines import PROSE
 
 _NAMES = r"(?:\((?:[^()#]|#[^\n]*)*+\)|(?:[\w.,* \t]|\\\n)+)"
 _IMPORT = re.compile(rf"import\b(?<!\wimport)(?:[ \t]|\\\n)*({_NAMES})")
@@ -17,6 +20,9 @@ _FROM = re.compile(r".*\bfrom\b[\s\\]*((?:\.\s*)*)([\w.]*)[\s\\]*\Z", re.DOTALL)
 _LONGEST_FROM = 200
 _NOT_A_NAME = re.compile(r"#[^\n]*|\bas\s+\w+")
 _NAME = re.compile(r"\w[\w.]*")
+_ATTRIBUTE = re.compile(r"\.(\w+)")
+_FOLDER_NAMES = re.compile(r"[\w.-]+"), re.compile(r"""[^/\\"']+""")
+_DEEPEST = 6  # how far to go down into folders, since links may form a loop
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,39 +49,66 @@ def imports_of(text: str) -> Iterator[Import]:
 
 
 class Folders:
-    """Lists each folder once."""
+    """Lists each folder once. `read` gives the text of a script."""
 
-    def __init__(self) -> None:
-        self.members = cache(_members)
+    def __init__(self, read: Callable[[str], str | None]) -> None:
+        self._read = read
+        self._members = cache(_members)
+        self.names = cache(self._list_names)
+        self._attributes = lru_cache(maxsize=256)(self._find_attributes)
 
-    def follow(self, imports: Iterable[Import], root: str) -> tuple[set[str], set[str]]:
-        """The scripts that these imports load from `root`, and the packages that they bind."""
+    def load(self, file: str, imports: Sequence[Import], roots: Iterable[str]) -> set[str]:
+        """The scripts that these imports of `file` load, if they start at any of the roots."""
         scripts, packages = set[str](), set[str]()
-        for each in imports:
-            folder: str | None = root
-            for part in each.parts if not each.level else ("__init__", *each.parts):
-                if folder:
-                    scripts.update(self.scripts(folder, part))
-                    folder = folder if part == "__init__" else self.members(folder).get(part)
-            if folder and each.is_bound:
-                packages.add(folder)
-        return scripts, packages
+        for root in roots if imports else ():
+            names = self.names(root)
+            for each in imports:
+                if each.level or each.parts[0] in names:
+                    folder = self._descend(root, each, scripts)
+                    packages.update([folder] if folder and each.is_bound else ())
+        # `package.module` is followed even where nothing imports that module by name.
+        for _ in range(_DEEPEST if packages else 0):
+            used = [(p, name) for p in packages for name in self.names(p) & self._attributes(file)]
+            scripts.update(script for pair in used for script in self._scripts(*pair))
+            packages = {inner for p, name in used if (inner := self._members(p).get(name))}
+        return scripts
 
-    def through(self, packages: set[str], attributes: set[str]) -> Iterator[str]:
-        """`package.module` is followed even where nothing imports that module by name."""
-        for folder in packages:
-            members = self.members(folder)
-            names = attributes.intersection(name.removesuffix(".py") for name in members)
-            yield from (script for name in names for script in self.scripts(folder, name))
-            yield from self.through({members[n] for n in names if n in members}, attributes)
+    def spelled_in(self, file: str, text: str) -> set[str]:
+        """The folders that code may put on `sys.path`: those above it, and all below them that
+        its strings can spell."""
+        strings = " ".join(found for found in PROSE.findall(text.lower()) if found[0] != "#")
+        words = {word for pattern in _FOLDER_NAMES for word in pattern.findall(strings)}
+        found, pending = set(), list(map(str, Path(file).parents))
+        while pending:
+            members = self._members(folder := pending.pop())
+            found.add(folder)
+            if folder.count(os.sep) < file.count(os.sep) + _DEEPEST:
+                pending += {members[word] for word in words & members.keys()} - found
+        return found
 
-    def scripts(self, folder: str, name: str) -> Iterator[str]:
+    def _descend(self, root: str, wanted: Import, scripts: set[str]) -> str | None:
+        """Add the scripts that are run on the way, and return the package at its end."""
+        folder: str | None = root
+        scripts.update(self._scripts(root, "__init__") if wanted.level else ())
+        for part in wanted.parts:
+            if folder:
+                scripts.update(self._scripts(folder, part))
+                folder = self._members(folder).get(part)
+        return folder
+
+    def _scripts(self, folder: str, name: str) -> Iterator[str]:
         """The module of this name, and its package's `__init__.py`."""
-        members = self.members(folder)
+        members = self._members(folder)
         if module := members.get(f"{name}.py"):
             yield module
-        if name in members and (package := self.members(members[name]).get("__init__.py")):
+        if name in members and (package := self._members(members[name]).get("__init__.py")):
             yield package
+
+    def _list_names(self, folder: str) -> frozenset[str]:
+        return frozenset(name.removesuffix(".py") for name in self._members(folder))
+
+    def _find_attributes(self, file: str) -> frozenset[str]:
+        return frozenset(map(str.lower, set(_ATTRIBUTE.findall(self._read(file) or ""))))
 
 
 def _members(folder: str) -> dict[str, str]:

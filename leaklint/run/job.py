@@ -1,16 +1,21 @@
 """One piece of work, and how it is done."""
 
+import symtable
+import sys
+import warnings
 from dataclasses import dataclass
+from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.config import Config
 from leaklint.files import read_bytes
 from leaklint.result import FileResult
-from leaklint.run.relevance import is_plain_python
 
 if TYPE_CHECKING:
     from leaklint.linter import Load
+
+_DEFAULT_RECURSION_LIMIT = 1000
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,16 @@ class Job:
 
 
 def _is_plain(path: Path, load: "Load") -> bool:
+    """Whether Python accepts the script. This takes a tenth of the time of libcst's parser."""
+    limit = sys.getrecursionlimit()
     try:
         content = load(path)
-    except OSError:
+        text = decode_source(content) if isinstance(content, bytes) else content
+        sys.setrecursionlimit(_DEFAULT_RECURSION_LIMIT)  # It decides how deep a tree may be.
+        with warnings.catch_warnings(action="ignore"):
+            symtable.symtable(text, "", "exec")
+    except (OSError, SyntaxError, LookupError, ValueError, RecursionError, MemoryError):
         return False
-    return isinstance(content, bytes) and is_plain_python(content)
+    finally:
+        sys.setrecursionlimit(limit)
+    return True

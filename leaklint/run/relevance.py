@@ -2,10 +2,8 @@
 
 import os
 import re
-import symtable
-import sys
-import warnings
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import decode_source
@@ -18,18 +16,20 @@ from leaklint.run.imports import Folders, Import, imports_of
 from leaklint.run.signs import PACKAGES, Stake, stake_of
 
 _MAX_SCREENED = 2_000_000  # bytes; the limits of the parser decide on a larger script
-_DEFAULT_RECURSION_LIMIT = 1000
-_PACKAGES = frozenset((name,) for name in PACKAGES.split())
+_PACKAGES = frozenset(PACKAGES.split())
 _NOTHING = frozenset[str]()
 _CODE = re.compile(r"LK\d")
-_ATTRIBUTE = re.compile(r"\.(\w+)")
+_EDITS_PATH = re.compile(r"path\.(?:append|insert|extend)|path \+=")
 
 
 @dataclass(frozen=True)
 class _Script:
     stake: Stake
-    imports: frozenset[Import] = frozenset()
-    has_suppression: bool = False
+    is_marked: bool = False  # by a suppression, which may be unused, or by a merge conflict
+    imports: Sequence[Import] = ()  # the absolute ones
+    loads: frozenset[str] = _NOTHING  # the scripts that it imports, whichever file is linted
+    strays: Sequence[Import] = ()  # the imports that are not found from its own place
+    added_roots: frozenset[str] = _NOTHING  # what it may put on `sys.path`
 
 
 class Relevance:
@@ -52,16 +52,15 @@ class _Graph:
 
     def __init__(self, declared: tuple[str, ...]) -> None:
         self._declared = declared
-        self._folders = Folders()
+        self._folders = Folders(_text)
         self._script = cache(self._read)
-        self._near = cache(self._find_near)
-        self._under = cache(self._find_under)
+        self._added = cache(self._find_added)
         self._roots = cache(_roots)
         # The scripts of a folder share a search path: what one walk met, the next need not enter.
         self._settled: dict[str, dict[str, Stake]] = defaultdict(dict)
 
     def stake(self, linted: str) -> Stake:
-        if self._script(linted).has_suppression:  # It may be unused.
+        if self._script(linted).is_marked:
             return Stake.FINDINGS
         home = _folder_of(linted)
         settled, stake, seen, pending = self._settled[home], Stake.NONE, {linted}, [linted]
@@ -71,12 +70,22 @@ class _Graph:
             if stake is Stake.FINDINGS:
                 return stake
             if file not in settled:
-                more = self._roots(home) - self._roots(_folder_of(file))
-                new = self._near(file).union(*(self._under(file, root) for root in more)) - seen
+                new = self._reach(file, home) - seen
                 seen |= new
                 pending += new
         settled.update(dict.fromkeys(seen - settled.keys(), stake))
         return stake
+
+    def _reach(self, file: str, home: str) -> frozenset[str]:
+        """What a script may load when a file in the folder `home` is linted."""
+        script, more = self._script(file), self._roots(home) - self._roots(_folder_of(file))
+        return script.loads.union(self._added(file), self._folders.load(file, script.imports, more))
+
+    def _find_added(self, file: str) -> frozenset[str]:
+        """What may load from folders that the script, or one that it imports, puts on the path."""
+        group = {each: self._script(each) for each in (file, *self._script(file).loads)}
+        roots = _NOTHING.union(*(script.added_roots for script in group.values()))
+        return _NOTHING.union(*(self._folders.load(f, s.strays, roots) for f, s in group.items()))
 
     def _read(self, file: str) -> _Script:
         text = _text(file)
@@ -84,46 +93,19 @@ class _Graph:
             return _Script(Stake.FINDINGS)
         if (stake := stake_of(text)) is Stake.FINDINGS:
             return _Script(stake)
-        imports = frozenset(imports_of(text))
-        if any(not each.level and each.parts[:1] in _PACKAGES for each in imports):
+        imports, roots = set(imports_of(text)), self._roots(_folder_of(file))
+        absolute = [each for each in imports if each.parts and not each.level]
+        if any(each.parts[0] in _PACKAGES for each in absolute):
             return _Script(Stake.FINDINGS)
-        return _Script(stake, imports, "leaklint:" in text or _CODE.search(text) is not None)
-
-    def _find_near(self, file: str) -> frozenset[str]:
-        """What the script's imports load, whichever file is linted."""
-        found = [self._under(file, root) for root in self._roots(_folder_of(file))]
-        relative = [each for each in self._script(file).imports if each.level]
-        for level in {each.level for each in relative}:
-            for root in Path(file).parents[level - 1 : level]:
-                found.append(self._load(file, [e for e in relative if e.level == level], str(root)))
-        return frozenset[str]().union(*found)
-
-    def _find_under(self, file: str, root: str) -> frozenset[str]:
-        members = self._folders.members(root)
-        absolute = (each for each in self._script(file).imports if each.parts and not each.level)
-        here = [e for e in absolute if e.parts[0] in members or f"{e.parts[0]}.py" in members]
-        return self._load(file, here, root) if here else _NOTHING
-
-    def _load(self, file: str, imports: list[Import], root: str) -> frozenset[str]:
-        scripts, packages = self._folders.follow(imports, root)
-        if packages:
-            attributes = set(_ATTRIBUTE.findall((_text(file) or "").lower()))
-            scripts.update(self._folders.through(packages, attributes))
-        return frozenset(scripts)
-
-
-def is_plain_python(content: bytes) -> bool:
-    """Whether Python accepts the script. This takes a fraction of the time of libcst's parser."""
-    limit = sys.getrecursionlimit()
-    try:
-        sys.setrecursionlimit(_DEFAULT_RECURSION_LIMIT)  # It decides how deep a tree may be.
-        with warnings.catch_warnings(action="ignore"):
-            symtable.symtable(decode_source(content), "", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    finally:
-        sys.setrecursionlimit(limit)
-    return True
+        loads = self._folders.load(file, absolute, roots)
+        for level in {each.level for each in imports} - {0}:
+            relative = [each for each in imports if each.level == level]
+            loads |= self._folders.load(file, relative, _above(file, level))
+        found = [self._folders.names(root) for root in roots]
+        strays = [each for each in absolute if not any(each.parts[0] in names for names in found)]
+        added = self._folders.spelled_in(file, text) if _EDITS_PATH.search(text) else ()
+        is_marked = "leaklint:" in text or "\n>>>>>>> " in text or bool(_CODE.search(text))
+        return _Script(stake, is_marked, absolute, frozenset(loads), strays, frozenset(added))
 
 
 def _text(file: str) -> str | None:
@@ -136,6 +118,10 @@ def _text(file: str) -> str | None:
 
 def _folder_of(file: str) -> str:
     return os.path.dirname(file)  # noqa: PTH120
+
+
+def _above(file: str, level: int) -> Iterable[str]:
+    return map(str, Path(file).parents[level - 1 : level])
 
 
 def _roots(folder: str) -> frozenset[str]:

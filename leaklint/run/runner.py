@@ -18,6 +18,7 @@ from leaklint.run.relevance import Relevance
 from leaklint.run.signs import Stake
 
 _BYTES_PER_WORKER = 20_000  # For less, one more process costs more than it saves.
+_SMALL_SCRIPT = 10_000  # bytes; the syntax of such a script costs next to nothing to check
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,12 @@ def run_paths(
     cache = Cache(means.cache, config) if means.cache and not audit else None
     run = partial(_run_jobs, config=config, cache=cache, means=means)
     stake_of = Relevance(config).stake if means.short_cut and not audit else _at_stake
-    stakes = {path: stake_of(path) for path in discover(paths, config)}
+    given = list(paths)
+    stakes = {path: stake_of(path) for path in discover(given, config)}
+    named = set(map(absolute, given))
     first = [Job(path, (), stake < Stake.FINDINGS, audit) for path, stake in stakes.items()]
-    results = dict(run(first))
+    results = dict.fromkeys(stakes, FileResult())
+    results.update(run([job for job in first if _is_worth_running(job, named)]))
     if any(result.reads or result.writes for result in results.values()):
         results.update(run([Job(path) for path, stake in stakes.items() if stake is Stake.DATA]))
     # Only now is it known who writes the data that each file reads.
@@ -90,6 +94,10 @@ def _compute(
     # The longest first, so that no worker is left alone with one at the end.
     jobs.sort(key=lambda job: (job.nothing_at_stake, -sizes[job]))
     yield from in_workers(work, jobs, min(workers, 1 + sum(sizes.values()) // _BYTES_PER_WORKER))
+
+
+def _is_worth_running(job: Job, named: set[Path]) -> bool:
+    return not job.nothing_at_stake or job.path in named or _size(job.path) < _SMALL_SCRIPT
 
 
 def _at_stake(path: Path) -> Stake:
