@@ -78,14 +78,14 @@ def _leak(program: Program, evidence: Evidence, call: ast.Call, found: list[Cros
 
 
 def _trains_on_head(boundary: Boundary) -> bool:
-    cuts = [c for c in boundary.train.conditions if isinstance(c.cut, OnPosition)]
-    return bool(cuts) and isinstance(cuts[-1].side, Interval) and not cuts[-1].side.low
+    sides = (c.side for c in boundary.train.conditions if isinstance(c.cut, OnPosition))
+    return any(isinstance(side, Interval) and not side.low for side in sides)
 
 
 def _earlier_fit(evidence: Evidence, fact: Fact, boundaries: list[Boundary]) -> Fact | None:
     own = (f for f in evidence.trace.facts if f.owner == fact.owner and f.serial < fact.serial)
     last = max(own, key=lambda earlier: earlier.serial, default=None)
-    is_training = last and all(last.rows.overlaps(boundary.train) for boundary in boundaries)
+    is_training = last and any(last.rows.overlaps(boundary.train) for boundary in boundaries)
     return last if last and is_training and not last.rows.overlaps(fact.rows) else None
 
 
