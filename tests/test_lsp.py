@@ -157,7 +157,8 @@ async def test_hover_explains_the_finding(editor, script, leak):
     text = (await editor.hover(script, 4, 10)).contents.value
     assert text.startswith("**LK101 fit-before-split**")
     assert "- `train_test_split(X)`" in text
-    assert "```python\nX_train = " in text
+    advice = text.split("```")[1]
+    assert advice.startswith("python\n") and "\nX_test = " in advice
     assert await editor.hover(script, 3, 10) is None
 
 
