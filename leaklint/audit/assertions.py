@@ -23,7 +23,7 @@ _FOREIGN_SPLITS = ("randomSplit", "random_split")
 _ROWS_OF = """\
 def rows_of(table):
     dense = table.toarray() if hasattr(table, "toarray") else table
-    return set(map(repr, np.asarray(dense).tolist()))
+    return {str(row) for row in np.asarray(dense).tolist()}
 """
 
 
