@@ -113,8 +113,9 @@ def stacked(tables: Sequence[Data]) -> Data:
     filled = [table for table in tables if table.rows.certainty is not Certainty.BLANK] or [owner]
     segments = [rows for table in filled for rows in table.segments or [table.rows]]
     per_row = [table.rows for table in filled if table.grain is not Grain.SUMMARY]
-    whole = reduce(either, filled)
-    return (as_examples(whole) if owner.is_per_row else whole).but(
+    if owner.is_per_row and all(table.grain is Grain.SUMMARY or table.formed for table in filled):
+        filled = [as_examples(table) for table in filled]
+    return reduce(either, filled).but(
         rows=Rows.union(per_row or [table.rows for table in filled]),
         grain=Grain.ROWS if owner.is_per_row else owner.grain,
         shape=owner.shape,
