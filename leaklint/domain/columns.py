@@ -147,24 +147,26 @@ class Column(NamedTuple):
         gone = frozenset(names)
 
         def less(origins: frozenset[Origin]) -> frozenset[Origin]:
-            # One remainder for each source, or every branch would double their number.
-            absent: dict[tuple[Source, int], frozenset[Hashable]] = {}
-            for o in origins:
-                if isinstance(o, Remainder):
-                    absent[o[:2]] = absent.get(o[:2], o.without) & o.without
             return frozenset(
                 [o for o in origins if isinstance(o, Named) and o.name not in gone]
-                + [Remainder(*key, names | gone) for key, names in absent.items()]
+                + [Remainder(*key, names | gone) for key, names in _absent(origins).items()]
             )
 
         return self._replace(origins=less(self.origins), holds=less(self.holds), identity=None)
 
 
+def _absent(origins: frozenset[Origin]) -> dict[tuple[Source, int], frozenset[Hashable]]:
+    """One remainder for each source, or every branch would multiply their number."""
+    absent: dict[tuple[Source, int], frozenset[Hashable]] = {}
+    for o in origins:
+        if isinstance(o, Remainder):
+            absent[o[:2]] = absent.get(o[:2], o.without) & o.without
+    return absent
+
+
 def _common(first: frozenset[Origin], second: frozenset[Origin]) -> frozenset[Origin]:
-    remainders = (
-        a._replace(without=a.without | b.without)
-        for a in first
-        for b in second
-        if isinstance(a, Remainder) and isinstance(b, Remainder) and a.key == b.key
-    )
+    if first == second:
+        return first
+    mine, theirs = _absent(first), _absent(second)
+    remainders = (Remainder(*key, mine[key] | theirs[key]) for key in mine.keys() & theirs.keys())
     return (first & second).union(remainders)

@@ -57,7 +57,8 @@ def construct(cls: Class, call: Call) -> Instance:
     bases = (base for ancestor in cls.lineage for base in ancestor.bases)
     for base in (base for base in bases if isinstance(base, External)):
         if effect := call.flow.library.function(base.name):
-            built = effect(call.having() if initializer else call)
+            own = call.but(name=base.name.rpartition(".")[2])
+            built = effect(own.having() if initializer else own)
             instance.base = built if isinstance(built, Foreign) else instance.base
     if isinstance(initializer, Function):
         call_function(initializer, call.but(args=[instance, *call.args]))

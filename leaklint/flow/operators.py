@@ -16,7 +16,7 @@ from leaklint.domain.facts import Kind, Role
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Scored, Scoring
 from leaklint.flow import branches, containers, convert, tables
-from leaklint.flow.limits import MAX_TEXT
+from leaklint.flow.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.flow.site import NodeSite
 from leaklint.flow.values import (
     NONE,
@@ -139,7 +139,7 @@ def _on_lists(flow: Interpreter, name: str, left: Items, right: Value) -> Value 
         containers.extend(flow, result, right)
         return result
     if name == "Multiply":
-        if any(isinstance(item, Table) for item in left.items):
+        if len(left.items) < MAX_CONSTANTS and any(isinstance(item, Table) for item in left.items):
             return Items(left.items * 2)
         return Items(more=convert.join(left.members) if left.members else None)
     if name == "Subtract" and isinstance(right, Items) and convert.as_data(right) is None:
