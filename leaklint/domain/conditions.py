@@ -57,6 +57,10 @@ class Condition(NamedTuple):
     def one_of(cut: Hashable, *values: Hashable) -> Condition:
         return Condition(cut, frozenset(values))
 
+    @property
+    def asks_if_missing(self) -> bool:
+        return self.side == frozenset({None})
+
     def complement(self) -> Condition:
         if isinstance(self.cut, Cut) and self.cut.sides == 2 and not self.negated:
             return self.cut.side(1 if 0 in self.side else 0)

@@ -148,7 +148,7 @@ class Rows:
     @property
     def classes(self) -> frozenset[Hashable]:
         """The columns on whose values these rows were picked."""
-        cuts = (condition.cut for condition in self.conditions)
+        cuts = (c.cut for c in self.conditions if not c.asks_if_missing)
         return frozenset(cut.column for cut in cuts if isinstance(cut, OnColumn))
 
     def where(self, *conditions: Condition) -> Rows:

@@ -188,7 +188,8 @@ class _Case:
                 is_unknown = not targets and bool(self.mark.about)
                 return is_unknown or self._is_about_target
             case Kind.STATISTIC:
-                return bool(targets & {*fact.groups, *fact.rows.classes})
+                classes = fact.rows.classes - self.use.rows.classes
+                return bool(targets & {*fact.groups, *classes})
         return False
 
     def _balances(self) -> bool:

@@ -35,7 +35,12 @@ if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
 
 ALL = Slice(NONE, NONE)
-_SIDE = re.compile(r"(?:[xy]_)?(train|test|val|valid|validation)", re.IGNORECASE)
+# The key of a whole table, as `X_test` and `train_df` are and `test_score` is not.
+_SIDE = re.compile(
+    r"""(?:(?P<array>[xy])_?|df_|data_)?(?P<side>train|test|val)(?:ing|id|idation)?
+    (?(array)(?:[_\d]\w*)?|(?:_?(?:[xy]|df|data|set|features|labels|images|inputs|targets))?)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -139,7 +144,7 @@ def _named_side(data: Data, key: Value) -> Data | None:
     """`parts["test"]`, where nothing else is known of `parts`."""
     name = convert.literal(key)
     if isinstance(name, str) and data.shape is Shape.UNKNOWN and (match := _SIDE.fullmatch(name)):
-        side = Condition.one_of(data.rows.sources[:1], match[1].lower()[:3])
+        side = Condition.one_of(data.rows.sources[:1], match["side"].lower())
         return convert.piece(data, hash(name)).but(rows=data.rows.where(side))
     return None
 

@@ -95,7 +95,9 @@ def samples(call: Call) -> Value:
     data = call.input
     share = call.literal(None, "frac", "fraction")
     repeats = call.literal(None, "replace", "with_replacement", "withReplacement") is True
-    if (share == 1 and not repeats) or data.grain is Grain.SUMMARY:
+    count = call.data(1, "n")
+    takes_all = share == 1 or (count is not None and count.term == tables.length_term(data))
+    if (takes_all and not repeats) or data.grain is Grain.SUMMARY:
         return Table(reductions.ungrouped(data).but(segments=()))
     cut = Cut()
     if not repeats:

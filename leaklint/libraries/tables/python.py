@@ -102,7 +102,7 @@ STANDARD_LIBRARY = LibraryTable(
         **each("sys.path.append sys.path.insert", paths.extends_import_path),
         "os.chdir": paths.moves,
         "pickle.dump": files.saves(what=0, where=1),
-        "pickle.load": files.restores,
+        **each("pickle.load pickle.loads", files.restores),
         "random.seed": seeds,
         "random.shuffle": passing.nothing,
         **each("random.sample random.choices random.choice", rows.chooses),
