@@ -23,7 +23,8 @@ def unknown(call: Call) -> Value:
 
 
 def _passed_through(call: Call) -> Table:
-    given = operands(call)
+    values = (value for value in call.values if not _is_own_model(value))
+    given = [data for value in values if (data := convert.as_data(value))]
     _may_evaluate(call, [value.data for value in call.values if isinstance(value, Table)])
     known = [data for data in given if not data.is_opaque]
     if not any(data.grain is not Grain.SUMMARY or data.marks for data in known):
@@ -33,6 +34,11 @@ def _passed_through(call: Call) -> Table:
     content = result.content if result.content is Content.NAMES else Content.VALUES
     inputs = [data for data in known if data.grain is Grain.ROWS]
     return Table(result.but(shape=shape, content=content, window=Window.ALL), inputs=inputs)
+
+
+def _is_own_model(value: Value) -> bool:
+    """An object of the user's that holds a model is no table, though it may keep its rows."""
+    return isinstance(value, Instance) and bool(of_kind(convert.marks_of(value), Kind.MODEL))
 
 
 def _fresh(call: Call, given: list[Data]) -> Table:
