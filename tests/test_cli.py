@@ -1,33 +1,21 @@
 """The command, as a user runs it."""
 
-import json
 import os
 import subprocess
 import sys
 from contextlib import suppress
 
 import pytest
-from click.testing import CliRunner
+from command import COMMAND, places, run
 
 from leaklint import __version__
-from leaklint.cli import main
 from leaklint.rules import RULES
 
-COMMAND = [sys.executable, "-m", "leaklint"]
 BROKEN = "x = (\n"
 PASSTHROUGH = """\
 from sklearn.compose import ColumnTransformer
 ColumnTransformer([], remainder="passthrough")
 """
-
-
-def run(*arguments, stdin=None):
-    return CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
-
-
-def places(*arguments, stdin=None):
-    found = json.loads(run("--output-format", "json", *arguments, stdin=stdin).stdout)
-    return [(d["code"], d["filename"], d["cell"], d["location"]["row"]) for d in found]
 
 
 def test_a_leak_gets_a_frame_and_a_summary(write, leak):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from leaklint import Diagnostic, Position, Span
+from leaklint import Diagnostic, Position, Span, lint_source
 from leaklint.source import read_document
 from leaklint.suppression import suppressions
 
@@ -56,3 +56,19 @@ def test_reach(source, rows):
 def test_only_a_file_comment_reaches_other_cells(notebook):
     assert not is_silenced(notebook("a  # leaklint: ignore", "b"), 1, cell=2)
     assert is_silenced(notebook("# leaklint: ignore-file", "b"), 1, cell=2)
+
+
+@pytest.mark.parametrize(
+    ("comment", "options", "unused"),
+    [
+        ("# leaklint: ignore[LK101]", {}, True),
+        ("# noqa: LK101", {}, True),
+        ("# noqa: E501", {}, False),
+        ("# leaklint: ignore[LK101]", {"ignore": ["LK101"]}, False),
+    ],
+)
+def test_an_unused_comment_is_reported_on_request(leak, comment, options, unused):
+    source = leak.replace("transform(X)", "transform(X)  # noqa: LK101") + f"x = 1  {comment}\n"
+    assert lint_source(source, **options) == []
+    found = lint_source(source, select=["LK1", "LK002"], **options)
+    assert [(d.code, d.span.start.row) for d in found] == [("LK002", 7)] * unused

@@ -30,8 +30,12 @@ def summary(report: Report) -> str:
     if not report.file_count:
         return "No Python scripts or notebooks to lint.\n"
     checked = _count(report.file_count, "file")
+    accepted = f"The baseline accepts {_count(report.accepted, 'finding')}.\n" * bool(
+        report.accepted
+    )
     if not report.diagnostics:
-        return f"{paint('No leaks found', 'green')} in {checked}.\n"
+        verdict = "No new leaks found" if accepted else "No leaks found"
+        return f"{paint(verdict, 'green')} in {checked}.\n{accepted}"
     levels = Counter(diagnostic.level for diagnostic in report.diagnostics)
     found = " and ".join(
         paint(_count(levels[level], level), colour)
@@ -45,7 +49,7 @@ def summary(report: Report) -> str:
             f"{paint(_count(fixable, 'finding'), 'green')} can be repaired with `--fix`. "
             "See the changes first with `--diff`.\n"
         )
-    return text
+    return text + accepted
 
 
 def _count(number: int, noun: str) -> str:

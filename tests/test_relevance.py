@@ -1,0 +1,73 @@
+"""The short cut passes over scripts that cannot matter, and never changes a finding."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from test_specs import examples
+
+from leaklint.config import Config, Overrides
+from leaklint.libraries.tables import TABLES, sklearn
+from leaklint.run.relevance import Relevance
+from leaklint.run.runner import Means, run_paths
+from leaklint.run.signs import PACKAGES, Stake, stake_of
+from leaklint.selection import Selection
+
+ROOT = Path(__file__).parent.parent
+# They compute, draw or save, but neither hold rows out nor fit anything.
+HARMLESS = """numpy cupy jax scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
+    joblib dill cloudpickle skops tqdm fancyimpute missingpy"""
+
+
+def both_ways(path):
+    config = Config(Overrides(Selection(("ALL",))))
+    return [run_paths([path], config, means=Means(short_cut=on)) for on in (True, False)]
+
+
+@pytest.mark.parametrize("folder", ["tests/cases", "samples"])
+def test_the_cases_give_the_same_findings(folder):
+    quick, full = both_ways(ROOT / folder)
+    assert quick == full
+
+
+def test_the_specifications_give_the_same_findings_without_their_imports(write):
+    sources = (example.values[0] for example in examples())
+    bare = (re.sub(r"(?m)^(import|from) .*\n", "", source) for source in sources)
+    quick, full = both_ways(write({f"{n}.py": source for n, source in enumerate(bare)}))
+    assert quick == full
+
+
+def test_every_library_with_a_table_is_accounted_for():
+    packages = {package for table in TABLES for package in table.packages}
+    assert packages - {*PACKAGES.split(), *HARMLESS.split(), *sys.stdlib_module_names} == set()
+
+
+def test_every_boundary_is_a_sign_without_its_import():
+    searches = [name for name in sklearn.BOUNDARIES if "Search" in name]  # which need a `fit`
+    unseen = [name for name in sklearn.BOUNDARIES if stake_of(f"{name}(a, b)") < Stake.FINDINGS]
+    assert unseen == searches
+
+
+@pytest.mark.parametrize(
+    ("files", "stake"),
+    [
+        ({"a.py": "import json\nprint('a train of thought in a sentence')  # fit()"}, Stake.NONE),
+        ({"a.py": "import numpy as np\nnp.load('a.npy')"}, Stake.DATA),
+        ({"a.py": "import b", "b.py": "import a, c", "c.py": "import sklearn"}, Stake.FINDINGS),
+        (
+            {"a.py": "from p import b", "p/b.py": "from .c import *", "p/c.py": "m.fit(x)"},
+            Stake.FINDINGS,
+        ),
+        (
+            {"a.py": "import sys\nsys.path.append('lib')\nimport b", "lib/b.py": "m.fit(x)"},
+            Stake.FINDINGS,
+        ),
+        (
+            {"a.py": "cut(x)", "pyproject.toml": "tool.leaklint.splitters = ['acme.cut']"},
+            Stake.FINDINGS,
+        ),
+    ],
+)
+def test_what_is_at_stake(write, files, stake):
+    assert Relevance(Config()).stake(write(files) / "a.py") == stake
