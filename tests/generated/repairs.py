@@ -1,4 +1,4 @@
-"""Holds repairs against the experiment. `python -m tests.generated.repairs COUNT` tries that many."""
+"""Holds repairs against the experiment: `python -m tests.generated.repairs COUNT`."""
 
 import contextlib
 from collections import Counter

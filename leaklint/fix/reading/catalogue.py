@@ -29,6 +29,9 @@ TEXT = Traits("vectorizer", Columns.LEARNED)
 ENCODER = Traits("encoder", Columns.LEARNED)
 COMPOSITE = Traits("preprocessor", Columns.LEARNED, random=True)
 
+# These refuse to transform a negative number.
+NEED_POSITIVES = ("NMF", "LatentDirichletAllocation", "AdditiveChi2Sampler")
+
 STEPS = {
     **each(
         "StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer", Traits("scaler")

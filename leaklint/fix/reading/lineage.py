@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from leaklint.fix.reading.catalogue import Columns
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.steps import Step, rows_of, step_at
-from leaklint.fix.reading.syntax import Unsafe, argument, method, receiver, require
+from leaklint.fix.reading.syntax import Unsafe, argument, method, reads_in, receiver, require
+
+_FLOAT = re.compile(r"""(\w+\.|['"])?float\d*['"]?""")
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,10 @@ def _link(program: Program, node: ast.expr) -> Link | None:
         if not isinstance(binding, ast.Name) or program.changes(node, binding, node):
             return None
         match program.statement(binding):
-            case ast.Assign(targets=[ast.Name()], value=value):
+            case (
+                ast.Assign(targets=[ast.Name()], value=value)
+                | ast.AnnAssign(value=ast.expr() as value)
+            ):
                 return Link(node, value) if program.is_after(binding, node) else None
             case ast.Assign(targets=[ast.Tuple(elts=[rows, ast.Name()])], value=value):
                 step = step_at(program, value) if rows is binding else None
@@ -82,6 +89,11 @@ def _unwrapped(program: Program, node: ast.expr) -> ast.expr | None:
         return None
     if method(node) in ("toarray", "todense", "to_numpy", "copy") and not node.args:
         return None if node.keywords else receiver(node)
+    if method(node) == "astype" and len(node.args) == 1 and not node.keywords:
+        return receiver(node) if _FLOAT.fullmatch(program.code(node.args[0])) else None
+    if method(node) in ("ravel", "flatten") and (step := step_at(program, receiver(node))):
+        is_column = ast.unparse(step.input).endswith(".reshape(-1, 1)")
+        return step.call if is_column and step.traits.columns is Columns.SAME else None
     keywords = {keyword.arg for keyword in node.keywords}
     if is_frame(program, node) and len(node.args) <= 1 and keywords <= {"data", "columns", "index"}:
         return argument(node, 0, "data")
@@ -110,6 +122,9 @@ def raw_labels(program: Program, chain: Lineage, labels: ast.expr | None) -> ast
 
     Each step must have been fitted on the very rows that it is applied to, and on these labels.
     """
+    made_here = {name for statement in statements(program, chain) for name in outputs(statement)}
+    sources = (program.reaching(read.id, read) for read in reads_in(chain.root))
+    require(all(map(made_here.isdisjoint, sources)), "raw rows that no earlier pass has made")
     for step in reversed(chain.steps):
         is_own = step.fit is step.call or program.is_same(rows_of(step.fit), step.input)
         require(is_own, "a step that is fitted on its own input")

@@ -44,7 +44,7 @@ class Program(Names):
         self, name: ast.Name, since: ast.AST, until: ast.AST, without: Collection[ast.AST] = ()
     ) -> list[ast.AST]:
         """The changes to a variable's value that may come between two places, in either order."""
-        scope = self.scope(since)
+        scope = self.home(since) if isinstance(since, ast.arg) else self.scope(since)
         ends = self.moments(until, scope)
         start = self.takes_effect(since)
         offsets = [start, *(self.last_chance(end, start) for end in ends or ())]
@@ -127,13 +127,13 @@ class Program(Names):
                     yield list(map(self._variable, self._sharing(target))), value
                 case ast.Call() if functions := self._functions(node):
                     for function, given in product(functions, _arguments(node)):
-                        takers = self.parameters_for(function, node, given)
+                        takers = self._takers(function, node, given)
                         yield [(self.home(p), p.arg) for p in takers], given
                 case ast.Call() if method(node) == "append":
                     holders = list(map(self._variable, self._sharing(receiver(node))))
                     yield from ((holders, given) for given in node.args)
 
-    def parameters_for(self, function: ast.AST, call: ast.Call, given: ast.expr) -> list[ast.arg]:
+    def _takers(self, function: ast.AST, call: ast.Call, given: ast.expr) -> list[ast.arg]:
         """The parameters that an argument may go to."""
         if isinstance(function, ast.FunctionDef) and not method(call) and is_spelled_out(call):
             signature = function.args
@@ -142,6 +142,11 @@ class Program(Names):
             if found := [p for place, p in pairs if argument(call, place, p.arg) is given]:
                 return found
         return [node for node in ast.walk(function) if isinstance(node, ast.arg)]
+
+    def argument_for(self, parameter: ast.arg, call: ast.Call) -> ast.expr | None:
+        function = self.home(parameter)
+        found = (a for a in _arguments(call) if self._takers(function, call, a) == [parameter])
+        return next(found, None)
 
     def _sharing(self, node: ast.AST | None) -> Iterator[ast.Name]:
         """The variables whose memory this value may share."""

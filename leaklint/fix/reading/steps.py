@@ -3,7 +3,14 @@
 import ast
 from dataclasses import dataclass, replace
 
-from leaklint.fix.reading.catalogue import COMPOSITE, ENCODER, STEPS, Columns, Traits
+from leaklint.fix.reading.catalogue import (
+    COMPOSITE,
+    ENCODER,
+    NEED_POSITIVES,
+    STEPS,
+    Columns,
+    Traits,
+)
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.syntax import (
     argument,
@@ -77,13 +84,21 @@ def fits_of(program: Program, maker: ast.expr) -> list[ast.Call]:
     for mention in mentions(program, maker):
         name, call = program.attribute(mention), program.called(mention)
         is_saved = program.library_name(program.taker(mention), "joblib", "pickle") == "dump"
-        is_piped = _is_piped(program, mention)
-        require(name or is_saved or is_piped or is_shown(program, mention), "a step kept at hand")
+        is_safe = is_saved or _is_piped(program, mention) or _is_returned(program, mention, maker)
+        require(name or is_safe or is_shown(program, mention), "a step kept at hand")
         is_set = not isinstance(getattr(program.parent[mention], "ctx", ast.Load()), ast.Load)
         require(name not in ("partial_fit", "set_params") and not is_set, "fixed settings")
         if name.startswith("fit"):
             found.append(require(call, "a fit that is called on the spot"))
     return found
+
+
+def _is_returned(program: Program, mention: ast.AST, maker: ast.expr) -> bool:
+    """Whether the function that made it is done with it."""
+    while isinstance(program.parent[mention], ast.Tuple | ast.List | ast.Dict):
+        mention = program.parent[mention]
+    is_own = program.scope(mention) is program.scope(maker)
+    return is_own and isinstance(program.parent[mention], ast.Return)
 
 
 def _is_piped(program: Program, mention: ast.AST) -> bool:
@@ -145,6 +160,11 @@ def traits_of(program: Program, maker: ast.expr) -> Traits | None:
     is_plain = setting("copy", default=True) is True and not setting("prefit")
     if not (is_plain and is_tolerant and isinstance(counts, str | float | None)):
         return None
+    # Held-out rows can fall below the least training value.
+    if program.library_name(maker, "sklearn") == "MinMaxScaler" and not setting("clip"):
+        called = {program.library_name(call, "sklearn") for call in program.calls}
+        if not called.isdisjoint(NEED_POSITIVES):
+            return None
     if traits is COMPOSITE:
         return traits if _has_known_parts(program, maker) else None
     size = setting("n_components", position=0)

@@ -121,9 +121,8 @@ class Syntax:
         return self.line_starts[firsts[index - 1]], self.line_starts[firsts[index]] - 1
 
     def span(self, start: int, end: int) -> Span:
-        cell, first = [(c, row) for c, row in self._first_rows.items() if row <= self.row(start)][
-            -1
-        ]
+        begun = [(cell, row) for cell, row in self._first_rows.items() if row <= self.row(start)]
+        cell, first = begun[-1]
 
         def position(offset: int) -> Position:
             row = self.row(offset)

@@ -4,9 +4,10 @@ import ast
 
 from leaklint.fix.reading.catalogue import STEPS
 from leaklint.fix.reading.program import Program
-from leaklint.fix.reading.syntax import argument, method, receiver
+from leaklint.fix.reading.syntax import argument, method, receiver, words
 
 _MAKE_FRAMES = ("read_", "DataFrame", "Series", "get_dummies", "concat", "merge")
+_MAKE_ARRAYS = words("array asarray loadtxt genfromtxt vstack hstack concatenate")
 _KEEP_PANDAS = frozenset({"drop", "dropna", "fillna", "copy", "astype", "select_dtypes", "rename"})
 _ONLY_PANDAS = frozenset({"columns", "iloc", "loc", "head", "describe"})
 _ITERATORS = frozenset({"map", "filter", "zip", "iter", "open", "set"})
@@ -39,34 +40,30 @@ def is_array(program: Program, node: ast.expr) -> bool:
         case ast.Attribute(attr="data" | "target"):
             return _is_dataset(program, program.value(node.value))
         case ast.Call() if method(node) in ("transform", "fit_transform"):
-            is_default = not any(
-                word in program.text for word in ("set_output", "transform_output")
-            )
             maker = program.library_name(program.value(receiver(node)), "sklearn")
-            return is_default and maker in STEPS
+            return steps_give_arrays(program) and maker in STEPS
         case ast.Subscript():
             return is_array(program, node.value)
         case ast.Call() if method(node) in ("to_numpy", "toarray"):
             return True
         case ast.Call():
-            makers = (
-                "array",
-                "asarray",
-                "loadtxt",
-                "genfromtxt",
-                "vstack",
-                "hstack",
-                "concatenate",
-            )
             is_random = program.dotted(node.func).startswith("numpy.random.")
-            return is_random or program.library_name(node, "numpy") in makers
+            return is_random or program.library_name(node, "numpy") in _MAKE_ARRAYS
     return False
+
+
+def steps_give_arrays(program: Program) -> bool:
+    return not any(word in program.text for word in ("set_output", "transform_output"))
 
 
 def _is_dataset(program: Program, call: ast.AST | None) -> bool:
     name = program.library_name(call, "sklearn")
     is_own = isinstance(call, ast.Call) and "sklearn.datasets" in program.dotted(call.func)
     return is_own and name.startswith(("make_", "load_")) and "as_frame" not in ast.unparse(call)  # type: ignore[arg-type]
+
+
+def is_split(program: Program, call: ast.AST | None) -> bool:
+    return program.library_name(call, "sklearn") == "train_test_split"
 
 
 def can_be_split(program: Program, node: ast.expr) -> bool:

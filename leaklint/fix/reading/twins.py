@@ -1,31 +1,50 @@
 """Whether two tables have the same columns, so that a step fitted on one takes the other."""
 
 import ast
+from itertools import product
 
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.steps import step_at
-from leaklint.fix.reading.syntax import words
-from leaklint.fix.reading.tables import column_names, picked_columns
+from leaklint.fix.reading.syntax import argument, is_spelled_out, method, receiver, words
+from leaklint.fix.reading.tables import column_names, is_split, picked_columns
+
+# Any other call may make its columns from the values, as `get_dummies` does.
+_KEEP_COLUMNS = words(
+    """drop fillna astype copy reshape to_numpy toarray array asarray log1p DataFrame concat hstack
+    reset_index"""
+)
 
 
 def are_twins(program: Program, a: ast.AST, b: ast.AST) -> bool:
-    """They are if both are made in the same way from the sides of one split."""
-    if isinstance(a, ast.Name) and isinstance(b, ast.Name):
-        return _variables(program, a, b)
+    """They are if both are made in the same way from rows of one table."""
+    ours, theirs = _forebears(program, a), _forebears(program, b)
+    if any(x is y or _is_one_variable(program, x, y) for x, y in product(ours, theirs)):
+        return True
+    a, b = ours[-1], theirs[-1]
     if (first := picked_columns(a)) and (second := picked_columns(b)):
         is_listed = column_names(program, first[1]) is not None
         if is_listed and program.is_same(first[1], second[1]):
             return True
     if (one := step_at(program, a)) and (other := step_at(program, b)):
         return one.fit is other.fit
-    return (
-        type(a) is type(b)
-        and all(
-            _fields(program, x, y)
-            for (_, x), (_, y) in zip(ast.iter_fields(a), ast.iter_fields(b), strict=True)
-        )
-        and not _makes_columns(a)
-    )
+    if type(a) is not type(b) or isinstance(a, ast.Name):
+        return False
+    if isinstance(a, ast.Call) and method(a) not in _KEEP_COLUMNS:
+        return False
+    fields = zip(ast.iter_fields(a), ast.iter_fields(b), strict=True)
+    return all(_fields(program, x, y) for (_, x), (_, y) in fields)
+
+
+def is_as_loaded(program: Program, table: ast.AST) -> bool:
+    """Whether it has columns of a file, in the order of that file, and no others."""
+    table = _forebears(program, table)[-1]
+    if method(table) in ("drop", "fillna", "astype"):
+        return is_as_loaded(program, receiver(table))
+    return program.library_name(table, "pandas").startswith("read_")
+
+
+def _is_one_variable(program: Program, a: ast.AST, b: ast.AST) -> bool:
+    return isinstance(a, ast.Name) and program.is_same(a, b)
 
 
 def _fields(program: Program, a: object, b: object) -> bool:
@@ -34,50 +53,52 @@ def _fields(program: Program, a: object, b: object) -> bool:
     return are_twins(program, a, b) if isinstance(a, ast.AST) and isinstance(b, ast.AST) else a == b
 
 
-_KEEP_COLUMNS = words(
-    """drop fillna astype copy reshape to_numpy toarray array asarray log1p DataFrame concat hstack
-    reset_index"""
-)
+def _forebears(program: Program, table: ast.AST) -> list[ast.AST]:
+    """The table, and those with the same columns from which its rows were taken."""
+    found = [table]
+    while (earlier := _parent_table(program, found[-1])) and earlier not in found:
+        found.append(earlier)
+    return found
 
 
-def _makes_columns(node: ast.AST) -> bool:
-    """Any other call may make its columns from the values, as `get_dummies` does."""
-    return isinstance(node, ast.Call) and getattr(node.func, "attr", "") not in _KEEP_COLUMNS
-
-
-def _variables(program: Program, a: ast.Name, b: ast.Name) -> bool:
-    first, second = program.sole(a), program.sole(b)
-    if first is second:
-        return program.is_same(a, b)
-    if (
-        not first
-        or not second
-        or _is_reshaped(program, a, first)
-        or _is_reshaped(program, b, second)
-    ):
-        return False
-    if (one := program.assigned(first)) and (other := program.assigned(second)):
-        if all(isinstance(value, ast.Subscript) for value in (one, other)):
-            tables = [_rows_from(value) for value in (one, other)]
-            if program.is_same(*tables):
-                return True
-        return are_twins(program, one, other)
-    match program.statement(first):
-        case ast.Assign(targets=[ast.Tuple(elts=sides)], value=call) if second in sides:
-            is_split = program.library_name(call, "sklearn") == "train_test_split"
-            places = [i for i, side in enumerate(sides) if side in (first, second)]
-            return is_split and len({place // 2 for place in places}) == 1 < len(places)
-    return False
-
-
-def _rows_from(node: ast.AST) -> ast.expr | None:
-    """The table in `table[a:b]` or `table.iloc[a:b]`."""
+def _parent_table(program: Program, node: ast.AST) -> ast.expr | None:
     match node:
-        case ast.Subscript(value=ast.Attribute(value=table, attr="iloc"), slice=ast.Slice()):
+        case ast.Name() if binding := program.sole(node):
+            return None if _is_reshaped(program, node, binding) else _given(program, binding)
+        case ast.Subscript(value=ast.Attribute(value=table, attr="iloc" | "loc"), slice=key):
+            return None if isinstance(key, ast.Tuple) else table
+        case ast.Subscript(value=table, slice=key) if _picks_rows(program, key):
             return table
-        case ast.Subscript(value=table, slice=ast.Slice()):
-            return table
+        case ast.Call() if method(node) == "copy" and not node.args:
+            return receiver(node)
     return None
+
+
+def _picks_rows(program: Program, key: ast.expr) -> bool:
+    """A slice, a mask, or the positions that a splitter gave."""
+    if isinstance(binding := program.sole(key), ast.Name):
+        loop = program.statement(binding)
+        if isinstance(loop, ast.For):
+            return method(loop.iter) == "split" and isinstance(loop.target, ast.Tuple)
+    if isinstance(key, ast.UnaryOp) and isinstance(key.op, ast.Invert):
+        key = key.operand
+    return isinstance(program.value(key), ast.Slice | ast.Compare)
+
+
+def _given(program: Program, binding: ast.AST) -> ast.expr | None:
+    """What an assignment, a split or the one call of a function has made a variable from."""
+    if isinstance(binding, ast.arg):
+        function = program.home(binding)
+        calls = program.calls_of(function) or []
+        if len(calls) != 1 or not is_spelled_out(calls[0]):
+            return None
+        return program.argument_for(binding, calls[0])
+    match program.statement(binding):
+        case ast.Assign(targets=[ast.Tuple(elts=sides)], value=ast.Call() as call):
+            is_plain = is_spelled_out(call) and len(sides) == 2 * len(call.args)
+            if is_plain and binding in sides and is_split(program, call):
+                return argument(call, sides.index(binding) // 2)
+    return program.assigned(binding)
 
 
 def _is_reshaped(program: Program, read: ast.Name, binding: ast.AST) -> bool:

@@ -2,16 +2,32 @@
 
 import ast
 from collections.abc import Iterable
+from enum import Enum, auto
 
 from leaklint.fix.reading.catalogue import Columns
 from leaklint.fix.reading.lineage import Lineage, is_frame
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.steps import Step, maker_of
 from leaklint.fix.reading.syntax import argument, reads_in, receiver, require
-from leaklint.fix.reading.tables import dropped_columns, is_pandas, picked_columns
+from leaklint.fix.reading.tables import (
+    dropped_columns,
+    is_pandas,
+    picked_columns,
+    steps_give_arrays,
+)
 from leaklint.fix.reading.uses import is_about_columns, is_glance, is_measure, is_model_input
 
 _WIDTHS = ("input_dim", "input_shape", "shape", "in_features")
+_NEED_FRAMES = ("ColumnTransformer", "make_column_transformer", "FunctionTransformer")
+_NEED_NAMES = ("cat_features", "categorical_feature", "monotone_constraints")
+
+
+class Index(Enum):
+    """What the frames that a chain builds get for an index, on each side."""
+
+    NONE = auto()
+    OF_RAW_ROWS = auto()
+    OF_POSITIONS = auto()  # as before the repair: the place of each row among all rows
 
 
 def check_width(program: Program, steps: Iterable[Step]) -> None:
@@ -21,6 +37,18 @@ def check_width(program: Program, steps: Iterable[Step]) -> None:
         is_fixed = any(w and ".shape" not in program.code(program.value(w)) for w in widths)
         has_layers = any(program.library_name(call, "torch") == "Linear" for call in program.calls)
         require(not is_fixed and not has_layers, "no width that is written out")
+
+
+def check_takes_arrays(program: Program, estimator: ast.expr) -> None:
+    """In a pipeline it gets an array where it got a frame, so nothing may pick columns by name."""
+    maker = maker_of(program, estimator)
+    package = program.dotted(maker.func if isinstance(maker, ast.Call) else maker).partition(".")[0]
+    is_foreign = package not in ("", "sklearn", "xgboost", "lightgbm", "catboost")
+    is_by_name = any(word in program.text for word in _NEED_NAMES) or any(
+        isinstance(node, ast.ClassDef) or program.library_name(node, "sklearn") in _NEED_FRAMES
+        for node in program.nodes
+    )
+    require(not is_foreign and not is_by_name, "an estimator that takes arrays")
 
 
 def check_columns(program: Program, chain: Lineage, readers: list[ast.Name]) -> None:
@@ -40,23 +68,24 @@ def check_columns(program: Program, chain: Lineage, readers: list[ast.Name]) -> 
         require(is_plain or is_blind or is_measure(program, read), "no particular column")
 
 
-def keeps_index(program: Program, chain: Lineage, readers: list[ast.Name]) -> bool:
-    """Whether the frames that the chain builds are to have the index of the raw rows."""
+def index_for(program: Program, chain: Lineage, readers: list[ast.Name]) -> Index:
     frames = _frames(program, chain)
     indexes = [argument(frame, None, "index") for frame in frames]
     is_resampled = any(step.traits.resamples for step in chain.steps)
     if any(indexes):
         is_own = all(_is_index_of(program, index, chain.root) for index in indexes)
-        return require(is_own and not is_resampled, "the index of the raw rows")
+        require(is_own and not is_resampled, "the index of the raw rows")
+        return Index.OF_RAW_ROWS
     if not frames:
-        return False
+        return Index.NONE
     # Such a frame numbered all the rows, and the sides kept their numbers.
-    if is_pandas(program, chain.root) and not is_resampled:
-        require(all(program.attribute(read) != "index" for read in readers), "an unread index")
-        return True
     blind = (is_model_input, is_glance, is_measure, is_about_columns)
-    require(all(any(test(program, r) for test in blind) for r in readers), "an unused index")
-    return False
+    is_unused = all(any(test(program, read) for test in blind) for read in readers)
+    if is_pandas(program, chain.root) and not is_resampled:
+        require(is_unused or steps_give_arrays(program), "frames that are made from arrays")
+        return Index.OF_RAW_ROWS if is_unused else Index.OF_POSITIONS
+    require(is_unused, "an unused index")
+    return Index.NONE
 
 
 def _frames(program: Program, chain: Lineage) -> list[ast.Call]:

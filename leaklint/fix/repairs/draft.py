@@ -27,6 +27,7 @@ class Draft:
         self.released: set[ast.AST] = set()  # expressions that the repaired program has not
         self.gone: set[ast.stmt] = set()  # statements whose assignments it has not
         self.lifted: set[ast.stmt] = set()  # all statements that leave their place
+        self.with_pipeline: set[ast.stmt] = set()  # those that have a pipeline made above them
         self.names: dict[object, str] = {}  # of the variables that the repair brings in
         self._splices: list[Splice] = []
 
@@ -59,14 +60,21 @@ class Draft:
     def replace(self, node: ast.AST, text: str) -> None:
         self.add(self.of(node, text))
 
-    def rewritten(self, statement: ast.stmt, splices: Iterable[Splice], remark: bool = True) -> str:
-        """The code of a statement with some changes. `remark` keeps the comment at its end."""
+    def spliced(self, node: ast.AST, splices: Iterable[Splice]) -> str:
+        """The code of a node with some changes."""
         program, pieces = self.program, []
-        done, end = program.start(statement), program.end(statement)
+        done = program.start(node)
         for splice in sorted(splices):
             pieces += [program.text[done : splice.start], splice.text]
             done = splice.end
-        return "".join(pieces) + program.text[done : self._extent(statement)[1] if remark else end]
+        return "".join(pieces) + program.text[done : program.end(node)]
+
+    def rewritten(self, statement: ast.stmt, splices: Iterable[Splice], remark: bool = True) -> str:
+        """The same for a statement. `remark` keeps the comment at its end."""
+        return self.spliced(statement, splices) + (self._remark(statement) if remark else "")
+
+    def _remark(self, statement: ast.stmt) -> str:
+        return self.program.text[self.program.end(statement) : self._extent(statement)[1]]
 
     def before(self, statement: ast.stmt, lines: Iterable[str]) -> None:
         """Insert above the statement and its comments."""
@@ -90,8 +98,7 @@ class Draft:
 
     def remove(self, statement: ast.stmt) -> None:
         """Its comments stay."""
-        remark = self.program.text[self.program.end(statement) : self._extent(statement)[1]].strip()
-        self.rewrite(statement, filter(None, [remark]))
+        self.rewrite(statement, filter(None, [self._remark(statement).strip()]))
         self.gone.add(statement)
         self.lifted.add(statement)
 

@@ -8,7 +8,7 @@ from leaklint.fix.reading.lineage import Lineage, Link, outputs
 from leaklint.fix.reading.steps import last_fit, maker_of, mentions, rows_of, step_at, traits_of
 from leaklint.fix.reading.syntax import method, receiver, require
 from leaklint.fix.reading.tables import is_array
-from leaklint.fix.reading.twins import are_twins
+from leaklint.fix.reading.twins import are_twins, is_as_loaded
 from leaklint.fix.repairs.draft import Draft
 from leaklint.fix.repairs.replay import Replay
 
@@ -21,9 +21,10 @@ def reuse_fit(draft: Draft, leak: Leak) -> str:
     earlier = last_fit(program, maker, fit)
     require(earlier is leak.earlier_fit and not traits.resamples, "a fit on the training side")
     rows = rows_of(earlier), rows_of(fit)
-    # Arrays have no names, and one model cannot take two widths.
+    # One model takes both by position. Names can differ only where the code has made columns.
     is_as_wide = leak.meets_earlier_fit and traits.columns is Columns.SAME
-    is_alike = traits is TEXT or (is_as_wide and all(is_array(program, each) for each in rows))
+    is_plain = all(is_array(program, each) or is_as_loaded(program, each) for each in rows)
+    is_alike = traits is TEXT or (is_as_wide and is_plain)
     require(is_alike or are_twins(program, *rows), "the same columns on both sides")
 
     statement = program.statement(fit)

@@ -10,11 +10,11 @@ from leaklint.fix.reading.lineage import Lineage, lineage
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.steps import mentions, rows_of
 from leaklint.fix.reading.syntax import Unsafe, expect, reads_in, receiver, require
-from leaklint.fix.reading.tables import column_names, dropped_columns, picked_columns
+from leaklint.fix.reading.tables import column_names, dropped_columns, is_split, picked_columns
 from leaklint.fix.reading.uses import is_about_columns, is_glance, is_measure
 from leaklint.fix.repairs.draft import Draft
 from leaklint.fix.repairs.replay import Replay
-from leaklint.fix.repairs.sides import is_split, sides_of, splits_held_out
+from leaklint.fix.repairs.sides import sides_of, splits_held_out
 
 # As an attribute, only such a name is surely a column and no part of pandas.
 _LABELS = ("y", "target", "label", "labels", "class", "outcome")
@@ -150,10 +150,7 @@ def _check_readers(
     for holder, onward in holders.items():
         require(isinstance(holder, ast.Name), "a table that no caller has")
         for read in program.readers(holder):
-            is_earlier = program.scope(read) is program.scope(start) and program.is_certain(
-                read, start
-            )
-            if is_earlier:
+            if program.scope(read) is program.scope(start) and program.is_certain(read, start):
                 require(not _is_kept(program, read), "a table with one name")
             elif read is not onward and not program.within(read, *own):
                 use = program.called(read) or program.parent[read]
@@ -165,10 +162,8 @@ def _check_readers(
 
 def _is_kept(program: Program, read: ast.Name) -> bool:
     """Whether the table itself gets another name here."""
-    parent = program.parent[read]
-    return isinstance(parent, ast.Assign | ast.List | ast.Tuple | ast.Dict) and not is_glance(
-        program, read
-    )
+    is_held = isinstance(program.parent[read], ast.Assign | ast.List | ast.Tuple | ast.Dict)
+    return is_held and not is_glance(program, read)
 
 
 def _for_sides(draft: Draft, own: Overwrite, statement: ast.stmt, names: list[str]) -> list[str]:

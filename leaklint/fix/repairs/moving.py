@@ -8,10 +8,11 @@ from leaklint.fix.leaks import Leak
 from leaklint.fix.reading.lineage import Lineage, lineage, outputs, statements
 from leaklint.fix.reading.steps import mentions
 from leaklint.fix.reading.syntax import require
+from leaklint.fix.reading.tables import is_split
 from leaklint.fix.repairs.draft import Draft
 from leaklint.fix.repairs.imports import imported
 from leaklint.fix.repairs.pipeline import PipelineRepair, side_of
-from leaklint.fix.repairs.sides import is_split, splits_held_out
+from leaklint.fix.repairs.sides import splits_held_out
 from leaklint.fix.repairs.split import SplitRepair
 from leaklint.fix.repairs.validations import validations
 

@@ -6,15 +6,15 @@ from leaklint.fix.leaks import Leak
 from leaklint.fix.reading.catalogue import Columns
 from leaklint.fix.reading.lineage import Lineage, lineage, raw_labels, statements
 from leaklint.fix.reading.program import Program
-from leaklint.fix.reading.steps import Step, rows_of, step_at
-from leaklint.fix.reading.syntax import Unsafe, method, reads_in, require
-from leaklint.fix.reading.tables import can_be_split, picked_rows
+from leaklint.fix.reading.steps import Step, mentions, rows_of, step_at
+from leaklint.fix.reading.syntax import Unsafe, method, reads_in, receiver, require
+from leaklint.fix.reading.tables import can_be_split, is_split, picked_rows
 from leaklint.fix.reading.uses import is_glance, is_length
 from leaklint.fix.repairs.columns import check_width
 from leaklint.fix.repairs.draft import Draft, Splice
 from leaklint.fix.repairs.lifting import check_passage, needed
 from leaklint.fix.repairs.replay import Replay
-from leaklint.fix.repairs.sides import is_split, sides_of
+from leaklint.fix.repairs.sides import sides_of
 
 TITLE = "Fit on the training rows alone"
 
@@ -26,26 +26,49 @@ def fit_on_named_side(draft: Draft, leak: Leak) -> str:
     steps = (step_at(program, call) for call in filter(None, leak.on_training))
     step = require(next((s for s in steps if s and s.fit is leak.fit), None), "a training side")
     check_width(program, [step])
-    require(program.is_portable(step.input, leak.fit), "a training side that is at hand")
-    require(all(program.is_after(b, leak.fit) for b in _bindings(program, step.input)), "an order")
-    draft.replace(rows_of(leak.fit), program.code(step.input))
+    statement = program.statement(step.fit)
+    place = statement if _is_at_hand(program, step.input, statement) else _first_use(program, step)
+    require(_is_at_hand(program, step.input, place), "a training side that is at hand")
+    splices = [draft.of(rows_of(step.fit), program.code(step.input))]
     if step.labels:
-        draft.replace(step.labels, _training_labels(program, step, leak))
+        splices.append(draft.of(step.labels, _training_labels(program, step, leak, place)))
+    if place is statement:
+        draft.add(*splices)
+    else:
+        draft.before(place, [*draft.lift(statement), draft.rewritten(statement, splices)])
     return TITLE
 
 
-def _bindings(program: Program, node: ast.expr) -> list[ast.AST]:
-    return [require(program.sole(read), "a known variable") for read in reads_in(node)]
+def _is_at_hand(program: Program, rows: ast.expr, at: ast.stmt) -> bool:
+    bindings = (require(program.sole(read), "a known variable") for read in reads_in(rows))
+    return program.is_portable(rows, at) and all(program.is_after(b, at) for b in bindings)
 
 
-def _training_labels(program: Program, step: Step, leak: Leak) -> str:
+def _first_use(program: Program, step: Step) -> ast.stmt:
+    """The statement down to which a fit can move, without any code missing it."""
+    statement = program.statement(step.fit)
+    require(isinstance(program.parent[step.fit], ast.Expr) or program.target(step.fit), "a fit")
+    uses = [
+        use
+        for use in mentions(program, step.maker)
+        if not program.within(use, statement)
+        if program.scope(use) is not program.scope(statement) or program.is_after(statement, use)
+    ]
+    users = (s for s in program.block(statement) if any(program.within(use, s) for use in uses))
+    first = require(next(users, None), "a use in the same block")
+    require(all(program.within(u, first) or program.is_after(first, u) for u in uses), "an order")
+    reads = reads_in(receiver(step.fit))
+    require(all(program.is_portable(read, first) for read in reads), "the same step")
+    return first
+
+
+def _training_labels(program: Program, step: Step, leak: Leak, at: ast.stmt) -> str:
     for split in filter(None, leak.boundaries):
         if is_split(program, split) and len(split.args) == 2:
             rows, labels = (sides_of(program, given, ()).train for given in split.args)
-            is_own = program.sole(step.input) is rows and program.is_same(
-                split.args[1], step.labels
-            )
-            if is_own and program.reaching(labels.id, step.fit) == {labels}:
+            is_own = program.sole(step.input) is rows
+            is_own &= program.is_same(split.args[1], step.labels)
+            if is_own and program.reaching(labels.id, at) == {labels}:
                 return labels.id
     raise Unsafe("the labels of the training side")
 

@@ -52,9 +52,10 @@ class Onlookers:
         program = self._program
         return [
             read
-            for statement in self._statements
-            for read in reads_in(statement)
-            if statement in self.kept or not program.within(read, *self._replaced)
+            for part in (*self._statements, self._chain.result)
+            for read in reads_in(part)
+            if part in self.kept or not program.within(read, *self._replaced)
+            if read is not self._chain.result
         ]
 
     def _assigns_rows(self, statement: ast.stmt) -> bool:
@@ -97,8 +98,7 @@ class Onlookers:
         program = self._program
         for read, is_labels in self._of_resampled:
             side = require(labels if is_labels else rows, "labels")
-            is_early = program.scope(read) is program.scope(split) and not program.is_after(
-                split, read
-            )
+            is_beside = program.scope(read) is program.scope(split)
+            is_early = is_beside and not program.is_after(split, read)
             require(is_early or program.reaching(side.id, read) == {side}, "the training side")
             self._draft.replace(read, side.id)

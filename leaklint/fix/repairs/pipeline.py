@@ -5,20 +5,22 @@ from collections.abc import Collection, Sequence
 
 from leaklint.fix.reading.catalogue import COMPOSITE, TEXT
 from leaklint.fix.reading.lineage import Lineage, Link, is_frame, lineage, raw_labels
+from leaklint.fix.reading.order import COMPREHENSIONS
 from leaklint.fix.reading.steps import Step, mentions, rows_of
 from leaklint.fix.reading.syntax import method, require
 from leaklint.fix.reading.tables import can_be_split
 from leaklint.fix.reading.twins import are_twins
 from leaklint.fix.repairs import search
-from leaklint.fix.repairs.columns import check_width
+from leaklint.fix.repairs.columns import check_takes_arrays, check_width
 from leaklint.fix.repairs.draft import Draft, Splice
 from leaklint.fix.repairs.raw import raw
 from leaklint.fix.repairs.split import SplitRepair
 from leaklint.fix.repairs.validations import Validation, has_own_folds
 
 _LINE_LENGTH = 88
-_NEED_FRAMES = ("ColumnTransformer", "column_transformer", "FunctionTransformer", "BaseEstimator")
-_NEED_NAMES = ("cat_features", "categorical_feature", "monotone_constraints")
+# A pipeline would leave these out.
+_CONVERSIONS = ("toarray", "todense", "astype", "ravel", "flatten")
+_MAY_NOT_RUN = (ast.Lambda, ast.IfExp, ast.BoolOp, *COMPREHENSIONS)
 
 
 def side_of(chain: Lineage, splits: Sequence[SplitRepair], train: bool) -> SplitRepair | None:
@@ -38,12 +40,7 @@ class PipelineRepair:
     def __init__(
         self, draft: Draft, validation: Validation, chain: Lineage, split: SplitRepair | None
     ) -> None:
-        self.draft, self.program, self.validation, self.split = (
-            draft,
-            draft.program,
-            validation,
-            split,
-        )
+        self.draft, self.program, self.validation = draft, draft.program, validation
         self.chains = [chain]  # that of the rows, then those of the rows that a search is run on
         self.steps = [*(split.chain.steps if split else ()), *chain.steps]
         self.resamples = any(step.traits.resamples for step in self.steps)
@@ -61,10 +58,9 @@ class PipelineRepair:
         program, validation = self.program, self.validation
         check_width(program, self.steps)
         require(can_be_split(program, links[0].input), "rows that can be split")
-        require(all(method(k.node) not in ("toarray", "todense") for k in links), "sparse rows")
+        require(all(method(link.node) not in _CONVERSIONS for link in links), "no conversion")
         if any(is_frame(program, link.node) for link in links):
-            is_by_name = any(word in program.text for word in (*_NEED_FRAMES, *_NEED_NAMES))
-            require(not is_by_name, "an estimator that takes arrays")
+            check_takes_arrays(program, validation.estimator)
         if self.resamples:
             is_aligned = program.library_name(validation.settings, "sklearn") == "cross_val_predict"
             require(has_own_folds(program, validation) and not is_aligned, "any number of rows")
@@ -155,10 +151,14 @@ class PipelineRepair:
         statement, code = program.statement(estimator), program.code(estimator)
         start, end = program.start(estimator), program.end(estimator)
         is_long = len(program.lines[program.row(start)]) + len(opening) > _LINE_LENGTH
-        is_direct = program.parent[self.validation.place] is statement and not hasattr(
-            statement, "body"
+        is_direct = not hasattr(statement, "body") and not any(
+            isinstance(outer, _MAY_NOT_RUN)
+            for outer in program.ancestors(program.parent[estimator])
         )
-        if (is_long or self.validation.is_search) and is_direct and "best_" not in code:
+        # The estimator may be an earlier search's best, which has an edit of its own.
+        is_free = statement not in draft.with_pipeline and "best_" not in code
+        if (is_long or self.validation.is_search) and is_direct and is_free:
+            draft.with_pipeline.add(statement)
             name = draft.fresh("pipeline", "pipeline")
             draft.just_before(statement, [f"{name} = {opening}{code}{closing}"])
             draft.replace(estimator, name)

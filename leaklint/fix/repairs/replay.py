@@ -53,21 +53,23 @@ class Replay:
         require(not resamples or len(links) == 1, "a sampler on a line of its own")
         if not links or (resamples and not side.trains):
             return
-        names = (side.name, side.labels_name)
-        splices = [draft.of(*pair) for pair in zip(outputs(statement), names, strict=False)]
-        splices.append(draft.of(links[0].input, side.rows))
+        splices = [draft.of(links[0].input, side.rows)]
         for link in links:
             if link.step:
                 splices += self.call(link.step, side.trains, side.labels)
             elif is_frame(self.program, link.node):
                 splices += self._frame(link, links[0].input, side)
-        yield draft.rewritten(statement, splices, remark=side.trains)
+        if self.program.within(self.chain.result, statement):
+            yield f"{side.name} = {draft.spliced(self.chain.result, splices)}"
+        else:
+            splices += map(draft.of, outputs(statement), (side.name, side.labels_name))
+            yield draft.rewritten(statement, splices, remark=side.trains)
         side.rows = side.name
         side.labels = side.labels_name if resamples else side.labels
 
     def for_all_rows(self, statement: ast.stmt) -> str:
         calls = (self.call(step, False) for step in self.steps(statement) if step.is_fused)
-        return self.draft.rewritten(statement, (s for call in calls for s in call), remark=False)
+        return self.draft.spliced(statement, (splice for call in calls for splice in call))
 
     def column_reads(self, statement: ast.stmt) -> list[ast.Name]:
         """The reads in `columns=` and `index=` that each side makes of its own rows instead."""
@@ -104,10 +106,9 @@ class Replay:
         ]
 
     def _fit(self, step: Step, side: Side) -> Iterator[Splice]:
-        is_alone = isinstance(self.program.parent[step.fit], ast.Expr) or self.program.target(
-            step.fit
-        )
-        is_first = self.links(self.program.statement(step.call))[0].step is step
+        program = self.program
+        is_alone = isinstance(program.parent[step.fit], ast.Expr) or program.target(step.fit)
+        is_first = self.links(program.statement(step.call))[0].step is step
         require(is_alone and is_first, "a fit on a line of its own")
         yield self.draft.of(rows_of(step.fit), side.rows)
         if step.labels:

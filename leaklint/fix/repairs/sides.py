@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.syntax import Unsafe, is_spelled_out, require
+from leaklint.fix.reading.tables import is_split
 from leaklint.fix.reading.uses import is_measure
 
 
@@ -17,10 +18,6 @@ class Sides:
     held: tuple[ast.Name, ...]
     last: ast.stmt
     calls: frozenset[ast.Call]
-
-
-def is_split(program: Program, call: ast.AST | None) -> bool:
-    return program.library_name(call, "sklearn") == "train_test_split"
 
 
 def sides_of(program: Program, rows: ast.expr, crossed: Collection[ast.AST | None]) -> Sides:

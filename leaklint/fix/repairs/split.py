@@ -10,7 +10,7 @@ from contextlib import suppress
 from leaklint.fix.reading.lineage import Lineage, outputs, raw_labels, statements
 from leaklint.fix.reading.syntax import Unsafe, argument, reads_in, require
 from leaklint.fix.reading.tables import can_be_split
-from leaklint.fix.repairs.columns import check_columns, keeps_index
+from leaklint.fix.repairs.columns import Index, check_columns, index_for
 from leaklint.fix.repairs.draft import Draft, Splice
 from leaklint.fix.repairs.lifting import check_passage, needed
 from leaklint.fix.repairs.onlookers import Onlookers
@@ -33,7 +33,10 @@ class SplitRepair:
         self.raw_sides: dict[ast.AST, str] = {}
         self.wanted_raw: set[ast.AST] = set()  # the sides that a CV or a search is to get raw
         self._replay = Replay(draft, chain)
-        require(isinstance(chain.result, ast.Name), "a chain that ends before the split")
+        self._index = Index.NONE
+        # The chain may end within the call: `train_test_split(step.fit_transform(X), y)`.
+        self._tail = [] if isinstance(chain.result, ast.Name) else [self.statement]
+        require("\n" not in program.code(chain.result), "rows on one line")
         require(can_be_split(program, chain.root), "rows that can be split")
         require(self.sides.train.id != "_", "a name for the training side")
         require(all(s in program.block(self.statements[0]) for s in self.statements), "one block")
@@ -69,15 +72,17 @@ class SplitRepair:
             return self._take_out()
         tables = [r for r in readers if program.sole(r) is not self.train_labels or not self.labels]
         check_columns(program, self.chain, tables + onlookers.of_all_rows)
-        lines = self._lines(onlookers, keeps_index(program, self.chain, tables))
+        self._index = index_for(program, self.chain, tables)
+        lines = self._lines(onlookers)
         onlookers.show_training_side(sides.train, self.train_labels, self.statement)
         draft.gone |= set(self.statements) - onlookers.kept
         if self._can_sink(onlookers):
             moved = [line for s in self.statements for line in (*draft.lift(s), *lines[s])]
+            moved += (line for statement in self._tail for line in lines[statement])
             draft.add(*self._new_split(self._raw))
             draft.after(sides.last, moved)
         else:
-            require(is_only and sides.last is self.statement, "one split")
+            require(is_only and sides.last is self.statement and not self._tail, "one split")
             self._hoist()
             for statement in self.statements:
                 draft.rewrite(statement, lines[statement])
@@ -94,14 +99,16 @@ class SplitRepair:
 
     def _new_split(self, spell: Callable[[ast.expr], str]) -> list[Splice]:
         draft = self.draft
-        splices = [draft.of(self.chain.result, spell(self.chain.root))]
+        renumbered = ".reset_index(drop=True)" if self._index is Index.OF_POSITIONS else ""
+        splices = [draft.of(self.chain.result, spell(self.chain.root) + renumbered)]
         if self.raw_labels:
             splices += (draft.of(read, spell(self.raw_labels)) for read in self._label_reads)
         return splices + [draft.of(side, name) for side, name in self.raw_sides.items()]
 
-    def _lines(self, onlookers: Onlookers, has_index: bool) -> dict[ast.stmt, list[str]]:
+    def _lines(self, onlookers: Onlookers) -> dict[ast.stmt, list[str]]:
         replay, train = self._replay, self.sides.train
-        working = [s for s in self.statements if replay.links(s)]
+        has_index, everything = self._index is not Index.NONE, self.statements + self._tail
+        working = [s for s in everything if replay.links(s)]
         needs_index = has_index and any(replay.builds_frame(s) for s in working[1:])
         is_transformed = not all(step.traits.resamples for step in self.chain.steps) or working[1:]
         sides = []
@@ -120,13 +127,15 @@ class SplitRepair:
                 *(line for side in sides for line in replay.for_side(statement, side)),
                 *([replay.for_all_rows(statement)] if statement in onlookers.kept else []),
             ]
-            for statement in self.statements
+            for statement in everything
         }
 
     def _can_sink(self, onlookers: Onlookers) -> bool:
         program, last = self.program, self.sides.last
         if onlookers.kept and last not in program.block(self.statements[0]):
             return False
+        if not all(program.within(last, program.parent[s]) for s in self.statements):
+            return False  # A `with` block may change what a step does.
         targets = {
             name.id for call in self.sides.calls for name in outputs(program.statement(call))
         }

@@ -90,9 +90,7 @@ def _forwarded(program: Program, inner: Validation) -> list[Validation]:
         parameter = program.sole(node)
         if not isinstance(parameter, ast.arg):
             return node
-        given = [*call.args, *(keyword.value for keyword in call.keywords)]
-        found = (g for g in given if program.parameters_for(function, call, g) == [parameter])
-        return require(next(found, None), "an argument")
+        return require(program.argument_for(parameter, call), "an argument")
 
     return [
         Validation(
