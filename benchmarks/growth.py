@@ -3,7 +3,7 @@
 import json
 import sys
 
-from editor import CELLS
+from loans import CELLS
 from timing import LEAKLINT, costs, show
 
 COLD = [*LEAKLINT, "--no-cache", "--jobs=1"]
