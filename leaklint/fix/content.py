@@ -77,7 +77,7 @@ def _edited_notebook(text: str, edits: Iterable[Edit]) -> str:
 def _as_json(source: str, layout: CellLayout, text: str) -> str:
     """A cell's new source, in the style of its old one."""
     pieces = layout.pieces
-    escapes = text.isascii()
+    escapes = text.removeprefix(_BOM).isascii()
     if not layout.is_list:
         return json.dumps(source, ensure_ascii=escapes)
     if not source:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from leaklint.analysis import analyse
+from leaklint.analysis import Analysis, analyse
 from leaklint.config import Config
 from leaklint.diagnostic import Diagnostic, Fix, Span
 from leaklint.fix.content import edited
+from leaklint.fix.proposal import repairs
 from leaklint.lines import split_lines
 from leaklint.project import Project
 from leaklint.rules import RULES
@@ -23,13 +24,18 @@ def holds(path: Path, fix: Fix, config: Config, load: Load) -> bool:
     after = read_document(path, edited(path, content, fix.edits))  # type: ignore[type-var]
     if _unreadable_cells(after) != _unreadable_cells(before):
         return False
-    found = _findings(before, config, load)
+    analysis = _analysed(before, config, load)
+    # The editor plans with half-typed statements set aside, and those may use the same variables.
+    if before.problems and fix not in repairs(analysis, before):
+        return False
+    found = analysis.diagnostics
     repaired = [d for d in found if d.span in fix.repairs and d.code.startswith("LK1")]
     if not repaired or not all(_is_reported(d, before, config) for d in repaired):
         return False
     others = [d for d in found if d not in repaired]
+    left = _analysed(after, config, load).diagnostics
     allowed = Counter(_identity(d, before) for d in others)
-    new = Counter(_identity(d, after) for d in _findings(after, config, load)) - allowed
+    new = Counter(_identity(d, after) for d in left) - allowed
     # A finding on code that the repair rewrote is still the same finding, in other words.
     reworded = Counter(d.code for d in others if any(_meet(d.span, e.span) for e in fix.edits))
     return Counter(code for code, _ in new.elements()) <= reworded
@@ -39,8 +45,8 @@ def _unreadable_cells(document: Document) -> list[int | None]:
     return [problem.span.cell for problem in document.problems]
 
 
-def _findings(document: Document, config: Config, load: Load) -> tuple[Diagnostic, ...]:
-    """Of every rule, whatever the settings and comments say."""
+def _analysed(document: Document, config: Config, load: Load) -> Analysis:
+    """By every rule, whatever the settings and comments say."""
     settings = config.settings_for(document.path)
     return analyse(
         document,
@@ -48,7 +54,7 @@ def _findings(document: Document, config: Config, load: Load) -> tuple[Diagnosti
         contract=settings.contract_for(document.path),
         declared=settings.declared,
         modules=Project(document, load),
-    ).diagnostics
+    )
 
 
 def _is_reported(finding: Diagnostic, document: Document, config: Config) -> bool:

@@ -48,7 +48,9 @@ def try_repair(program):
     path = Path(program.filename).absolute()
     content, count = repaired(path, program.source.encode(), Config())
     if not count:
-        return Result.REFUSED if _findings(program) else Result.CLEAN
+        found = _findings(program)
+        assert not any(d.fix for d in found), "A repair is announced, and not made."
+        return Result.REFUSED if found else Result.CLEAN
     cells = tuple(cell.source.removesuffix("\n") for cell in read_document(path, content).cells)
     new = Program(cells, program.is_notebook)
     assert computes_the_same(program.script, new.script), f"It computes something else:\n{new}"

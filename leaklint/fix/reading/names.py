@@ -146,6 +146,11 @@ class Names(Order):
                 return name
         return None
 
+    def holder(self, value: ast.AST) -> ast.Name | None:
+        """The same, also in `name, other = value, another` and `name: kind = value`."""
+        names = (n for n in ast.walk(self.statement(value)) if isinstance(n, ast.Name))
+        return next((name for name in names if self.assigned(name) is value), None)
+
     def value(self, node: ast.expr) -> ast.expr:
         """The expression behind a variable, as far as that is certain."""
         seen = {node}

@@ -70,7 +70,7 @@ def maker_of(program: Program, node: ast.expr) -> ast.expr:
 
 def mentions(program: Program, node: ast.expr) -> list[ast.expr]:
     """Each expression that is this estimator and is put to some use."""
-    if name := program.target(node):
+    if name := program.holder(node):
         return [found for read in program.readers(name) for found in mentions(program, read)]
     call = program.called(node)
     if call and method(call) in _GIVE_THEMSELVES:
