@@ -333,7 +333,8 @@ def test_code_that_cannot_be_followed_stops_a_repair(fixed, cells):
 
 
 def test_a_broken_cell_stops_no_repair_that_it_has_no_part_in(fixed):
-    before, after = book(LOAD, SCALE, SPLIT, "1 +"), book(LOAD, "", SPLIT + MOVED, "1 +")
+    before = book(LOAD, SCALE, SPLIT, "1 +", indent=1)
+    after = book(LOAD, "", SPLIT + MOVED, "1 +", indent=1)
     assert fixed(before, "train.ipynb") == after.encode()
 
 
