@@ -104,7 +104,7 @@ class Program(Names):
     def _links(self) -> dict[Variable, set[Variable]]:
         links = defaultdict(set)
         for holders, value in self._handovers():
-            for source in map(self._variable, self._sharing(value)):
+            for source in map(self._variable, self.sharing(value)):
                 for holder in holders:
                     links[source].add(holder)
                     links[holder].add(source)
@@ -116,7 +116,7 @@ class Program(Names):
             match node:
                 case ast.Assign(targets=targets, value=value):
                     # A cell of a table takes a copy, but an entry of a dict does not.
-                    names = (name for target in targets for name in self._sharing(target))
+                    names = (name for target in targets for name in self.sharing(target))
                     yield list(map(self._variable, names)), value
                 case (
                     ast.For(target=target, iter=value)
@@ -124,13 +124,13 @@ class Program(Names):
                     | ast.AnnAssign(target=target, value=ast.expr() as value)
                     | ast.NamedExpr(target=target, value=value)
                 ):
-                    yield list(map(self._variable, self._sharing(target))), value
+                    yield list(map(self._variable, self.sharing(target))), value
                 case ast.Call() if functions := self._functions(node):
                     for function, given in product(functions, _arguments(node)):
                         takers = self._takers(function, node, given)
                         yield [(self.home(p), p.arg) for p in takers], given
                 case ast.Call() if method(node) == "append":
-                    holders = list(map(self._variable, self._sharing(receiver(node))))
+                    holders = list(map(self._variable, self.sharing(receiver(node))))
                     yield from ((holders, given) for given in node.args)
 
     def _takers(self, function: ast.AST, call: ast.Call, given: ast.expr) -> list[ast.arg]:
@@ -148,7 +148,7 @@ class Program(Names):
         found = (a for a in _arguments(call) if self._takers(function, call, a) == [parameter])
         return next(found, None)
 
-    def _sharing(self, node: ast.AST | None) -> Iterator[ast.Name]:
+    def sharing(self, node: ast.AST | None) -> Iterator[ast.Name]:
         """The variables whose memory this value may share."""
         parts: list[ast.expr] = []
         match node:
@@ -167,7 +167,7 @@ class Program(Names):
             case ast.Call() if self._functions(node) or _last_name(node) in _GIVE_VIEWS:
                 parts = [*_arguments(node), *([receiver(node)] if method(node) else [])]
         for part in parts:
-            yield from self._sharing(part)
+            yield from self.sharing(part)
 
     def _is_import(self, name: ast.Name) -> bool:
         bindings = self.bindings.get(name.id)
@@ -178,7 +178,7 @@ class Program(Names):
         changes: dict[Variable, list[ast.AST]] = defaultdict(list)
         for node in self.nodes:
             for changed in self._changed_by(node):
-                for name in self._sharing(changed):
+                for name in self.sharing(changed):
                     at = node if isinstance(node, ast.Call) else self.statement(node)
                     changes[self._variable(name)].append(at)
         return changes

@@ -1,7 +1,7 @@
 """Steps that overwrite some columns of a table: `X[columns] = step.fit_transform(X[columns])`."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from leaklint.fix.leaks import Leak
@@ -54,7 +54,7 @@ def move_overwrites(
     is_ended = (c and (c in sides.calls or splits_held_out(program, c, sides)) for c in crossed)
     require(all(is_ended) and not any(each.by_use for each in group), "one split")
     require(all(s in block for s in (sides.last, *moved)), "one block")
-    _check_readers(program, holders, overwrites, [*moved, rows])
+    _check_readers(program, holders | dict(_origins(program, table)), overwrites, [*moved, rows])
 
     names = [name.id for name in (sides.train, *sides.held) if name.id != "_"]
     require(sides.train.id != "_", "a name for the training side")
@@ -116,6 +116,19 @@ def _way_to_split(
             holder = program.sole(rows)
             return rows, {table: source, **({holder: None} if holder else {})}
     raise Unsafe("a table that goes to the split")
+
+
+def _origins(program: Program, table: ast.AST) -> Iterator[tuple[ast.AST, ast.AST | None]]:
+    """The variables of which a table may be a view, so that they are overwritten with it."""
+    value = program.assigned(table)
+    picked = picked_columns(value) if value else None
+    if picked and isinstance(program.value(picked[1]), ast.List):
+        return
+    for read in program.sharing(value):
+        origin = require(program.sole(read), "a known table")
+        require(program.is_after(origin, read), "a known table")
+        yield origin, read
+        yield from _origins(program, origin)
 
 
 def _cut(

@@ -8,6 +8,8 @@ from leaklint.fix.reading.names import name_of
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.syntax import method, reads_in, require
 
+_EXITS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+
 
 def needed(
     program: Program,
@@ -43,6 +45,8 @@ def check_passage(program: Program, moving: Collection[ast.stmt], above: ast.stm
         end = program.start(statement)
         seeds = (call for call in program.calls if "seed" in method(call))
         require(not any(start <= program.start(call) < end for call in seeds), "the same seed")
+        exits = (node for node in program.nodes if isinstance(node, _EXITS))
+        require(not any(start <= program.start(node) < end for node in exits), "no guard")
         for name in _bound_by(statement):
             for node in (*program.reads[name], *program.bindings[name]):
                 if program.within(node, *moving) or program.owner(name, node) is not scope:

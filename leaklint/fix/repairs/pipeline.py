@@ -57,6 +57,8 @@ class PipelineRepair:
     def _check(self, links: Sequence[Link]) -> None:
         program, validation = self.program, self.validation
         check_width(program, self.steps)
+        # A CV cuts both the rows and the columns of such a matrix.
+        require("precomputed" not in program.text, "no kernel that is precomputed")
         require(can_be_split(program, links[0].input), "rows that can be split")
         require(all(method(link.node) not in _CONVERSIONS for link in links), "no conversion")
         if any(is_frame(program, link.node) for link in links):

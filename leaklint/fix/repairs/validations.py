@@ -50,6 +50,8 @@ def validations(program: Program, call: ast.Call) -> list[Validation]:
         search = expect(maker_of(program, receiver(call)), ast.Call, "a search")
         require(is_search(program, search) and is_spelled_out(call), "a search")
         require({k.arg for k in call.keywords} <= {"X", "y", "groups"}, "a plain fit")
+        refit = argument(search, None, "refit")  # A function would be handed the results.
+        require(not refit or isinstance(program.value(refit), ast.Constant), "a plain refit")
         labels = argument(call, 1, "y")
         return [Validation(call, search, _estimator(program, search), rows_of(call), labels, True)]
     require(program.library_name(call, "sklearn") in _FUNCTIONS, "a known CV")
