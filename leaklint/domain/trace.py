@@ -146,12 +146,14 @@ class Act(Enum):
     BINDS = auto()  # the variable `name` in `scope`, to `data` if that is a table
     ASSERTS = auto()
     CALLS_UNKNOWN = auto()  # `data` is what the call gave
+    DRAWS_BY_CHANCE = auto()  # with no constant seed of its own
     DROPS_DUPLICATES = auto()
     FITS_STEP = auto()  # of the class `name`, alone or as a part of a pipeline
     FITS_MODEL = auto()
     MEASURES_SPREAD = auto()
     READS_FEATURE_NAMES = auto()
     READS_SHAPE = auto()
+    RESTORES_INDEX = auto()  # as columns
 
 
 class Note(NamedTuple):

@@ -5,6 +5,7 @@ from leaklint.domain.columns import Column, Dtype, Key
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_choice
 from leaklint.domain.rows import Certainty
+from leaklint.domain.trace import Act
 from leaklint.flow import convert, indexing, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.memory import new_serial
@@ -105,6 +106,8 @@ def series(call: Call) -> Value:
 def to_frame(call: Call) -> Value:
     """Also `reset_index`, which turns an aggregated column into a table."""
     data = call.input
+    if call.name == "reset_index" and call.literal(None, "drop") is not True:
+        call.flow.record.note(Act.RESTORES_INDEX, call.site, data)
     if call.name == "reset_index" and (data.is_per_row or call.literal(None, "drop") is True):
         return passing.keeps(call)
     name = call.literal(1 if call.name == "to_frame" else None, "name")

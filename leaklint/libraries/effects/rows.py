@@ -62,13 +62,22 @@ def counts_up(call: Call) -> Value:
     return Table(positions)
 
 
+def by_chance(call: Call) -> Value:
+    """A shuffle decides which rows a later split holds out, so the audit asks for its seed."""
+    if not isinstance(call.literal(None, "random_state", "seed"), int):
+        call.flow.record.note(Act.DRAWS_BY_CHANCE, call.site)
+    return NONE
+
+
 def permutes(call: Call) -> Value:
+    by_chance(call)
     given = call.get(0, "x")
     data = convert.as_data(given)
     return Table(data.but(segments=()) if data and data.is_per_row else _positions(given))
 
 
 def shuffles(call: Call) -> Value:
+    by_chance(call)
     shuffled = [Table(convert.as_rows(value).but(segments=())) for value in call.args]
     return shuffled[0] if len(shuffled) == 1 else Items(shuffled)
 
@@ -98,6 +107,7 @@ def samples(call: Call) -> Value:
     count = call.data(1, "n")
     takes_all = share == 1 or (count is not None and count.term == tables.length_term(data))
     if (takes_all and not repeats) or data.grain is Grain.SUMMARY:
+        by_chance(call)
         return Table(reductions.ungrouped(data).but(segments=()))
     cut = Cut()
     if not repeats:

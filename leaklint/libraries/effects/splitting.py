@@ -18,6 +18,7 @@ from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Va
 from leaklint.libraries.effects import pipelines, scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, cloned, features_of, labels_of
 from leaklint.libraries.effects.models import Model, Predicts
+from leaklint.libraries.effects.rows import by_chance
 
 K_FOLD = Scheme("K-fold", shuffles=False, keeps_time_order=False, keeps_groups=False, seeded=True)
 
@@ -28,6 +29,8 @@ def _shuffling(call: Call, scheme: Scheme) -> Scheme:
     shuffles = None if shuffle is UNKNOWN or shuffle is None else bool(shuffle)
     has_seed = call.get(None, "random_state", "seed", "generator") not in (None, NONE)
     seeded = has_seed or shuffles is False or (False if call.complete else None)
+    if has_seed and shuffles is not False:
+        by_chance(call)
     return replace(scheme, name=scheme.name or call.name, shuffles=shuffles, seeded=seeded)
 
 

@@ -82,7 +82,7 @@ FUNCTIONS: Effects = {
     **each(_DISTRIBUTIONS, passing.generated),
     "permutation": rows.permutes,
     "choice": rows.chooses,
-    "shuffle": passing.nothing,
+    "shuffle": rows.by_chance,
     "seed": splitting.seeds,
     **each("default_rng RandomState iinfo finfo", passing.opaque),
 }

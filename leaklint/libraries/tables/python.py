@@ -104,7 +104,7 @@ STANDARD_LIBRARY = LibraryTable(
         "pickle.dump": files.saves(what=0, where=1),
         **each("pickle.load pickle.loads", files.restores),
         "random.seed": seeds,
-        "random.shuffle": passing.nothing,
+        "random.shuffle": rows.by_chance,
         **each("random.sample random.choices random.choice", rows.chooses),
         "statistics.*": _OF_A_SEQUENCE,
     },
