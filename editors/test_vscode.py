@@ -19,6 +19,7 @@ SETTINGS = {
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "chat.disableAIFeatures": True,
     "extensions.ignoreRecommendations": True,
+    "telemetry.telemetryLevel": "off",
     "files.autoSave": "off",
     "editor.hover.above": False,
 }
@@ -44,6 +45,7 @@ def vsix():
 @pytest.fixture
 def open_file(vsix, serve, page, project, tmp_path, monkeypatch):
     monkeypatch.setenv("EXTENSIONS_GALLERY", "{}")
+    monkeypatch.setenv("VSCODE_CLI", "1")  # Keeps this PATH, and not that of a login shell.
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     code = [shutil.which("code-server"), "--extensions-dir", tmp_path / "extensions"]
@@ -58,6 +60,8 @@ def open_file(vsix, serve, page, project, tmp_path, monkeypatch):
             *("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"),
         )
         page.goto(f"{address}/?folder={project}")
+        # Until the built-in extensions are registered, a notebook would open as JSON.
+        expect(page.locator(".python-lang-file-icon").first).to_be_visible()
         page.get_by_role("treeitem", name=name).dblclick()
         page.keyboard.press("Control+B")
 
@@ -95,6 +99,8 @@ def test_a_notebook(open_file, page, tmp_path):
     hover.get_by_text("train.ipynb(1, 36)").click()
     expect(page.locator(".monaco-editor.focused")).to_contain_text("train_test_split(X_scaled")
 
+    page.keyboard.press("Escape")
+    page.locator(".view-line", has_text="X_train, X_test").get_by_text("random_state").click()
     command(page, "Notebook: Move Cell Up")
     expect(squiggle).to_have_count(0)
     command(page, "Notebook: Move Cell Down")
