@@ -38,6 +38,9 @@ for a, b in KFold().split(X):
 GROUPED = "cross_val_score(LogisticRegression(), X, y, cv=GroupKFold(), groups=df['id'])\n"
 APART = "assert set(X_train.index).isdisjoint(X_test.index)\n"
 ABSENT = "assert 'id' not in X_train.columns\n"
+SCALED = "s = StandardScaler()\nX_train = s.fit_transform(X_train)\n"
+SHOWN = "print(X_train.shape, s.get_feature_names_out())\n"
+POLICY = "OneHotEncoder(handle_unknown='ignore')"
 FORBIDDEN = "contract.forbidden = ['id']"
 
 
@@ -114,12 +117,7 @@ def drawn(experiment):
         ("is saved", HOLDS, SPLIT + FIT + "joblib.dump(model, 'm')\n", ""),
         ("is saved", FAILS, SCALE + SPLIT + FIT + "joblib.dump(model, 'm')\n", ""),
         ("is saved", UNSEEN, "X -= X.mean()\n" + SPLIT + FIT + "joblib.dump(model, 'm')\n", ""),
-        (
-            "inspected",
-            HOLDS,
-            CV + "s = StandardScaler()\nprint(s.fit_transform(X).shape, s.get_feature_names_out())",
-            "",
-        ),
+        ("inspected", HOLDS, SPLIT + SCALED + FIT + SHOWN, ""),
         ("inspected", UNSEEN, CV + "print(X.shape, X.columns)\n", ""),
         ("splitter", HOLDS, GROUPED, "contract.group = 'id'"),
         ("splitter", UNSEEN, GROUPED, ""),
@@ -142,6 +140,77 @@ def drawn(experiment):
 )
 def test_an_item_rests_on_evidence(audit, item, expected, code, settings):
     assert state(audit(code, settings), item) is expected
+
+
+LOOK_ALIKES = {
+    "Nothing that": [
+        "X = X.interpolate()\n" + SPLIT + FIT,
+        "exec(preparation)\n" + SPLIT + FIT,
+        SPLIT + FIT.replace("X_train, y_train", "X, y"),
+    ],
+    "Each fold": [
+        "best = GridSearchCV(LogisticRegression(), {}).fit(X, y).best_estimator_\n"
+        "cross_val_score(best, X, y)\n",
+        "warm = LogisticRegression(warm_start=True)\n"
+        + LOOP.replace("LogisticRegression()", "warm"),
+        LOOP.replace("y.iloc[a]", "y, eval_set=[(X.iloc[b], y.iloc[b])], early_stopping_rounds=5"),
+    ],
+    "Unknown categories": [
+        SPLIT + PIPELINE.replace("STEP", f"{POLICY}, OneHotEncoder(**settings)"),
+        f"{POLICY}.fit(pd.read_csv('other.csv'))\n" + SPLIT + FIT,
+    ],
+    "are seeded": [
+        "X = X.sample(frac=1)\n" + SPLIT + FIT,
+        "X = X.sample(500)\ny = X.pop('y')\n" + SPLIT + FIT,
+        "np.random.shuffle(X)\n" + CV,
+        "np.random.default_rng().shuffle(X)\n" + CV,
+        "X = X.iloc[np.random.permutation(len(X))]\n" + CV,
+        SPLIT.replace("=0", "=np.random.randint(9)") + FIT,
+    ],
+    "Duplicates": [GROUPED.replace("df['id']", groups) for groups in ("y", "np.arange(len(X))")],
+    "is saved": [
+        SPLIT + FIT + "joblib.dump(model.coef_, 'm')\n",
+        SPLIT + PIPELINE.replace("STEP", "StandardScaler()") + "joblib.dump(model[-1], 'm')\n",
+        "X['log'] = np.log(X['a'])\n" + SPLIT + FIT + "joblib.dump(model, 'm')\n",
+    ],
+    "Identifiers": [
+        "X = df.set_index('id').drop(columns='label').reset_index()\n" + SPLIT + FIT,
+        "X = df[['a']]\nX['first'] = df.iloc[:, 0]\n" + SPLIT + FIT,
+    ],
+    "inspected": [
+        SPLIT + FIT + SCALED + SHOWN,
+        SPLIT + SCALED + FIT + SHOWN.replace("print", "kept = "),
+        SPLIT + SCALED + FIT + SHOWN.replace("shape", "shape[0]"),
+    ],
+    "spread": ["print(cross_validate(LogisticRegression(), X, y)['fit_time'].std())\n"],
+    "assertions": [
+        SPLIT + APART.replace("assert", "assert not") + ABSENT + FIT,
+        SPLIT + "assert X_train.index.isin(X_test.index).all()\n" + ABSENT + FIT,
+        SPLIT + "assert len(X_train) > len(X_test)  # isdisjoint\n" + ABSENT + FIT,
+        SPLIT + APART + ABSENT.replace("'id'", "'valid'") + FIT,
+        SPLIT + "def never_called():\n" + textwrap.indent(APART + ABSENT, " ") + FIT,
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("item", "code"), [(item, code) for item, codes in LOOK_ALIKES.items() for code in codes]
+)
+def test_what_only_looks_like_evidence_does_not_hold(audit, item, code):
+    assert state(audit(code, FORBIDDEN), item) is not HOLDS
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "not set(X_train.index) & set(X_test.index)",
+        "len(np.intersect1d(X_test.index, X_train.index)) == 0",
+        "X_train.index.intersection(X_test.index).empty",
+        "not X_test.index.isin(X_train.index).any()",
+    ],
+)
+def test_the_usual_ways_to_assert_separation_hold(audit, test):
+    assert state(audit(f"{SPLIT}assert {test}\n{ABSENT}{FIT}", FORBIDDEN), "assertions") is HOLDS
 
 
 @pytest.mark.parametrize(
@@ -224,6 +293,21 @@ def test_tables_that_are_loaded_apart_start_in_their_own_lanes(audit):
     [experiment] = audit(code).audit.experiments
     sources = [(n.lane, n.entries[0].text) for n in experiment.nodes if n.stage is Stage.SOURCE]
     assert sources == [(Lane.TRAINING, "`data.csv`"), (Lane.HELD_OUT, "`test.csv`")]
+
+
+def test_a_step_on_held_out_rows_alone_is_drawn_as_what_it_is(audit):
+    code = """\
+test = pd.read_csv("test.csv")
+for table in (X, test):
+    table["a"] = table["a"].fillna(table["a"].mean())
+X, test = pd.get_dummies(X), pd.get_dummies(test)
+LogisticRegression().fit(X, y).predict(test)
+ids = pd.read_csv("test.csv")["id"]
+"""
+    [experiment] = audit(code + CV).audit.experiments[1:]
+    assert ("statistic", 1, "LK108") in drawn(experiment)
+    lanes = [node.lane for node in experiment.nodes if node.heading == "categories"]
+    assert lanes == [Lane.TRAINING, Lane.HELD_OUT]
 
 
 def test_a_score_on_training_rows_has_no_held_out_lane(audit):

@@ -3,6 +3,7 @@
 import re
 import shutil
 from html.parser import HTMLParser
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -105,5 +106,6 @@ def test_only_a_leak_crosses_the_boundary_and_no_boxes_overlap():
             picture = draw(experiment, lambda span: "line 1")
             assert len(picture.edges) == sum(len(node.leaks) for node in experiment.nodes)
             assert all(edge.end < picture.boundary < picture.held_x for edge in picture.edges)
-            heights = [y for box in picture.boxes for y in (box.top, box.bottom)]
-            assert heights == sorted(heights) and heights[-1] < picture.height
+            for a, b in combinations(picture.boxes, 2):
+                assert a.bottom < b.top or a.right < b.left
+            assert all(box.bottom < picture.height for box in picture.boxes)

@@ -25,7 +25,7 @@ def examine(analysis: Analysis, document: Document, project: Project) -> FileAud
         *(Remark(d.message, d.span) for d in analysis.diagnostics if d.code == UNREADABLE),
     )
     audit = FileAudit(document.path, findings, gaps)
-    study = Study(evidence, findings, project)
+    study = Study(evidence, findings)
     if pictures := experiments(study):
         audit = replace(audit, experiments=pictures, checks=checks(study), snippets=snippets(study))
     cited = {(span.path, span.cell) for span in audit.spans()}

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
-from leaklint.audit.model import Snippet
+from leaklint.audit.model import Snippet, reading_order
 from leaklint.audit.study import Fit, Study
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind
@@ -49,7 +49,7 @@ def snippets(study: Study) -> tuple[Snippet, ...]:
     first: dict[str, Snippet] = {}
     for snippet in found:
         first.setdefault(textwrap.dedent(snippet.code), snippet)
-    return tuple(first.values())
+    return tuple(sorted(first.values(), key=lambda snippet: reading_order(snippet.span)))
 
 
 def _is_narrower(boundary: Boundary, other: Boundary) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from leaklint.audit.model import Experiment, Lane, Node, Remark, Stage
-from leaklint.audit.study import Fit, Study, facts_in, said, whole
+from leaklint.audit.study import Fit, Study, facts_in, has_drawn, said, whole
 from leaklint.audit.trials import Trial, trials
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.trace import Act, Predicted, Scheme, Split, Trained
@@ -44,9 +44,7 @@ class _Picture:
         facts = facts_in(data for use in self._trial.uses for data in (use.features, use.labels))
         facts = [fact for fact in facts if fact.kind in _HEADINGS]
         steps = sorted({*facts, *self._crossing}, key=lambda fact: fact.serial)
-        outer = [
-            s for s in self._study.trace.of(Split) if any(_is_within(b, s) for b in boundaries)
-        ]
+        outer = [s for s in self._study.trace.of(Split) if any(has_drawn(s, b) for b in boundaries)]
         early = [fact for fact in steps if self._is_early(fact)]
         earliest = [fact for fact in early if outer and fact.serial < outer[0].serial]
         stages = (
@@ -95,17 +93,23 @@ class _Picture:
         return any(fact.serial < event.serial for event in events)
 
     def _step(self, fact: Fact) -> Node:
-        leaks = []
+        leaks, first = [], self._first
+        is_held = bool(
+            first and fact.rows.overlaps(first.held) and not fact.rows.overlaps(first.train)
+        )
         if (fact.site, fact.rows) in self._leaking:
             # Several statistics in one statement make one finding, which stands on the first.
             alike = (
                 f.site for f in self._study.trace.facts if f.site.statement == fact.site.statement
             )
             leaks = [d for d in self._at(fact.site) or self._at(*alike) if d.code.startswith("LK1")]
+            # A line in a loop over both tables has a finding for each.
+            leaks.sort(key=lambda finding: (finding.code == "LK108") != is_held)
         flaws = [d for d in self._at(fact.site) if d.code in ("LK304", "LK305")]
         heading = _HEADINGS.get(fact.kind, "selection")
         entries = (said(fact.site),)
-        return Node(Stage.STEP, Lane.TRAINING, heading, entries, tuple(leaks[:1]), tuple(flaws))
+        lane = Lane.HELD_OUT if is_held and not (leaks or flaws) else Lane.TRAINING
+        return Node(Stage.STEP, lane, heading, entries, tuple(leaks[:1]), tuple(flaws))
 
     def _split(self, boundary: Boundary) -> Node:
         leaks = tuple(d for d in self._at(boundary.site) if d.code.startswith("LK4"))
@@ -146,11 +150,6 @@ class _Picture:
         for use in () if sites else self._trial.uses:
             if isinstance(use, Predicted):
                 yield Node(Stage.SCORE, lane, "predictions, with no score", (said(use.site),))
-
-
-def _is_within(boundary: Boundary, split: Split) -> bool:
-    conditions = set(boundary.train.conditions) & set(boundary.held.conditions)
-    return any(condition.cut is split.cut for condition in conditions)
 
 
 def _traits(scheme: Scheme) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What the audit page shows of one file: plain data, which can be sent to another process."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -101,3 +102,15 @@ class FileAudit:
             *(finding.span for finding in self.findings),
             *(step.span for finding in self.findings for step in finding.related),
         ]
+
+
+def reading_order(span: Span) -> tuple[Path, int, int, int]:
+    return span.path, span.cell or 0, span.start.row, span.start.column
+
+
+def by_text(remarks: Iterable[Remark]) -> list[list[Remark]]:
+    """The same words, said of several places, are shown once."""
+    alike: dict[str, list[Remark]] = {}
+    for remark in remarks:
+        alike.setdefault(remark.text, []).append(remark)
+    return list(alike.values())

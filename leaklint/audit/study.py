@@ -1,8 +1,12 @@
 """The queries over the trace that the pictures, the checklist and the assertions share."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import cast
+
+import libcst as cst
 
 from leaklint.audit.model import Remark
 from leaklint.diagnostic import Diagnostic, Span
@@ -10,12 +14,11 @@ from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Act, Note, Trained, Validated
+from leaklint.domain.trace import Act, Note, Split, Trained, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.crossings import find_crossings
-from leaklint.lines import split_lines
-from leaklint.project import Project
+from leaklint.flow.site import NodeSite
 
 Fit = Trained | Validated
 
@@ -23,13 +26,12 @@ _NOT_LEARNING = (Kind.LAG, Kind.LOOK_AHEAD, Kind.BACKFILL, Kind.SAMPLE)
 
 
 class Study:
-    def __init__(self, evidence: Evidence, findings: Sequence[Diagnostic], project: Project):
+    def __init__(self, evidence: Evidence, findings: Sequence[Diagnostic]) -> None:
         self.evidence = evidence
         self.trace = evidence.trace
         self.contract = evidence.contract
         self.fits = evidence.uses.fits
         self.findings = findings
-        self._project = project
         self._notes: dict[Act, list[Note]] = defaultdict(list)
         for note in self.trace.notes:
             self._notes[note.act].append(note)
@@ -102,7 +104,8 @@ class Study:
         calls = (
             note
             for note in self.notes(Act.CALLS_UNKNOWN)
-            if note.data and note.data.rows.overlaps(rows) and note.site.statement not in checking
+            if note.name == "exec" or (note.data and note.data.rows.overlaps(rows))
+            if note.site.statement not in checking
         )
         unseen = (s for s in rows.sources if s in self.trace.sources and s.site is None)
         return [
@@ -119,13 +122,6 @@ class Study:
         )
         return next(found, None)
 
-    def code(self, span: Span) -> str:
-        """The whole lines of a span."""
-        document = self._project.read(span.path)
-        cells = (cell for cell in (document.cells if document else ()) if cell.number == span.cell)
-        lines = split_lines(next((cell.source for cell in cells), ""))
-        return "\n".join(lines[span.start.row - 1 : span.end.row])
-
 
 def learned_in(tables: Iterable[Data | None]) -> list[Fact]:
     """All the learning that shaped these tables, oldest first."""
@@ -140,6 +136,23 @@ def facts_in(tables: Iterable[Data | None]) -> list[Fact]:
 def said(site: Site, words: str = "") -> Remark:
     """The code at a site, and then some words about it."""
     return Remark(f"`{site.text}` {words}".rstrip(), site.span)
+
+
+def statement_of(site: Site) -> ast.stmt | None:
+    """The statement around a site, if it is an `assert` or an expression on its own."""
+    node = cast(NodeSite, site).statement
+    if not isinstance(node, cst.Assert | cst.Expr):
+        return None
+    try:
+        return ast.parse(cst.Module([]).code_for_node(node)).body[0]
+    except (SyntaxError, RecursionError):  # libcst reads newer Python than the one that runs it
+        return None
+
+
+def has_drawn(split: Split, boundary: Boundary) -> bool:
+    """Whether all the rows at a boundary are one side of an earlier split."""
+    conditions = set(boundary.train.conditions) & set(boundary.held.conditions)
+    return any(condition.cut is split.cut for condition in conditions)
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:

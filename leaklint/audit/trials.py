@@ -30,6 +30,8 @@ def trials(study: Study) -> Iterator[Trial]:
         leaks = frozenset(fact.site for fact in study.crossing[boundary])
         alike[boundary.form, frozenset(whole(boundary).sources), depth, leaks].append(boundary)
     found = [_trial(study, boundaries) for boundaries in alike.values()]
+    # A test file that is only read for its identifiers is no experiment beside a real one.
+    found = [trial for trial in found if not _is_idle(study, trial)] or found
     yield from sorted(found, key=lambda trial: not (trial.scores or trial.boundaries[0].is_cv))
     # A model that is scored on its own rows beside a held-out score is no experiment of its own.
     tested = {fit.site for trial in found for fit in trial.fits}
@@ -42,6 +44,14 @@ def trials(study: Study) -> Iterator[Trial]:
     untested = [fit for score in scores for fit in score.trainings] if found else study.fits
     if fits := list[Fit](dict.fromkeys(untested)):
         yield Trial([], fits, scores, [*fits])
+
+
+def _is_idle(study: Study, trial: Trial) -> bool:
+    is_used = trial.scores or any(isinstance(use, Predicted) for use in trial.uses)
+    return not is_used and all(
+        boundary.form is Form.BY_USE and not study.crossing[boundary]
+        for boundary in trial.boundaries
+    )
 
 
 def _trial(study: Study, boundaries: list[Boundary]) -> Trial:

@@ -53,6 +53,13 @@ def _kept_out(study: Study) -> Verdict:
         if not (fit.features and _is_free_of(fit.features, patterns))
     ]
     doubts += [spot for fit in study.fits for spot in study.blind_spots(fit.rows)]
+    doubts += [
+        said(note.site, "brings the index back as columns")
+        for note in study.notes(Act.RESTORES_INDEX)
+        for fit in study.fits
+        if fit.features and not fit.features.names and note.serial < fit.serial
+        if note.data and note.data.rows.overlaps(fit.rows)
+    ]
     proof = (Remark(f"No feature comes from {listed(forbidden)}", f.site.span) for f in study.fits)
     return unseen(doubts) if doubts else holds(proof)
 
@@ -60,12 +67,14 @@ def _kept_out(study: Study) -> Verdict:
 def _is_free_of(features: Data, patterns: tuple[str, ...]) -> bool:
     def is_allowed(origin: Origin) -> bool:
         if isinstance(origin, Named):
-            return not any(fnmatchcase(str(origin.name), pattern) for pattern in patterns)
+            name = origin.name  # A column that is picked by position could be any.
+            return isinstance(name, str) and not any(fnmatchcase(name, p) for p in patterns)
         is_built_here = origin.source.certainty is not Certainty.LOADED and bool(features.names)
         return is_built_here or origin.without.issuperset(patterns)
 
     origins = [*features.flat.origins, *map(Named, features.names or ())]
-    return bool(origins) and all(map(is_allowed, origins))
+    is_traced = all(column.origins for column in features.all_columns)
+    return is_traced and bool(origins) and all(map(is_allowed, origins))
 
 
 def kept_whole(study: Study, boundary: Boundary) -> Remark | None:
@@ -74,10 +83,9 @@ def kept_whole(study: Study, boundary: Boundary) -> Remark | None:
     if not (event and event.groups and boundary.scheme.keeps_groups):
         return None
     name = event.groups.name
-    if declared not in (None, name):
+    if name is None or declared not in (None, name) or name in study.evidence.uses.targets:
         return None
-    groups = f"each `{name}`" if name else "each group"
-    return Remark(f"`{boundary.scheme.name}` keeps {groups} on one side", boundary.site.span)
+    return Remark(f"`{boundary.scheme.name}` keeps each `{name}` on one side", boundary.site.span)
 
 
 def _duplicates(study: Study) -> Verdict:

@@ -1,21 +1,21 @@
 """Validation."""
 
 import re
+from collections.abc import Iterator
 
+from leaklint.audit.checklist.asserted import asserted
 from leaklint.audit.checklist.data import kept_whole
 from leaklint.audit.checklist.item import Item, Verdict, fails, holds, unseen
 from leaklint.audit.checklist.preprocessing import doubts_at
 from leaklint.audit.model import Remark
-from leaklint.audit.study import Study, facts_in, said
+from leaklint.audit.study import Study, facts_in, has_drawn, said
 from leaklint.domain.conditions import Cut
 from leaklint.domain.facts import Fact, Kind
-from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Act, Note, Seeded, Trained, Validated
-from leaklint.evidence.boundaries import Boundary, Form
+from leaklint.domain.trace import Act, Configured, Seeded, Split, Trained, Validated
+from leaklint.evidence.boundaries import Boundary
 from leaklint.evidence.features import is_time_ordered
 
-_DISJOINT = re.compile(r"isdisjoint|intersect|\.isin\(|\)\s*&\s*set\(")
-_ABSENT = re.compile(r"isdisjoint|not in|fnmatch")
+_NOT_THE_METRIC = re.compile(r"(fit|score)_time|train(ing)?_(score|acc|err|loss)")
 
 
 def _splitter(study: Study) -> Verdict:
@@ -53,13 +53,29 @@ def _folds(study: Study) -> Verdict:
     if leaks:
         return fails(leaks)
     doubts = [doubt for boundary in folds for doubt in doubts_at(study, boundary)]
-    doubts += [
-        Remark("No model is seen to be trained on these folds", boundary.site.span)
-        for boundary in folds
-        if not any(isinstance(use, Trained | Validated) for use in boundary.uses)
-    ]
+    doubts += [doubt for boundary in folds for doubt in _doubts_of_model(study, boundary)]
     proof = (Remark("All that learns is fitted within these folds", b.site.span) for b in folds)
     return unseen(doubts) if doubts else holds(proof)
+
+
+def _doubts_of_model(study: Study, folds: Boundary) -> Iterator[Remark]:
+    fits = [use for use in folds.uses if isinstance(use, Trained | Validated)]
+    if not fits:
+        yield Remark("No model is seen to be trained on these folds", folds.site.span)
+    owners = {fit.model.owner for fit in fits if isinstance(fit, Trained)}
+    for event in study.trace.of(Configured):
+        if event.owner in owners and event.settings.get("warm_start"):
+            yield Remark(f"`{event.name}` goes on from the fold before", event.site.span)
+    for score in study.evidence.scores:
+        if score.boundary is folds:
+            yield from (said(c.site, "chooses by the held-out fold") for c in score.choices)
+    # A search is a cross-validation and a training in one call.
+    trainings = {training.site for training in study.trace.of(Trained)}
+    tried = [fit for fit in fits if isinstance(fit, Trained) or fit.site not in trainings]
+    for search in study.trace.of(Validated):
+        is_earlier = any(search.serial < fit.serial for fit in tried)
+        if search.site in trainings and is_earlier and search.rows.overlaps(folds.held):
+            yield said(search.site, "may have chosen the settings with these folds' rows")
 
 
 def _seeded(study: Study) -> Verdict:
@@ -70,6 +86,15 @@ def _seeded(study: Study) -> Verdict:
     ]
     if not all(boundary.scheme.seeded for boundary in drawn):
         return unseen(said(seed.site, "sets a global seed") for seed in study.trace.of(Seeded))
+    end = max((b.event.serial for b in drawn if b.event), default=0)
+    chances = [note.site for note in study.notes(Act.DRAWS_BY_CHANCE) if note.serial < end]
+    chances += [
+        split.site
+        for split in study.trace.of(Split)
+        if not split.scheme.seeded and any(has_drawn(split, boundary) for boundary in drawn)
+    ]
+    if chances:
+        return unseen(said(site, "draws with no constant seed of its own") for site in chances)
     return holds(
         Remark(
             f"`{b.scheme.name}` {'has a seed' if b.scheme.shuffles else 'does not shuffle'}",
@@ -77,39 +102,6 @@ def _seeded(study: Study) -> Verdict:
         )
         for b in drawn
     )
-
-
-def _asserted(study: Study) -> Verdict:
-    asserts = study.notes(Act.ASSERTS)
-    apart = [n for n in asserts if _asserts_separation(study, n)][:1]
-    absent = [n for n in asserts if _asserts_absence(study, n)][:1]
-    remarks = [Remark("The sides are asserted to be apart", note.site.span) for note in apart]
-    remarks += [Remark("Forbidden columns are asserted to be out", n.site.span) for n in absent]
-    return (holds if apart and absent else unseen)(remarks)
-
-
-def _asserts_separation(study: Study, note: Note) -> bool:
-    code, mentioned = study.code(note.site.span), _rows_in(study, note)
-    return bool(_DISJOINT.search(code) and ".columns" not in code) and any(
-        any(rows.within(b.train) for rows in mentioned)
-        and any(rows.within(b.held) for rows in mentioned)
-        for b in study.boundaries
-        if b.form is not Form.CV
-    )
-
-
-def _asserts_absence(study: Study, note: Note) -> bool:
-    code = study.code(note.site.span)
-    is_about = "forbidden" in code.lower() or any(c in code for c in study.contract.forbidden)
-    return bool(is_about and _ABSENT.search(code)) and any(
-        fit.rows.within(rows) for rows in _rows_in(study, note) for fit in study.fits
-    )
-
-
-def _rows_in(study: Study, note: Note) -> list[Rows]:
-    names = set(re.findall(r"(?<![\w.])\w+", study.code(note.site.span)))
-    variables = (study.variable(name, note.serial) for name in names)
-    return [variable.data.rows for variable in variables if variable and variable.data]
 
 
 def _baseline(study: Study) -> Verdict:
@@ -135,6 +127,7 @@ def _spread(study: Study) -> Verdict:
         said(note.site, "measures it over the folds")
         for note in study.notes(Act.MEASURES_SPREAD)
         if note.data and not note.data.is_table and any(map(is_by_fold, facts_in([note.data])))
+        if not _NOT_THE_METRIC.search(note.site.text)
     )
 
 
@@ -164,7 +157,7 @@ ITEMS = (
     Item(
         "There are assertions for separation and forbidden columns",
         "What stops a later run whose sides overlap, or whose features gain a forbidden column?",
-        judge=_asserted,
+        judge=asserted,
     ),
     Item(
         "A baseline is scored",

@@ -82,6 +82,11 @@ def shuffles(call: Call) -> Value:
     return shuffled[0] if len(shuffled) == 1 else Items(shuffled)
 
 
+def shuffles_itself(call: Call) -> Value:
+    by_chance(call)
+    return passing.reorders(call)
+
+
 def _draw(call: Call, data: Data, cut: Cut, side: int, by_class: bool = True) -> Data:
     draw = cut.side(side)
     classes = data.rows.classes | frozenset(data.keys if data.grain is Grain.ROWS else ())

@@ -34,7 +34,7 @@ TABLE = LibraryTable(
     },
     methods={
         **each("batch prefetch", passing.keeps),
-        "shuffle": passing.reorders,
+        "shuffle": rows.shuffles_itself,
         "skip": rows.skips,
         "flow": rows.of_generator(files.bundles),
     },

@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from leaklint import __version__
-from leaklint.audit.model import Remark
+from leaklint.audit.model import by_text
 from leaklint.report.page.listing import Listing
 from leaklint.report.page.picture import draw
 from leaklint.report.page.sections import by_rule, sections
@@ -21,7 +21,7 @@ def findings(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"prose": _prose, "filename": filename, "by_text": _by_text}
+    environment.filters |= {"prose": _prose, "filename": filename, "by_text": by_text}
     files = sections(report)
     page = environment.get_template("page.html").render(
         files=files,
@@ -39,11 +39,6 @@ def _visible(value: object) -> object:
     if not isinstance(value, str) or isinstance(value, Markup):
         return value
     return "\n".join(map(printable, value.replace("\t", "    ").split("\n")))
-
-
-def _by_text(remarks: tuple[Remark, ...]) -> list[list[Remark]]:
-    texts = dict.fromkeys(remark.text for remark in remarks)
-    return [[remark for remark in remarks if remark.text == text] for text in texts]
 
 
 def _prose(text: str) -> Markup:

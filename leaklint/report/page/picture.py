@@ -1,6 +1,6 @@
 """Lays an experiment out from top to bottom, in two lanes with the boundary between them.
 
-All learning stands in the training lane, so that only a leak has an edge across the boundary.
+A step that leaks stands in the training lane, and only it has an edge across the boundary.
 """
 
 import textwrap
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from wcwidth import wcswidth
 
-from leaklint.audit.model import Experiment, Lane, Node, Stage
+from leaklint.audit.model import Experiment, Lane, Node, Stage, by_text
 from leaklint.diagnostic import Diagnostic, Span
 from leaklint.report.terminal import printable
 
@@ -85,7 +85,8 @@ def draw(experiment: Experiment, label: Callable[[Span], str]) -> Picture:
         captions = [_caption(group) for group in _by_code(node.leaks)]
         # Edges enter a node in the training lane. Under a wide one, they join the rails.
         is_entered = node.lane is Lane.TRAINING
-        box = _box(node, y, label)
+        is_beside = bool(boxes) and _fits_beside(node, boxes[-1].node)
+        box = _box(node, boxes[-1].top if is_beside else y, label)
         level = y - 4 if is_entered else box.bottom + 4
         for caption, group in zip(captions, _by_code(node.leaks), strict=True):
             level += 14 * len(caption) + 10
@@ -94,7 +95,7 @@ def draw(experiment: Experiment, label: Callable[[Span], str]) -> Picture:
         if is_entered and captions:
             box = box._replace(bottom=max(box.bottom, level + 10))
         boxes.append(box)
-        y = max(box.bottom, level if captions else 0) + _GAP
+        y = max(y, box.bottom + _GAP, level + _GAP if captions else 0)
     splits = [box.top for box in boxes if box.node.stage is Stage.SPLIT]
     return Picture(
         boxes,
@@ -102,28 +103,41 @@ def draw(experiment: Experiment, label: Callable[[Span], str]) -> Picture:
         _rails([box for box in boxes if box.node.lane is not Lane.HELD_OUT], edges),
         _rails([box for box in boxes if box.node.lane is not Lane.TRAINING], edges),
         parted_at=min(splits, default=y),
-        is_abridged=any(row.kind == "more" for box in boxes for row in box.rows),
+        is_abridged=any(
+            len(box.node.entries) > [r.kind for r in box.rows].count("entry") for box in boxes
+        ),
         height=y - 6,
     )
+
+
+def _fits_beside(node: Node, last: Node) -> bool:
+    is_pair = (last.lane, node.lane) == (Lane.TRAINING, Lane.HELD_OUT)
+    return is_pair and last.heading == node.heading and not last.leaks
 
 
 def _box(node: Node, top: int, label: Callable[[Span], str]) -> Box:
     left, right = _LANES[node.lane]
     room = int((right - left - 2 * _PADDING) / _CHARACTER)
     most = _MOST_ENTRIES.get(node.stage, 3)
-    shown = node.entries if len(node.entries) <= most + 1 else node.entries[:most]
-    count = f" \N{MULTIPLICATION SIGN} {len(node.entries)}" if node.entries[1:] else ""
-    rows = [Row(0, "heading", node.heading + count)]
-    for entry in shown:
+    groups = by_text(node.entries)
+    shown = groups if len(groups) <= most + 1 else groups[:most]
+    rows = [Row(0, "heading", node.heading + _times(len(node.entries)))]
+    for alike in shown:
+        entry, times = alike[0], _times(len(alike))
         text = entry.text.replace("`", "")
         place = _fitted(label(entry.span)[::-1], _PLACE_WIDTH)[::-1] if entry.span else ""
-        rows.append(Row(0, "entry", _fitted(text, room - len(place)), text, place, entry.span))
-    if hidden := len(node.entries) - len(shown):
+        fitted = _fitted(text, room - len(place) - len(times)) + times
+        rows.append(Row(0, "entry", fitted, text, place, entry.span))
+    if hidden := len(node.entries) - sum(map(len, shown)):
         rows.append(Row(0, "more", f"and {hidden} more"))
     for group in _by_code(node.flaws):
         rows.append(Row(0, "flaw", " ".join(_caption(group)), group[0].message, "", group[0].span))
     rows = [row._replace(y=top + _LINE * number) for number, row in enumerate(rows, 1)]
     return Box(node, left, right, top, rows[-1].y + _PADDING, rows)
+
+
+def _times(count: int) -> str:
+    return f" \N{MULTIPLICATION SIGN} {count}" if count > 1 else ""
 
 
 def _rails(boxes: list[Box], edges: list[Edge]) -> list[tuple[int, int]]:

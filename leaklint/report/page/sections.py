@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from leaklint.audit.model import Check, FileAudit, Remark, State
+from leaklint.audit.model import Check, FileAudit, Remark, State, reading_order
 from leaklint.diagnostic import Diagnostic, Span
 from leaklint.result import Report
 from leaklint.rules import RULES
@@ -86,10 +86,6 @@ def sections(report: Report) -> list[Section]:
         findings = tuple(sorted(unique.values(), key=lambda d: (*reading_order(d.span), d.code)))
         found.append(Section(replace(audit, findings=findings, sources=sources), reported))
     return sorted(found, key=lambda section: _VERDICTS.index(section.verdict))
-
-
-def reading_order(span: Span) -> tuple[Path, int, int, int]:
-    return span.path, span.cell or 0, span.start.row, span.start.column
 
 
 @dataclass(frozen=True)
