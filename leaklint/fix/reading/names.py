@@ -41,6 +41,7 @@ class Names(Order):
                 self.hidden.update(node.names)
             elif name := name_of(node):
                 self.bindings[name].append(node)
+        self._sorted: dict[str, dict[ast.AST, list[Binding]]] = {}
         for holder in self._strings_with_names():
             texts = (n.value for n in ast.walk(holder) if isinstance(n, ast.Constant))
             self.hidden.update(word for text in texts for word in WORD.findall(str(text)))
@@ -66,9 +67,16 @@ class Names(Order):
                 return self.parent[outer]
         return self.scope(binding)
 
+    def _by_home(self, name: str) -> dict[ast.AST, list[Binding]]:
+        if name not in self._sorted:
+            homes = self._sorted[name] = {}
+            for binding in sorted(self.bindings[name], key=self.takes_effect):
+                homes.setdefault(self.home(binding), []).append(binding)
+        return self._sorted[name]
+
     def owner(self, name: str, node: ast.AST) -> ast.AST:
         """The scope whose variable `name` is, when it is read at `node`."""
-        homes = set(map(self.home, self.bindings[name]))
+        homes = self._by_home(name)
         for outer in self.ancestors(node):
             is_own = isinstance(outer, COMPREHENSIONS) and outer in homes
             if is_own and not self.within(node, outer.generators[0].iter):  # type: ignore[attr-defined]
@@ -109,7 +117,7 @@ class Names(Order):
     ) -> set[Binding | None]:
         """What `name` may be at `node`, were some statements gone. None is for unbound."""
         scope = self.owner(name, node)
-        own = [b for b in self.bindings[name] if self.home(b) is scope]
+        own = self._by_home(name).get(scope, [])
         own = [b for b in own if not self.within(b, *without)] if without else own
         moments = None if isinstance(scope, COMPREHENSIONS) else self.moments(node, scope)
         if moments is None:

@@ -1,7 +1,8 @@
 """What runs before what."""
 
 import ast
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Sequence
 
 from leaklint.fix.reading.syntax import Syntax
 
@@ -55,13 +56,19 @@ class Order(Syntax):
             statement = outer
         return self.start(node) < self.end(self.block(statement)[-1])
 
-    def latest(self, events: Iterable[ast.AST], node: ast.AST) -> list[ast.AST | None]:
-        """Each event that may be the last before `node`, with None if there may be none."""
-        events = sorted(events, key=self.takes_effect)
-        certain = next((e for e in reversed(events) if self.is_certain(e, node)), None)
+    def latest(self, events: Sequence[ast.AST], node: ast.AST) -> list[ast.AST | None]:
+        """Each event that may be the last before `node`, with None if there may be none.
+
+        The events are in the order in which they take effect.
+        """
+
+        def count_until(offset: int) -> int:
+            return bisect_right(events, offset, key=self.takes_effect)
+
+        earlier = (events[i] for i in reversed(range(count_until(self.start(node)))))
+        certain = next((event for event in earlier if self.is_certain(event, node)), None)
         since = self.takes_effect(certain) if certain else -1
-        until = self.last_chance(node, since)
-        return [certain, *(e for e in events if since < self.takes_effect(e) <= until)]
+        return [certain, *events[count_until(since) : count_until(self.last_chance(node, since))]]
 
     def last_chance(self, node: ast.AST, since: int) -> int:
         """Up to where code may run between `since` and `node`: in a loop, also past the node."""

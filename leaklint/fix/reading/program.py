@@ -2,14 +2,15 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import product
 
-from leaklint.fix.reading.names import Names
+from leaklint.fix.reading.names import Binding, Names
 from leaklint.fix.reading.syntax import argument, is_spelled_out, method, reads_in, receiver, words
 
-Variable = tuple[ast.AST, str]
+# Notebooks use one name for many things, so a variable is a binding, or a name that has none.
+Variable = Binding | str
 
 _CHANGE_RECEIVER = words(
     """append extend insert pop popitem remove clear sort reverse update setdefault add fill put
@@ -83,13 +84,19 @@ class Program(Names):
 
     def aliases(self, name: ast.Name) -> set[Variable]:
         """The variables that may share memory with this one, at any time."""
-        found = [self._variable(name)]
+        found = self._variables([name])
         for variable in found:
             found += self._links[variable].difference(found)
         return set(found)
 
-    def _variable(self, name: ast.Name) -> Variable:
-        return self.owner(name.id, name), name.id
+    def _variables(self, names: Iterable[ast.Name]) -> list[Variable]:
+        found: list[Variable] = []
+        for name in names:
+            if isinstance(name.ctx, ast.Store):
+                found.append(name)
+            if not isinstance(name.ctx, ast.Store) or self._is_updated(name):
+                found += (binding or name.id for binding in self.reaching(name.id, name))
+        return found
 
     def _calls_own_code(self, first: int, last: int) -> bool:
         return any(first < self.end(c) <= last and self._functions(c) for c in self.calls)
@@ -104,7 +111,7 @@ class Program(Names):
     def _links(self) -> dict[Variable, set[Variable]]:
         links = defaultdict(set)
         for holders, value in self._handovers():
-            for source in map(self._variable, self.sharing(value)):
+            for source in self._variables(self.sharing(value)):
                 for holder in holders:
                     links[source].add(holder)
                     links[holder].add(source)
@@ -117,20 +124,21 @@ class Program(Names):
                 case ast.Assign(targets=targets, value=value):
                     # A cell of a table takes a copy, but an entry of a dict does not.
                     names = (name for target in targets for name in self.sharing(target))
-                    yield list(map(self._variable, names)), value
+                    yield self._variables(names), value
                 case (
                     ast.For(target=target, iter=value)
                     | ast.comprehension(target=target, iter=value)
                     | ast.AnnAssign(target=target, value=ast.expr() as value)
                     | ast.NamedExpr(target=target, value=value)
                 ):
-                    yield list(map(self._variable, self.sharing(target))), value
+                    yield self._variables(self.sharing(target)), value
+                case ast.AugAssign(target=ast.Name() as target):
+                    yield [target], target  # It may be the same object still.
                 case ast.Call() if functions := self._functions(node):
                     for function, given in product(functions, _arguments(node)):
-                        takers = self._takers(function, node, given)
-                        yield [(self.home(p), p.arg) for p in takers], given
+                        yield [*self._takers(function, node, given)], given
                 case ast.Call() if method(node) == "append":
-                    holders = list(map(self._variable, self.sharing(receiver(node))))
+                    holders = self._variables(self.sharing(receiver(node)))
                     yield from ((holders, given) for given in node.args)
 
     def _takers(self, function: ast.AST, call: ast.Call, given: ast.expr) -> list[ast.arg]:
@@ -178,9 +186,9 @@ class Program(Names):
         changes: dict[Variable, list[ast.AST]] = defaultdict(list)
         for node in self.nodes:
             for changed in self._changed_by(node):
-                for name in self.sharing(changed):
+                for variable in self._variables(self.sharing(changed)):
                     at = node if isinstance(node, ast.Call) else self.statement(node)
-                    changes[self._variable(name)].append(at)
+                    changes[variable].append(at)
         return changes
 
     def _changed_by(self, node: ast.AST) -> Iterator[ast.expr | None]:

@@ -116,6 +116,7 @@ def last_fit(program: Program, maker: ast.expr, at: ast.AST) -> ast.Call:
     """The fit whose state the step has at this place."""
     fits = [fit for fit in fits_of(program, maker) if fit is not at]
     require(all(program.scope(fit) is program.scope(maker) for fit in fits), "fits in one scope")
+    fits.sort(key=program.takes_effect)
     moments = require(program.moments(at, program.scope(maker)), "a known order")
     found = {fit for moment in moments for fit in program.latest(fits, moment)}
     fit = found.pop() if len(found) == 1 else None

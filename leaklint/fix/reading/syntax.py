@@ -93,6 +93,7 @@ class Syntax:
                 if not isinstance(child, ast.expr_context):
                     self.parent[child] = node
                     self.nodes.append(child)
+        self._blocks: dict[ast.stmt, list[ast.stmt]] = {}
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         self._calls_by_end = {self.end(call): call for call in self.calls}
 
@@ -151,8 +152,11 @@ class Syntax:
         return next(a for a in self.ancestors(node) if isinstance(a, ast.stmt))
 
     def block(self, statement: ast.stmt) -> list[ast.stmt]:
-        fields = (value for _, value in ast.iter_fields(self.parent[statement]))
-        return next(value for value in fields if isinstance(value, list) and statement in value)
+        if statement not in self._blocks:
+            fields = (value for _, value in ast.iter_fields(self.parent[statement]))
+            block = next(v for v in fields if isinstance(v, list) and statement in v)
+            self._blocks.update(dict.fromkeys(block, block))
+        return self._blocks[statement]
 
     def called(self, node: ast.AST) -> ast.Call | None:
         """The call of a method on this node."""
