@@ -27,12 +27,13 @@ def lint(
     earlier: Sequence[Path] = (),
     *,
     audit: bool = False,
+    repairs: bool = True,
 ) -> FileResult:
     """Lint the file at an absolute path.
 
     `load` gives the content of this file and of those it imports, so unsaved text is no special
     case. `earlier` names the files that write the data which this one reads. `audit` asks for
-    what the audit page shows, which costs more than the findings.
+    what the audit page shows, which costs more than the findings, and so does planning `repairs`.
     """
     settings = config.settings_for(path)
     document = _open(path, load)
@@ -49,7 +50,7 @@ def lint(
             modules=project,
             earlier=[writer for writer in map(project.read, earlier) if writer],
         )
-        found += propose(analysis, document)
+        found += propose(analysis, document) if repairs else analysis.diagnostics
         if audit:
             from leaklint.audit import examine
 
