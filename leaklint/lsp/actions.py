@@ -47,7 +47,7 @@ def quick_fix(view: View, finding: Diagnostic, fix: Fix, *, versioned: bool) -> 
         fix.title,
         kind=types.CodeActionKind.QuickFix,
         diagnostics=[view.diagnostic(finding)],
-        is_preferred=fix is finding.fix,
+        is_preferred=bool(fix.repairs),
         edit=change,
     )
 

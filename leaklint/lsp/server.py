@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -88,8 +87,8 @@ class Server(LanguageServer):
     def is_current(self, view: View) -> bool:
         return self._is_current.is_set() and view is self._view
 
-    async def holds(self, view: View, path: Path, fix: Fix) -> bool:
-        return await self.in_worker(self._session.verify, view.outcome.buffers, path, fix)
+    async def repair(self, view: View, finding: Diagnostic) -> Fix | None:
+        return await self.in_worker(self._session.repair, view.outcome.buffers, finding)
 
     async def in_worker(self, function: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.wrap_future(self._worker.submit(function, *arguments))
@@ -140,8 +139,8 @@ async def _code_actions(server: Server, params: types.CodeActionParams) -> list[
     offers: dict[Fix, Diagnostic] = {}
     for finding in view.findings_in(params.text_document.uri, params.range):
         if text := view.text(finding.span):
-            if finding.fix and await server.holds(view, finding.span.path, finding.fix):
-                offers.setdefault(finding.fix, finding)
+            if repair := await server.repair(view, finding):
+                offers.setdefault(repair, finding)
             offers.setdefault(await server.in_worker(suppression, finding, text.source), finding)
     if not server.is_current(view):
         return []

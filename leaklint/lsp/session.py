@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leaklint.config import Config
-from leaklint.diagnostic import Fix
+from leaklint.diagnostic import Diagnostic, Fix
 from leaklint.errors import ConfigError
 from leaklint.files import read_bytes
 from leaklint.fix import verify
@@ -62,14 +62,21 @@ class Session:
         except ConfigError as error:
             return Outcome(buffers, errors=frozenset({str(error)}))
 
-    def verify(self, buffers: Buffers, path: Path, fix: Fix) -> bool:
-        """Try a repair on the text as it stands, half-typed statements included."""
+    def repair(self, buffers: Buffers, finding: Diagnostic) -> Fix | None:
+        """Planned only on request, since that costs more than the findings of a keystroke.
+
+        It is tried on the text as it stands, half-typed statements included.
+        """
 
         def load(wanted: Path) -> bytes | str:
             buffer = buffers.get(wanted)
             return buffer.content(buffer.sources) if buffer else read_bytes(wanted)
 
-        return verify(path, fix, self._make_config(), load)
+        path, config = finding.span.path, self._make_config()
+        for found in lint(path, config, load).diagnostics:
+            if found.fix and (found.code, found.span) == (finding.code, finding.span):
+                return found.fix if verify(path, found.fix, config, load) else None
+        return None
 
 
 class _Round:
@@ -104,7 +111,7 @@ class _Round:
         job = path, tuple(earlier)
         memo = self._before.get(job)
         if memo is None or not self._holds(memo):
-            result = lint(path, self._config, self._load, earlier)
+            result = lint(path, self._config, self._load, earlier, repairs=False)
             inputs = {path, *result.consulted}
             stamps = {each: self._stamp(each) for each in inputs}
             # A finding in an imported module answers to that module's settings.
