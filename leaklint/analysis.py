@@ -37,10 +37,11 @@ def analyse(
     declared: Declarations,
     modules: Modules,
     earlier: Sequence[Document] = (),
+    short_cut: bool = True,
 ) -> Analysis:
     """`earlier` are the programs that write the data which this one reads."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    flow = Interpreter(Libraries(declared), modules)
+    flow = Interpreter(Libraries(declared), modules, short_cut)
     trace = flow.trace(document, earlier)
     evidence = Evidence(trace, contract)
     found = [d for code, rule in RULES.items() if code in codes for d in diagnose(rule, evidence)]

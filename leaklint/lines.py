@@ -24,6 +24,19 @@ PROSE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
+
+
+def _bracketed(depth: int) -> str:
+    inner = f"|{_bracketed(depth - 1)}" if depth else ""
+    return rf"""[(\[{{](?:[^()\[\]{{}}'"#\\]++|{_SHORT_STRING}{inner})*+[)\]}}]"""
+
+
+# Most code has no long string, no continuation and no comment within brackets. One match reads it.
+BRACKETED = _bracketed(4)
+_PLAIN_LINE = re.compile(
+    rf"""(?:[^()\[\]{{}}'"#\\\n]++|{_SHORT_STRING}|{BRACKETED})*+(#[^\n]*+)?\n"""
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +55,8 @@ def split_lines(text: str) -> list[str]:
 
 def scan_logical_line(text: str, start: int) -> tuple[int, tuple[str, ...]]:
     """Return the offset just past the logical line that begins at `start`, and its comments."""
+    if plain := _PLAIN_LINE.match(text, start):
+        return plain.end(), (plain[1],) if plain[1] else ()
     depth = 0
     comments = []
     for token in _TOKEN.finditer(text, start):

@@ -28,6 +28,7 @@ def lint(
     *,
     audit: bool = False,
     repairs: bool = True,
+    short_cut: bool = True,
 ) -> FileResult:
     """Lint the file at an absolute path.
 
@@ -49,6 +50,7 @@ def lint(
             declared=settings.declared,
             modules=project,
             earlier=[writer for writer in map(project.read, earlier) if writer],
+            short_cut=short_cut and not audit,
         )
         found += propose(analysis, document) if repairs else analysis.diagnostics
         if audit:

@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 from test_specs import examples
 
+from leaklint import Position, lint_source
 from leaklint.config import Config, Overrides
 from leaklint.libraries.tables import TABLES, sklearn
 from leaklint.run.relevance import Relevance
 from leaklint.run.runner import Means, run_paths
 from leaklint.run.signs import PACKAGES, Stake, stake_of
 from leaklint.selection import Selection
+from leaklint.source.sieve import sieve
 
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
@@ -71,3 +73,32 @@ def test_every_boundary_is_a_sign_without_its_import():
 )
 def test_what_is_at_stake(write, files, stake):
     assert Relevance(Config()).stake(write(files) / "a.py") == stake
+
+
+@pytest.mark.parametrize(
+    ("code", "left"),
+    [
+        ("df.head()\n\n# why\nprint(f'{len(df)} rows',\n  df.a.mean());\nx = 1", "*\nx = 1"),
+        ("for c in df:\n    plt.hist(df[c])\n    sns.rugplot(c)\ndf", "for c in df:\n    *\n*"),
+        ("x = '''\n# kept\n\ndf.head()\n'''", None),
+        ("f(\n# kept\ndf.head()\n)", None),
+        ("df.sort_values('a', inplace=True)\ndf.pop('a')\nprint(df.apply(f))", None),
+        ("df.plot(x y)\nprint(x := 1)\nprint([a for a in b])\nif a: df.head()", None),
+    ],
+)
+def test_the_sieve_takes_out_comments_and_glances(code, left):
+    assert re.sub(r"__glance_\d+__", "*", sieve(code + "\n").text) == (left or code) + "\n"
+
+
+def test_a_glance_at_the_users_own_object_is_followed(leak):
+    *imports, load, fit, split = leak.splitlines()
+    shown = f"class Report:\n  def show(self, X):\n    X[:] = {fit[4:]}\n"
+    found = lint_source("\n".join([*imports, load, shown, "r = Report()", "r.show(X)", split]))
+    assert [(d.code, d.span.start.row) for d in found] == [("LK101", 7)]
+
+
+def test_a_place_within_a_glance(leak):
+    source = leak.replace("X = Stand", "Stand") + "m = SVC().fit(X, y)\np = m.predict(X_test)\n"
+    source += "if p:\n\n    print(\n      (p == y).mean())\n"
+    (found,) = lint_source(source)
+    assert (found.code, found.related[-1].span.start) == ("LK201", Position(12, 8))

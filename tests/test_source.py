@@ -177,14 +177,15 @@ def test_positions_agree_with_pythons_own():
 def test_positions_agree_with_libcsts_own():
     source = Path(json.__file__).read_text() + "a = 1\na = 1\nif a:\n    a = 1\na = 1\n"
     document = read_document(SCRIPT, source)
-    wrapper = MetadataWrapper(document.cells[0].parsed.module, unsafe_skip_copy=True)
+    parsed = document.cells[0].parsed
+    wrapper, rows = MetadataWrapper(parsed.module, unsafe_skip_copy=True), [0, *parsed.sieved.rows]
     ranges = wrapper.resolve(PositionProvider)
     for statement in reversed(document.statements):
         for node in m.findall(statement.node, m.MatchIfTrue(bool)):
             if isinstance(node, cst.BaseExpression | cst.BaseStatement):
                 span, expected = statement.span(node), ranges[node]
-                assert span.start == Position(expected.start.line, expected.start.column + 1)
-                assert span.end == Position(expected.end.line, expected.end.column + 1)
+                assert span.start == Position(rows[expected.start.line], expected.start.column + 1)
+                assert span.end == Position(rows[expected.end.line], expected.end.column + 1)
 
 
 def test_unchanged_cells_keep_their_trees_and_share_none(notebook):

@@ -37,8 +37,9 @@ class Abandoned:
 
 
 class Interpreter:
-    def __init__(self, library: Library, modules: Modules) -> None:
+    def __init__(self, library: Library, modules: Modules, short_cut: bool) -> None:
         self.library = library
+        self.short_cut = short_cut  # whether to pass over what no finding can depend on
         self.record = Recorder()
         self.memory = Memory(convert.join)
         self.importer = Importer(self, modules)
@@ -183,8 +184,9 @@ class Interpreter:
         scope = self.frame.scope
         self.memory.write(scope.outer.get(name, scope), name, value)
         self.record.named(name, value)
-        data = value.data if isinstance(value, Table) else None
-        self.record.note(Act.BINDS, self.site(self.frame.statement), data, name, scope.serial)
+        if not self.short_cut:
+            data = value.data if isinstance(value, Table) else None
+            self.record.note(Act.BINDS, self.site(self.frame.statement), data, name, scope.serial)
 
     def keep(self, scope: Scope) -> None:
         """Exempt a scope's variables from being taken back at the end of a branch."""

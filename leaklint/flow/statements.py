@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.trace import Act
-from leaklint.flow import assignment, branches, classes, convert, functions, loops, operators
+from leaklint.flow import (
+    assignment,
+    branches,
+    classes,
+    convert,
+    functions,
+    glances,
+    loops,
+    operators,
+)
 from leaklint.flow.values import NONE
 
 if TYPE_CHECKING:
@@ -25,6 +34,9 @@ class StatementVisitor(cst.CSTVisitor):
         self.flow.run(node.body)
 
     def visit_Expr(self, node: cst.Expr) -> None:
+        if unparsed := self.flow.frame.top.glances(node.value):
+            glances.take(self.flow, unparsed)
+            return
         value = self.flow.evaluate(node.value)
         if not isinstance(node.value, cst.Call):  # a notebook shows it
             self.flow.record.trace.shown.update(mark.fact for mark in convert.marks_of(value))

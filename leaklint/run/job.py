@@ -26,13 +26,16 @@ class Job:
     earlier: tuple[Path, ...] = ()
     nothing_at_stake: bool = False
     audit: bool = False
+    short_cut: bool = True
 
     def run(self, config: Config, load: "Load" = read_bytes) -> FileResult:
         if self.nothing_at_stake and _is_plain(self.path, load):
             return FileResult()
         from leaklint.linter import lint  # With libcst, most of the time that a short run takes.
 
-        return lint(self.path, config, load, self.earlier, audit=self.audit)
+        return lint(
+            self.path, config, load, self.earlier, audit=self.audit, short_cut=self.short_cut
+        )
 
 
 def _is_plain(path: Path, load: "Load") -> bool:

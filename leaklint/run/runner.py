@@ -42,13 +42,16 @@ def run_paths(
     given = list(paths)
     stakes = {path: stake_of(path) for path in discover(given, config)}
     named = set(map(absolute, given))
-    first = [Job(path, (), stake < Stake.FINDINGS, audit) for path, stake in stakes.items()]
+    job_for = partial(Job, audit=audit, short_cut=means.short_cut)
+    first = [job_for(path, (), stake < Stake.FINDINGS) for path, stake in stakes.items()]
     results = dict.fromkeys(stakes, FileResult())
     results.update(run([job for job in first if _is_worth_running(job, named)]))
     if any(result.reads or result.writes for result in results.values()):
-        results.update(run([Job(path) for path, stake in stakes.items() if stake is Stake.DATA]))
+        results.update(
+            run([job_for(path) for path, stake in stakes.items() if stake is Stake.DATA])
+        )
     # Only now is it known who writes the data that each file reads.
-    again = [Job(path, tuple(earlier), audit=audit) for path, earlier in writers_by_reader(results)]
+    again = [job_for(path, tuple(earlier)) for path, earlier in writers_by_reader(results)]
     results.update(run(again))
     return merge(results, config)
 

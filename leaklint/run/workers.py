@@ -92,6 +92,8 @@ def _serve(work: Work, pipe: Connection, inherited: list[Connection]) -> None:
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()
+            if not job.nothing_at_stake:
+                import_module("leaklint.source.parse").trust_the_parser()
             try:
                 pipe.send(work(job))
             except Exception as error:  # such as wrong settings beside an imported module

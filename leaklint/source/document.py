@@ -1,5 +1,6 @@
 """A script or notebook as the analysis sees it: statements that know where they stand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ import libcst as cst
 
 from leaklint.diagnostic import Position, Span
 from leaklint.source.faults import Fault
+from leaklint.source.glances import Glance
 from leaklint.source.parse import Parsed, TopLevel
 
 
@@ -48,6 +50,14 @@ class Statement:
     def span(self, node: cst.CSTNode) -> Span:
         """Where a node of this statement stands. Costly at first: ask only for what is reported."""
         return Span(self.path, self.cell, *self._parsed.locate(self._index, node))
+
+    def glances(self, node: cst.BaseExpression) -> Sequence[Glance]:
+        """The unparsed statements that this expression stands for, if it does."""
+        return self._parsed.sieved.glances.get(node.value, ()) if type(node) is cst.Name else ()
+
+    def opened(self, glance: Glance) -> "Statement":
+        parsed = self._parsed.opened(glance)
+        return Statement(parsed.body[0], self.path, self.cell, parsed, 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,17 +1,21 @@
 """Parses one cell. The result depends on the text alone, so it can be shared and cached."""
 
 import re
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import libcst as cst
 
 from leaklint.diagnostic import Position
 from leaklint.lines import split_lines
 from leaklint.source import faults
+from leaklint.source.glances import Glance
 from leaklint.source.limits import PastLimit, depth_of, with_room
 from leaklint.source.magics import Masked, is_foreign, mask
 from leaklint.source.positions import Rendering
+from leaklint.source.sieve import Sieved, whole
 
 TopLevel = cst.SimpleStatementLine | cst.BaseCompoundStatement
 
@@ -29,6 +33,8 @@ class Parsed:
     module: cst.Module = field(default_factory=lambda: cst.Module(body=()))
     fault: faults.Fault | None = None
     depth: int = 0
+    sieved: Sieved = field(default_factory=lambda: whole(""))  # the text that `module` is of
+    _opened: dict[Glance, "Parsed"] = field(default_factory=dict, repr=False)
     _rows_before: dict[int, int] = field(default_factory=dict, repr=False)
     _renderings: dict[int, Rendering] = field(default_factory=dict, repr=False)
 
@@ -42,6 +48,16 @@ class Parsed:
         rows = self._count_rows_before(index)
         return self._in_source(start, rows), self._in_source(end, rows)
 
+    def opened(self, glance: Glance) -> "Parsed":
+        """The tree of a statement that the sieve took out."""
+        if glance not in self._opened:
+            text = glance.text.lstrip()
+            shift = self.masked.shifts.get(glance.row, 0) + len(glance.text) - len(text)
+            shifts = ChainMap({glance.row: shift}, self.masked.shifts)  # type: ignore[arg-type]
+            parsed = _parse(Masked(text, shifts), whole(text, glance.row))
+            self._opened[glance] = parsed if isinstance(parsed, Parsed) else parse_cell("pass")
+        return self._opened[glance]
+
     def _rendering(self, index: int) -> Rendering:
         if index not in self._renderings:
             statement = self.body[index]
@@ -52,7 +68,7 @@ class Parsed:
 
     def _count_rows_before(self, index: int) -> int:
         """Count on from the nearest statement whose code stands only once in the text."""
-        text, known = self.masked.text, self._rows_before
+        text, known = self.sieved.text, self._rows_before
         known[0] = len(self.module.header)
         anchor = index
         while anchor not in known:
@@ -67,23 +83,37 @@ class Parsed:
         return known[index]
 
     def _in_source(self, within: Position, rows_before: int) -> Position:
-        row = rows_before + within.row
+        row = self.sieved.rows[rows_before + within.row - 1]
         return Position(row, within.column + self.masked.shifts.get(row, 0))
 
 
-def parse_cell(source: str) -> Parsed:
+@cache
+def trust_the_parser() -> None:
+    """Stop libcst's commonest nodes from checking that they were built right: it takes a quarter
+    of a parse, and only a node that is built by hand can fail. For leaklint's own processes."""
+    names = """Name Attribute Call Arg Subscript SimpleString Integer Float List Tuple Element Comma
+        SimpleWhitespace TrailingWhitespace ParenthesizedWhitespace Newline Comment Dot AssignEqual
+        SimpleStatementLine Expr Assign AssignTarget Index SubscriptElement ImportAlias LeftParen
+        RightParen LeftSquareBracket RightSquareBracket BinaryOperation"""
+    for name in names.split():
+        getattr(cst, name).__post_init__ = int  # the quickest callable that takes no argument
+
+
+def parse_cell(source: str, sift: Callable[[str], Sieved] = whole) -> Parsed:
     text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", "\n".join(split_lines(source))) + "\n"
     if is_foreign(text):
         return Parsed()
     # Valid Python is never masked, so that no guess about magics can change its meaning.
-    parsed = _parse(Masked(text))
+    parsed = _parse(Masked(text), sift(text))
     if isinstance(parsed, Parsed):
         return parsed
     masked = mask(text)
     if masked.text != text:
-        parsed = _parse(masked)
+        parsed = _parse(masked, sift(masked.text))
     if isinstance(parsed, Parsed):
         return parsed
+    if sift is not whole:  # A fault is told by the rows of the whole text.
+        return parse_cell(source)
     if _DATABRICKS_CELL.match(text):
         return Parsed()
     if isinstance(parsed, PastLimit):
@@ -91,10 +121,11 @@ def parse_cell(source: str) -> Parsed:
     return Parsed(masked, fault=faults.left_by_git(text) or _syntax_fault(masked, parsed))
 
 
-def _parse(masked: Masked) -> Parsed | Exception:
+def _parse(masked: Masked, sieved: Sieved) -> Parsed | Exception:
     try:
-        depth = depth_of(masked.text)
-        return Parsed(masked, with_room(depth, lambda: cst.parse_module(masked.text)), depth=depth)
+        depth = depth_of(sieved.text)
+        module = with_room(depth, lambda: cst.parse_module(sieved.text))
+        return Parsed(masked, module, depth=depth, sieved=sieved)
     except Exception as error:  # Besides ParserSyntaxError, libcst's nodes raise their own errors.
         return error
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from leaklint.source.parse import Parsed, parse_cell
+from leaklint.source.sieve import sieve
 
 # A tree takes about 35 bytes for each character of its code.
 _MAX_CHARACTERS = 500_000
@@ -21,7 +22,7 @@ def parse_cells(path: Path, sources: Sequence[str]) -> list[Parsed]:
     with _lock:
         for source, parsed in reversed(_files.pop(path, [])):
             unused[source].append(parsed)
-    trees = [unused[source].pop() if unused[source] else parse_cell(source) for source in sources]
+    trees = [unused[s].pop() if unused[s] else parse_cell(s, sieve) for s in sources]
     with _lock:
         while _files and (len(_files) >= _MAX_FILES or _characters() > _MAX_CHARACTERS):
             del _files[next(iter(_files))]

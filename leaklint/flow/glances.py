@@ -1,0 +1,56 @@
+"""Statements that only look at things, and have not been parsed. See source/glances.py."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from leaklint.domain.facts import Kind
+from leaklint.flow import convert
+from leaklint.flow.values import Const, Either, Entries, External, Items, Table, Value
+from leaklint.source.glances import Glance
+
+if TYPE_CHECKING:
+    from leaklint.flow.interpreter import Interpreter
+
+# It matters where predictions are compared, and whether a projection was only plotted.
+_WATCHED = (Kind.MODEL, Kind.TRANSFORMER)
+_MAX_NESTING = 3
+
+
+def take(flow: Interpreter, glances: Sequence[Glance]) -> None:
+    for glance in glances:
+        values = {name: flow.lookup(name) for name in glance.names}
+        if flow.short_cut and all(map(_is_plain, values.values())):
+            _see_columns(flow, glance, values)
+        else:
+            frame = flow.frame
+            outer, frame.top = frame.top, frame.top.opened(glance)
+            flow.run([frame.top.node])
+            frame.top = outer
+
+
+def _is_plain(value: Value, depth: int = _MAX_NESTING) -> bool:
+    """Whether looking at it can neither run the user's code nor add to the trace."""
+    if isinstance(value, Table | Const):
+        is_model = isinstance(value, Table) and "model" in value.state
+        return not is_model and not any(m.fact.kind in _WATCHED for m in convert.marks_of(value))
+    if isinstance(value, Items | Entries | Either):
+        members = value.options if isinstance(value, Either) else value.members
+        return depth > 0 and all(_is_plain(member, depth - 1) for member in members)
+    return isinstance(value, External)
+
+
+def _see_columns(flow: Interpreter, glance: Glance, values: dict[str, Value]) -> None:
+    """That the code reads a column shows that it exists."""
+    for name, key in glance.keys:
+        if not isinstance(table := values[name], Table):
+            continue
+        if isinstance(key, ast.Name):
+            columns = convert.names_in(values[key.id]) or []
+        elif isinstance(key, ast.Constant):
+            columns = [key.value] if isinstance(key.value, str) else []
+        else:
+            columns = [] if flow.library.attribute(key.attr) else [key.attr]
+        flow.record.saw_columns(table.data, *columns)

@@ -1,0 +1,96 @@
+"""Statements that only look at things, such as `df.head()` and `plt.hist(df["age"])`.
+
+They are a third of a notebook. The analysis needs little more than their variables, unless one of
+those turns out to hold a model or the user's own code. So they are parsed only then.
+"""
+
+import ast
+from dataclasses import dataclass, field
+
+# Calls that change nothing, hold no rows out and score nothing, whatever table they are given.
+LOOKING = frozenset(
+    """print display len str round type list sorted format range head tail info describe keys
+    isnull isna notnull notna any all duplicated unique nunique value_counts count size sum mean
+    median mode std min max idxmax idxmin quantile skew corr groupby sort_values select_dtypes
+    reset_index unstack tolist plot hist bar barh pie scatter boxplot imshow legend text annotate
+    show savefig grid axis tight_layout subplots_adjust background_gradient set_title set_xlabel
+    set_ylabel set_xlim set_ylim set_xticks set_xticklabels set_size_inches add_legend
+    filterwarnings set_option""".split()  # noqa: SIM905
+)
+_PLOTTING = ("plt", "sns")
+
+
+@dataclass(eq=False)
+class Glance:
+    row: int
+    text: str
+    names: list[str] = field(default_factory=list)
+    # Each variable with a key that may be a column of it: a literal, an attribute or a variable.
+    keys: list[tuple[str, ast.Constant | ast.Attribute | ast.Name]] = field(default_factory=list)
+
+
+def as_glance(row: int, text: str) -> Glance | None:
+    try:
+        (statement,) = ast.parse(text.lstrip()).body
+    except (SyntaxError, ValueError):
+        return None
+    glance = Glance(row, text)
+    return glance if isinstance(statement, ast.Expr) and _looks(statement.value, glance) else None
+
+
+def _looks(root: ast.expr, glance: Glance) -> bool:
+    """Whether the expression only looks. On the way, note what it names."""
+    pending: list[ast.expr | None] = [root]
+    while pending:
+        match node := pending.pop():
+            case ast.Constant() | None:
+                pass
+            case ast.Name():
+                glance.names.append(node.id)
+            case ast.Call():
+                if not _is_looking(node):
+                    return False
+                called = node.func.value if isinstance(node.func, ast.Attribute) else node.func
+                pending += [called, *node.args, *(keyword.value for keyword in node.keywords)]
+                if getattr(node.func, "attr", None) == "groupby":
+                    _note_keys(glance, called, node.args)
+            case ast.Attribute():
+                pending.append(node.value)
+                _note_keys(glance, node.value, [node])
+            case ast.Subscript():
+                pending += [node.value, node.slice]
+                _note_keys(glance, node.value, [node.slice])
+            case ast.List() | ast.Tuple():
+                pending += node.elts
+            case ast.BinOp():
+                pending += [node.left, node.right]
+            case ast.Compare():
+                pending += [node.left, *node.comparators]
+            case ast.UnaryOp():
+                pending.append(node.operand)
+            case ast.Slice():
+                pending += [node.lower, node.upper, node.step]
+            case ast.JoinedStr():
+                pending += [
+                    part.value for part in node.values if isinstance(part, ast.FormattedValue)
+                ]
+            case _:
+                return False
+    return True
+
+
+def _is_looking(call: ast.Call) -> bool:
+    if any(keyword.arg in ("inplace", None) for keyword in call.keywords):
+        return False
+    if isinstance(call.func, ast.Attribute):
+        return call.func.attr in LOOKING or getattr(call.func.value, "id", None) in _PLOTTING
+    return getattr(call.func, "id", None) in LOOKING
+
+
+def _note_keys(glance: Glance, holder: ast.expr, keys: list[ast.expr]) -> None:
+    while isinstance(holder, ast.Attribute | ast.Subscript | ast.Call):
+        holder = holder.func if isinstance(holder, ast.Call) else holder.value
+    if isinstance(holder, ast.Name):
+        for key in (item for each in keys for item in getattr(each, "elts", [each])):
+            if isinstance(key, ast.Constant | ast.Attribute | ast.Name):
+                glance.keys.append((holder.id, key))
