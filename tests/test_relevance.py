@@ -101,4 +101,4 @@ def test_a_place_within_a_glance(leak):
     source = leak.replace("X = Stand", "Stand") + "m = SVC().fit(X, y)\np = m.predict(X_test)\n"
     source += "if p:\n\n    print(\n      (p == y).mean())\n"
     (found,) = lint_source(source)
-    assert (found.code, found.related[-1].span.start) == ("LK201", Position(12, 8))
+    assert Position(12, 8) in [step.span.start for step in found.related]

@@ -19,7 +19,7 @@ TABLE = pd.DataFrame(
         "income": _rng.uniform(10, 20, ROWS),
         "debt": _rng.uniform(10, 20, ROWS),
         "height": _rng.uniform(10, 20, ROWS),
-        "city": np.resize(list("bcde"), ROWS),
+        "city": np.resize(list("bcdebcb"), ROWS),  # uneven, or their counts would be one constant
         "port": np.where(_gaps, None, np.resize(list("pqrstuv"), ROWS)),
         "year": 2017 + np.arange(ROWS) * 4 // ROWS,  # never changed, as masks cut on it
         "label": _labels,
@@ -45,7 +45,7 @@ def changed(rows, *, raised, city, port):
     """
     table, rng = TABLE.copy(), np.random.default_rng(0)
     for column in ("age", "income", "debt", "height"):
-        values = rng.uniform(*((200, 260) if column in raised else (10, 20)), len(rows))
+        values = rng.uniform(*((200, 260) if column in raised else (2, 8)), len(rows))
         values[0] = 0.5
         table.loc[rows, column] = values
     table.loc[rows, ["city", "port", "label"]] = city, port, CLASSES - 1

@@ -91,9 +91,12 @@ class _Plot:
         (boundaries.load_apart if way == "apart" else boundaries.load)(draft)
         for write in plan:
             write()
+        validates = way == "cv" or (way != "folds" and draft.chance(12))
+        if validates:  # its folds are held out of the training side
+            self.exposed += [step for step in (*on_columns, *on_matrix) if step.state]
         piped = [step.state for step in self.pipeline if not self.hides(step)]
         piped += [sampler] if sampler and self.pipeline else []
-        if way == "cv" or (way != "folds" and draft.chance(12)):
+        if validates:
             boundaries.cross_validate(draft, piped)
         if way != "cv":
             boundaries.fit_and_score(draft, piped)
