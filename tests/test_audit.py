@@ -279,13 +279,25 @@ def test_forty_steps_and_six_models_fold_into_a_few_nodes(audit):
 
 def test_a_step_crosses_only_the_boundary_that_it_leaks_over(audit):
     inner = SCALE.replace("X", "X_train") + CV.replace("X, y", "X_train, y_train")
-    split, folds = audit(SPLIT + inner + FIT).audit.experiments
+    folds, split = audit(SPLIT + inner + FIT).audit.experiments
     assert ("transformer", 1) in drawn(split)
     assert drawn(folds)[1:4] == [
         ("one side of a split", 1),
         ("transformer", 1, "LK102"),
         ("folds", 1),
     ]
+
+
+def test_a_repeated_split_gets_the_models_that_follow_it(audit):
+    again = SCALE + SPLIT + FIT.replace("LogisticRegression", "DummyClassifier")
+    leaking, sound = audit(SPLIT + FIT + again).audit.experiments
+    assert [
+        n.entries[0].text for x in (leaking, sound) for n in x.nodes if n.heading == "model"
+    ] == [
+        "`DummyClassifier`",
+        "`LogisticRegression`",
+    ]
+    assert "transformer" not in [node.heading for node in sound.nodes]
 
 
 def test_tables_that_are_loaded_apart_start_in_their_own_lanes(audit):
@@ -304,7 +316,7 @@ X, test = pd.get_dummies(X), pd.get_dummies(test)
 LogisticRegression().fit(X, y).predict(test)
 ids = pd.read_csv("test.csv")["id"]
 """
-    [experiment] = audit(code + CV).audit.experiments[1:]
+    [experiment] = [x for x in audit(code + CV).audit.experiments if "Cross" not in x.title]
     assert ("statistic", 1, "LK108") in drawn(experiment)
     lanes = [node.lane for node in experiment.nodes if node.heading == "categories"]
     assert lanes == [Lane.TRAINING, Lane.HELD_OUT]

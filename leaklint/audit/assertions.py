@@ -165,6 +165,8 @@ def _same_columns(study: Study, boundary: Boundary) -> Iterator[Snippet]:
 def _as_variable(binding: Note | None) -> _Variable | None:
     if binding is None or (data := binding.data) is None or not binding.name.isidentifier():
         return None
+    if binding.name == "_":  # thrown away, and often overwritten in the same statement
+        return None
     is_output = any(mark.fact.kind is Kind.MODEL for mark in data.shared.marks)
     is_table = data.grain in (Grain.ROWS, Grain.GROUPS) and data.content is Content.VALUES
     return _Variable(binding.name, data, binding) if is_table and not is_output else None

@@ -52,7 +52,7 @@ class _Picture:
             map(self._step, earliest),
             (Node(Stage.STEP, Lane.BOTH, "one side of a split", (said(s.site),)) for s in outer),
             map(self._step, early[len(earliest) :]),
-            map(self._split, boundaries),
+            self._splits(),
             (self._step(fact) for fact in steps if not self._is_early(fact)),
             self._in_pipelines(),
             (node for fit in self._trial.fits for node in self._models(fit)),
@@ -69,7 +69,8 @@ class _Picture:
             title = f"Cross-validation of `{name}`" if name else "Cross-validation"
             return title, "Training folds", "Held-out fold"
         train, held = name_of(boundary.train), name_of(boundary.held)
-        title = f"`{train}` against `{held}`" if train and held else "A hold-out split"
+        is_named = {train, held}.isdisjoint({None, "_"})
+        title = f"`{train}` against `{held}`" if is_named else "A hold-out split"
         return title, "Training rows", "Held-out rows"
 
     def _sources(self) -> Iterator[Node]:
@@ -110,6 +111,13 @@ class _Picture:
         entries = (said(fact.site),)
         lane = Lane.HELD_OUT if is_held and not (leaks or flaws) else Lane.TRAINING
         return Node(Stage.STEP, lane, heading, entries, tuple(leaks[:1]), tuple(flaws))
+
+    def _splits(self) -> Iterator[Node]:
+        """Rows that are set apart by their use are named once, however often they are used."""
+        first: dict[Hashable, Boundary] = {}
+        for boundary in self._trial.boundaries:
+            first.setdefault(boundary.held if boundary.form is Form.BY_USE else boundary, boundary)
+        return map(self._split, first.values())
 
     def _split(self, boundary: Boundary) -> Node:
         leaks = tuple(d for d in self._at(boundary.site) if d.code.startswith("LK4"))

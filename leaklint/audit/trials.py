@@ -32,7 +32,7 @@ def trials(study: Study) -> Iterator[Trial]:
     found = [_trial(study, boundaries) for boundaries in alike.values()]
     # A test file that is only read for its identifiers is no experiment beside a real one.
     found = [trial for trial in found if not _is_idle(study, trial)] or found
-    yield from sorted(found, key=lambda trial: not (trial.scores or trial.boundaries[0].is_cv))
+    yield from sorted(found, key=lambda trial: _rank(study, trial))
     # A model that is scored on its own rows beside a held-out score is no experiment of its own.
     tested = {fit.site for trial in found for fit in trial.fits}
     scores = [
@@ -46,6 +46,12 @@ def trials(study: Study) -> Iterator[Trial]:
         yield Trial([], fits, scores, [*fits])
 
 
+def _rank(study: Study, trial: Trial) -> tuple[bool, bool]:
+    """The page folds the later ones away, so leaks go first, and then what gives a number."""
+    first = trial.boundaries[0]
+    return not study.crossing[first], not (trial.scores or first.is_cv)
+
+
 def _is_idle(study: Study, trial: Trial) -> bool:
     is_used = trial.scores or any(isinstance(use, Predicted) for use in trial.uses)
     return not is_used and all(
@@ -54,8 +60,22 @@ def _is_idle(study: Study, trial: Trial) -> bool:
     )
 
 
+def _drawn_last(study: Study, score: Score) -> Boundary | None:
+    """With one seed, a split that is repeated holds out the same rows, but of other features."""
+    first = score.boundary
+    if first is None or first.split is None:
+        return first
+    repeats = (
+        boundary
+        for boundary in reversed(study.boundaries)
+        if (split := boundary.split) and split.cut is first.split.cut
+        if split.serial < score.event.serial
+    )
+    return next(repeats, first)
+
+
 def _trial(study: Study, boundaries: list[Boundary]) -> Trial:
-    scores = [s for s in study.evidence.scores if s.boundary in boundaries]
+    scores = [s for s in study.evidence.scores if _drawn_last(study, s) in boundaries]
     scores = [score for score in scores if score.is_reported] or scores
     uses = [use for boundary in boundaries for use in boundary.uses]
     predicted = [

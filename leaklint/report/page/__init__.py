@@ -1,5 +1,7 @@
 """The audit page: one HTML file with no script, that asks the network for nothing."""
 
+from textwrap import dedent
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -21,7 +23,12 @@ def findings(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"prose": _prose, "filename": filename, "by_text": by_text}
+    environment.filters |= {
+        "prose": _prose,
+        "filename": filename,
+        "by_text": by_text,
+        "dedent": dedent,
+    }
     files = sections(report)
     page = environment.get_template("page.html").render(
         files=files,

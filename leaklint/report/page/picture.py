@@ -121,7 +121,7 @@ def _box(node: Node, top: int, label: Callable[[Span], str]) -> Box:
     most = _MOST_ENTRIES.get(node.stage, 3)
     groups = by_text(node.entries)
     shown = groups if len(groups) <= most + 1 else groups[:most]
-    rows = [Row(0, "heading", node.heading + _times(len(node.entries)))]
+    rows = [Row(0, "heading", node.heading + (_times(len(node.entries)) if groups[1:] else ""))]
     for alike in shown:
         entry, times = alike[0], _times(len(alike))
         text = entry.text.replace("`", "")

@@ -27,8 +27,13 @@ class Section:
 
     @cached_property
     def findings(self) -> list[Diagnostic]:
-        """A rule that is off by default speaks only in the checklist, unless it was asked for."""
-        return [d for d in self.audit.findings if self.is_reported(d) or RULES[d.code].default]
+        """The first of each rule leads, so that no rule is folded away behind another's repeats.
+
+        A rule that is off by default speaks only in the checklist, unless it was asked for.
+        """
+        found = [d for d in self.audit.findings if self.is_reported(d) or RULES[d.code].default]
+        first = {finding.code: finding for finding in reversed(found)}
+        return sorted(found, key=lambda finding: first[finding.code] is not finding)
 
     @cached_property
     def gaps(self) -> list[Remark]:
