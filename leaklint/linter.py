@@ -1,6 +1,6 @@
 """From source and settings to diagnostics. The command line, the API and the editor end here."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from leaklint.analysis import analyse
@@ -9,7 +9,7 @@ from leaklint.diagnostic import Diagnostic, Span
 from leaklint.files import read_bytes
 from leaklint.fix.proposal import propose
 from leaklint.project import Project
-from leaklint.result import INTERNAL_ERROR, FileResult, Sources
+from leaklint.result import INTERNAL_ERROR, FileResult
 from leaklint.rules import RULES
 from leaklint.selection import UNREADABLE, UNUSED
 from leaklint.source import Document, read_document, unreadable
@@ -64,7 +64,7 @@ def lint(
     kept, used = _sift(found, config, project)
     is_whole = all(diagnostic.code != UNREADABLE for diagnostic in found)
     idle = _idle_comments(document, used, settings.codes_for(path)) if is_whole else ()
-    sources = _sources((*kept, *idle), project)
+    sources = project.sources(s.span for d in (*kept, *idle) for s in (d, *d.related))
     consulted = frozenset(project.consulted)
     return FileResult(kept, sources, reads, writes, consulted, audited, used, idle)
 
@@ -129,15 +129,3 @@ def _idle_comments(
     comments = suppressions(document) if UNUSED in codes else []
     idle = (c.as_unused() for c in comments if c.span not in used and c.can_be_judged(codes))
     return tuple(found for found in idle if not any(c.covers(found) for c in comments))
-
-
-def _sources(diagnostics: Iterable[Diagnostic], project: Project) -> Sources:
-    spans = (span for d in diagnostics for span in (d.span, *(r.span for r in d.related)))
-    places = {(span.path, span.cell) for span in spans}
-    return {
-        (path, cell.number): cell.source
-        for path in {path for path, _ in places}
-        if (document := project.read(path))
-        for cell in document.cells
-        if (path, cell.number) in places
-    }

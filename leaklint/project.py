@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from leaklint.diagnostic import Span
 from leaklint.files import absolute, is_file, is_folder, is_repository, read_bytes
 
 if TYPE_CHECKING:
@@ -39,6 +40,17 @@ class Project:
         self._load = load
         self._documents: dict[Path, Document | None] = {linted.path: linted}
         self._roots: dict[Path, list[Path]] = {}
+
+    def sources(self, spans: Iterable[Span]) -> dict[tuple[Path, int | None], str]:
+        """The text of each script or cell that holds one of these spans."""
+        places = {(span.path, span.cell) for span in spans}
+        return {
+            (path, cell.number): cell.source
+            for path in {path for path, _ in places}
+            if (document := self.read(path))
+            for cell in document.cells
+            if (path, cell.number) in places
+        }
 
     def find(self, name: str, level: int, importer: Path) -> Path | None:
         """Resolve an import to a module, a package's `__init__.py` or a namespace's folder."""

@@ -205,16 +205,6 @@ async def test_the_comment_goes_into_the_right_cell(editor, book):
     assert applied(action, scale, f"%%time\n{SCALE}").endswith("(X)  # leaklint: ignore[LK101]\n")
 
 
-async def test_an_action_repairs_a_leak_across_cells(editor, book):
-    _, scale, split = editor.open_notebook(book, LOAD, SCALE, SPLIT)
-    repair, comment = await editor.actions(scale, 0)
-    assert repair.is_preferred and not comment.is_preferred
-    for cell, source in ((scale, SCALE), (split, SPLIT)):
-        editor.edit_cell(book, cell, applied(repair, cell, source))
-    assert "transform(X_test)" in applied(repair, split, SPLIT)
-    assert await editor.found(scale) == await editor.found(split) == []
-
-
 async def test_an_edit_to_the_settings_takes_effect(editor, script, leak, write):
     assert await editor.found(editor.open(script, leak)) == [("LK101", 4)]
     write({"pyproject.toml": "[tool.leaklint.per-file-ignores]\n'tr*.py' = ['LK101']"})

@@ -28,12 +28,4 @@ def examine(analysis: Analysis, document: Document, project: Project) -> FileAud
     study = Study(evidence, findings)
     if pictures := experiments(study):
         audit = replace(audit, experiments=pictures, checks=checks(study), snippets=snippets(study))
-    cited = {(span.path, span.cell) for span in audit.spans()}
-    sources = {
-        (path, cell.number): cell.source
-        for path in {path for path, _ in cited}
-        if (read := project.read(path))
-        for cell in read.cells
-        if (path, cell.number) in cited
-    }
-    return replace(audit, sources=sources)
+    return replace(audit, sources=project.sources(audit.spans()))

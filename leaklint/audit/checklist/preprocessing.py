@@ -51,8 +51,8 @@ def _in_pipeline(study: Study) -> Verdict:
     ]
     doubts = _blind_spots(study, study.fits)
     doubts += [said(fact.site, "learns outside a pipeline") for fact in _outside(study.fits)]
-    if not proof:
-        return unseen([Remark("No model in this code has such a step"), *doubts])
+    if not (proof or doubts):
+        return unseen([Remark("No model in this code has such a step")])
     return unseen(doubts) if doubts else holds(proof)
 
 
