@@ -24,6 +24,7 @@ PROSE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_TOP_LEVEL = re.compile(r"(?:[ \t]*\f|\\\n)*+(?!(?:else|elif|except|finally)\b)([^\s#])")
 _SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 
 
@@ -78,6 +79,19 @@ def logical_lines(text: str) -> Iterator[LogicalLine]:
         next_row = row + text.count("\n", start, end - 1) + 1
         yield LogicalLine(range(row, next_row), comments, has_code(text[start:end]))
         start, row = end, next_row
+
+
+def top_level_rows(text: str) -> Iterator[int]:
+    """The row on which each top-level statement starts, in text that parses."""
+    start, row, is_decorated = 0, 1, False
+    while start < len(text):
+        if first := _TOP_LEVEL.match(text, start):
+            if not is_decorated:
+                yield row
+            is_decorated = first[1] == "@"
+        end, _ = scan_logical_line(text, start)
+        row += text.count("\n", start, end)
+        start = end
 
 
 def has_code(line: str) -> bool:

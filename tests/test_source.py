@@ -51,6 +51,8 @@ def test_awkward_input_keeps_its_positions(path):
         "# header\n\n\nx = 1\n\n# lead\n@decorate\ndef f():\n\tg()\n\t# tail\n\n# lead\nfit(X)",
         "if a:\n    pass\n  # odd\nelse:\n    b = '''\n'''; fit(X)",
         "x = 1 + \\\n    2\nfit(X)",
+        'a = f"{"("}"\n\n# lead\nb = 1\n\nfit(X)',
+        "\fa = 1\n\\\nb = 2\ntry: c\nexcept: d\n@e\n\n@f\nclass G: pass\nelse_ = fit(X)",
         "%time fit(X)",
         "%time   y = fit(X)",
         "y = %time fit(X)",

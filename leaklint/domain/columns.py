@@ -75,7 +75,8 @@ class Column(NamedTuple):
 
     @staticmethod
     def raw(origin: Origin) -> Column:
-        return Column(NO_MARKS, frozenset({origin}), frozenset({origin}), origin)
+        origins = frozenset({origin})
+        return Column(NO_MARKS, origins, origins, origin)
 
     @staticmethod
     def mixed(columns: Iterable[Column]) -> Column:
@@ -83,13 +84,15 @@ class Column(NamedTuple):
         columns = list(columns)
         if len(columns) == 1:
             return columns[0]
-        dtypes = {column.dtype for column in columns}
+        if not columns:
+            return Column()
+        marks, origins, holds, _, dtypes = zip(*columns, strict=True)
         return Column(
-            NO_MARKS.union(*(column.marks for column in columns)),
-            frozenset().union(*(column.origins for column in columns)),
-            frozenset().union(*(column.holds for column in columns)),
+            NO_MARKS.union(*marks),
+            frozenset().union(*origins),
+            frozenset().union(*holds),
             None,
-            dtypes.pop() if len(dtypes) == 1 else Dtype.UNKNOWN,
+            dtypes[0] if dtypes.count(dtypes[0]) == len(dtypes) else Dtype.UNKNOWN,
         )
 
     @property
@@ -97,17 +100,14 @@ class Column(NamedTuple):
         return frozenset(origin.key for origin in self.origins)
 
     def marked(self, marks: Marks) -> Column:
-        return self if marks <= self.marks else self._replace(marks=self.marks | marks)
+        return self if marks <= self.marks else Column(self.marks | marks, *self[1:])
 
     def plus(self, other: Column) -> Column:
         """This column, with some of its values changed by way of the other."""
         if other is self:
             return self
-        return self._replace(
-            marks=self.marks | other.marks,
-            origins=self.origins | other.origins,
-            holds=self.holds | other.holds,
-        )
+        marks, origins = self.marks | other.marks, self.origins | other.origins
+        return Column(marks, origins, self.holds | other.holds, self.identity, self.dtype)
 
     def either(self, other: Column) -> Column:
         if other is self:
@@ -122,7 +122,7 @@ class Column(NamedTuple):
 
     def vague(self) -> Column:
         """This column, where it may or may not be present."""
-        return self._replace(holds=frozenset(), identity=None) if self.holds else self
+        return Column(self.marks, self.origins, dtype=self.dtype) if self.holds else self
 
     def detached(self) -> Column:
         """The marks alone, for values that no longer belong to the row they came from."""
@@ -152,7 +152,7 @@ class Column(NamedTuple):
                 + [Remainder(*key, names | gone) for key, names in _absent(origins).items()]
             )
 
-        return self._replace(origins=less(self.origins), holds=less(self.holds), identity=None)
+        return Column(self.marks, less(self.origins), less(self.holds), None, self.dtype)
 
 
 def _absent(origins: frozenset[Origin]) -> dict[tuple[Source, int], frozenset[Hashable]]:

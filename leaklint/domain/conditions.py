@@ -90,7 +90,7 @@ Conditions = tuple[Condition, ...]
 
 
 def contradict(first: Iterable[Condition], second: Conditions) -> bool:
-    return any(a.excludes(b) for a in first for b in second)
+    return bool(second) and any(a.excludes(b) for a in first for b in second)
 
 
 def both(first: Conditions, second: Conditions) -> Conditions:

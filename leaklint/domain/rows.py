@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import lru_cache
+from itertools import product, starmap
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, OnColumn, contradict
 from leaklint.domain.site import Site
@@ -81,9 +82,9 @@ class Part:
         return Part(self.source, splits[-MAX_CONDITIONS:] + kept[-MAX_CONDITIONS:])
 
     def overlaps(self, other: Part) -> bool:
-        return self.source is other.source and not contradict(
-            self.beyond(other), other.beyond(self)
-        )
+        if self.source is not other.source:
+            return False
+        return not (self._met and contradict(self._met - other._met, other.beyond(self)))
 
     def within(self, other: Part) -> bool:
         return self.source is other.source and other._met <= self._met
@@ -106,7 +107,9 @@ class Rows:
 
     @staticmethod
     def union(many: Iterable[Rows]) -> Rows:
-        parts = list(dict.fromkeys(part for rows in many for part in rows))
+        parts = list(dict.fromkeys(part for rows in many for part in rows.parts))
+        if len(parts) < 2:
+            return Rows(tuple(parts))
         if len(parts) > MAX_PARTS:
             parts = [
                 Part(source, Rows(tuple(p for p in parts if p.source is source)).conditions)
@@ -129,7 +132,7 @@ class Rows:
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return tuple(dict.fromkeys(part.source for part in self))
+        return tuple({part.source: None for part in self.parts})
 
     @property
     def certainty(self) -> Certainty:
@@ -167,7 +170,7 @@ class Rows:
         return Rows(tuple(part for part in self if part.source in wanted))
 
     def overlaps(self, other: Rows) -> bool:
-        return any(a.overlaps(b) for a in self.parts for b in other.parts)
+        return any(starmap(Part.overlaps, product(self.parts, other.parts)))
 
     def within(self, other: Rows) -> bool:
-        return bool(self) and all(any(a.within(b) for b in other) for a in self)
+        return bool(self.parts) and all(any(map(a.within, other.parts)) for a in self.parts)

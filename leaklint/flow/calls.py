@@ -36,12 +36,12 @@ if TYPE_CHECKING:
 def evaluate_call(flow: Interpreter, node: cst.Call) -> Value:
     flow.step()
     func = node.func
-    target = flow.evaluate(func.value if isinstance(func, cst.Attribute) else func)
+    target = flow.evaluate(func.value if type(func) is cst.Attribute else func)
     call = Call(flow, flow.site(node), "", [])
     for argument in node.args:
         _add_argument(call, argument)
-    if not isinstance(func, cst.Attribute):
-        call.name = func.value if isinstance(func, cst.Name) else ""
+    if type(func) is not cst.Attribute:
+        call.name = func.value if type(func) is cst.Name else ""
         call.nodes[id(target)] = func
         return call_value(target, call)
     call.name = func.attr.value
@@ -128,13 +128,15 @@ def _on(option: Value, receiver: Value, call: Call) -> Value:
 
 
 def _perform(effect: Callable[[Call], Value], call: Call) -> Value:
-    if any(isinstance(value, Deferred) for value in call.values):
+    if Deferred in map(type, call.values):
         return Deferred(lambda data: effect(resolved(call, data)))
     return effect(call)
 
 
 def resolved(call: Call, data: Data) -> Call:
     """The call with its column expressions evaluated on `data`."""
+    if {Deferred, Items}.isdisjoint(map(type, call.values)):
+        return call
 
     def resolve(value: Value) -> Value:
         if isinstance(value, Items) and any(isinstance(v, Deferred) for v in value.members):

@@ -30,11 +30,6 @@ if TYPE_CHECKING:
 _KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
 
 
-def evaluate(flow: Interpreter, node: cst.BaseExpression) -> Value:
-    handler = HANDLERS.get(type(node))
-    return handler(flow, node) if handler else convert.unknown()
-
-
 def _name(flow: Interpreter, node: cst.Name) -> Value:
     value = _KEYWORDS.get(node.value) or flow.lookup(node.value)
     return (
@@ -56,12 +51,12 @@ def _literal(flow: Interpreter, node: cst.Integer | cst.Float | cst.SimpleString
 
 
 def _concatenated(flow: Interpreter, node: cst.ConcatenatedString) -> Value:
-    return operators.text([evaluate(flow, node.left), evaluate(flow, node.right)])
+    return operators.text([flow.evaluate(node.left), flow.evaluate(node.right)])
 
 
 def _formatted(flow: Interpreter, node: cst.FormattedString) -> Value:
     parts = [
-        evaluate(flow, part.expression)
+        flow.evaluate(part.expression)
         if isinstance(part, cst.FormattedStringExpression)
         else Const(getattr(part, "value", ""))
         for part in node.parts
@@ -70,23 +65,23 @@ def _formatted(flow: Interpreter, node: cst.FormattedString) -> Value:
 
 
 def _attribute(flow: Interpreter, node: cst.Attribute) -> Value:
-    holder = evaluate(flow, node.value)
+    holder = flow.evaluate(node.value)
     call = Call(flow, flow.site(node), node.attr.value, [], nodes={id(holder): node.value})
     return calls.attribute(holder, call)
 
 
 def _subscript(flow: Interpreter, node: cst.Subscript) -> Value:
-    holder = evaluate(flow, node.value)
+    holder = flow.evaluate(node.value)
     return indexing.read(flow, flow.site(node), holder, subscript_key(flow, node))
 
 
 def subscript_key(flow: Interpreter, node: cst.Subscript) -> Value:
     def key(part: cst.BaseSlice) -> Value:
         if isinstance(part, cst.Index):
-            return evaluate(flow, part.value)
+            return flow.evaluate(part.value)
         assert isinstance(part, cst.Slice)
         bounds = (part.lower, part.upper, part.step)
-        return Slice(*(evaluate(flow, bound) if bound else NONE for bound in bounds))
+        return Slice(*(flow.evaluate(bound) if bound else NONE for bound in bounds))
 
     keys = [key(element.slice) for element in node.slice]
     return keys[0] if len(keys) == 1 else indexing.Axes(tuple(keys))
@@ -96,7 +91,7 @@ def _sequence(flow: Interpreter, node: cst.List | cst.Tuple | cst.Set) -> Value:
     items: list[Value] = []
     more: list[Value] = []
     for element in node.elements:
-        value = evaluate(flow, element.value)
+        value = flow.evaluate(element.value)
         if isinstance(element, cst.StarredElement):
             found = loops.elements(flow, value)
             items += found.items
@@ -110,11 +105,11 @@ def _dict(flow: Interpreter, node: cst.Dict) -> Value:
     result = Entries()
     entries: dict[Hashable, Value] = result.entries
     for element in node.elements:
-        value = evaluate(flow, element.value)
+        value = flow.evaluate(element.value)
         if not isinstance(element, cst.DictElement):
             containers.update(flow, result, value)
             entries = result.entries
-        elif isinstance(key := evaluate(flow, element.key), Const):
+        elif isinstance(key := flow.evaluate(element.key), Const):
             entries[key.value] = value  # nothing else has seen this dict yet
         else:
             containers.store(flow, result, key, value)
@@ -130,20 +125,20 @@ def _comprehension(
     def produce() -> None:
         if isinstance(node, cst.DictComp):
             assert isinstance(result, Entries)
-            containers.store(flow, result, evaluate(flow, node.key), evaluate(flow, node.value))
+            containers.store(flow, result, flow.evaluate(node.key), flow.evaluate(node.value))
         else:
             assert isinstance(result, Items)
-            containers.append(flow, result, evaluate(flow, node.elt))
+            containers.append(flow, result, flow.evaluate(node.elt))
 
     def iterate(clause: cst.CompFor | None) -> None:
         if clause is None:
             return produce()
-        iterable = evaluate(flow, clause.iter)
-        return loops.run_for(flow, clause.target, iterable, lambda: test(clause, clause.ifs), 1)
+        iterable = flow.evaluate(clause.iter)
+        return loops.run_for(flow, clause.target, iterable, lambda: test(clause, clause.ifs), False)
 
     def test(clause: cst.CompFor, conditions: Sequence[cst.CompIf]) -> None:
         for condition in conditions:
-            value = evaluate(flow, condition.test)
+            value = flow.evaluate(condition.test)
             outcome = branches.decided(value)
             if outcome is False:
                 return
@@ -158,35 +153,35 @@ def _comprehension(
 
 
 def _conditional(flow: Interpreter, node: cst.IfExp) -> Value:
-    test = evaluate(flow, node.test)
+    test = flow.evaluate(node.test)
     chosen = convert.join(
         branches.choose(
             flow,
             test,
-            lambda: branches.guarded(flow, evaluate(flow, node.body)),
-            lambda: branches.guarded(flow, evaluate(flow, node.orelse)),
+            lambda: branches.guarded(flow, flow.evaluate(node.body)),
+            lambda: branches.guarded(flow, flow.evaluate(node.orelse)),
         )
     )
     return operators.decided_by(test, chosen)
 
 
 def _named(flow: Interpreter, node: cst.NamedExpr) -> Value:
-    value = evaluate(flow, node.value)
+    value = flow.evaluate(node.value)
     assignment.assign(flow, node.target, value)
     return value
 
 
 def _yield(flow: Interpreter, node: cst.Yield) -> Value:
     if isinstance(node.value, cst.From):
-        flow.frame.yielded += loops.elements(flow, evaluate(flow, node.value.item)).members
+        flow.frame.yielded += loops.elements(flow, flow.evaluate(node.value.item)).members
     elif node.value:
-        flow.frame.yielded.append(evaluate(flow, node.value))
+        flow.frame.yielded.append(flow.evaluate(node.value))
     return convert.unknown()
 
 
 HANDLERS: dict[type[cst.BaseExpression], Callable[[Interpreter, Any], Value]] = {
     cst.Attribute: _attribute,
-    cst.Await: lambda flow, node: evaluate(flow, node.expression),
+    cst.Await: lambda flow, node: flow.evaluate(node.expression),
     cst.BinaryOperation: lambda flow, node: operators.binary(flow, node),
     cst.BooleanOperation: lambda flow, node: operators.boolean(flow, node),
     cst.Call: lambda flow, node: calls.evaluate_call(flow, node),
@@ -209,7 +204,7 @@ HANDLERS: dict[type[cst.BaseExpression], Callable[[Interpreter, Any], Value]] = 
     cst.Set: _sequence,
     cst.SetComp: _comprehension,
     cst.SimpleString: _literal,
-    cst.StarredElement: lambda flow, node: evaluate(flow, node.value),
+    cst.StarredElement: lambda flow, node: flow.evaluate(node.value),
     cst.Subscript: _subscript,
     cst.Tuple: _sequence,
     cst.UnaryOperation: lambda flow, node: operators.unary(flow, node),

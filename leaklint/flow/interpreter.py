@@ -120,7 +120,7 @@ class Interpreter:
             raise LimitError(f"it takes more than the limit of {MAX_STATEMENT_STEPS:,} steps")
 
     def run(self, statements: Iterable[cst.CSTNode]) -> None:
-        frame = self.frame
+        frame = self.frames[-1]
         for statement in statements:
             if not frame.live:
                 return
@@ -129,7 +129,8 @@ class Interpreter:
             self._visitor.on_visit(statement)
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
-        return expressions.evaluate(self, node)
+        handler = expressions.HANDLERS.get(type(node))
+        return handler(self, node) if handler else convert.unknown()
 
     def call(self, function: Value, call: Call) -> Value:
         return calls.call_value(function, call)
@@ -166,13 +167,15 @@ class Interpreter:
         return convert.join(self.fork([partial(action, option) for option in present]))
 
     def lookup(self, name: str) -> Value:
-        scope = self.frame.scope
-        for holder in scope.outer.get(name, scope).chain():
+        scope = self.frames[-1].scope
+        holder: Scope | None = scope.outer.get(name, scope)
+        while holder:
             value: Value | None = holder.state.get(name)
-            if isinstance(value, Table):
+            if type(value) is Table:
                 value.is_read = True
             if value is not None:
                 return value
+            holder = holder.parent
         if dotted := self.library.unbound(name, scope.globals.stars):
             return self.library.constant(dotted) or External(dotted)
         # Remembered, so that a name that is never bound is the same value each time.

@@ -53,7 +53,7 @@ class Call:
     @property
     def first(self) -> Value | None:
         """The receiver or first argument, whatever its keyword."""
-        return next(iter(self.values), None)
+        return self.args[0] if self.args else next(iter(self.kwargs.values()), None)
 
     @property
     def input(self) -> Data:
@@ -65,7 +65,9 @@ class Call:
 
     def but(self, **changes: Any) -> Call:
         """Like `dataclasses.replace`, which is too slow for every call."""
-        return Call(**{**self.__dict__, **changes})
+        new = object.__new__(Call)
+        new.__dict__.update(self.__dict__, **changes)
+        return new
 
     def having(self, *args: Value, name: str | None = None) -> Call:
         """A call from the same place, with other arguments."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
 import libcst as cst
@@ -29,6 +30,8 @@ from leaklint.flow.values import (
 
 if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
+
+_Pass = tuple[Callable[[], None], bool]  # the body, and whether it stands for many passes
 
 
 def elements(flow: Interpreter, iterable: Value) -> Items:
@@ -72,7 +75,7 @@ def run_for(
     target: cst.BaseExpression,
     iterable: Value,
     body: Callable[[], None],
-    rounds: int | None = None,
+    repeats: bool = True,
 ) -> None:
     def one_pass(element: Value) -> None:
         assignment.assign(flow, target, element)
@@ -85,8 +88,9 @@ def run_for(
     if not known and not more:  # empty as far as is known, yet someone loops over it
         more = [convert.unknown()]
     passes = [(partial(one_pass, element), False) for element in known]
-    passes += [(partial(one_pass, element), True) for element in more * (rounds or _rounds(flow))]
-    _run(flow, passes, any(map(_is_row, convert.contents(Items(more)))))
+    round_ = [(partial(one_pass, element), True) for element in more]
+    over_rows = any(map(_is_row, convert.contents(Items(more))))
+    _run(flow, passes + round_, round_ if repeats else [], over_rows)
 
 
 def _is_row(value: Value) -> bool:
@@ -94,7 +98,7 @@ def _is_row(value: Value) -> bool:
 
 
 def run_while(flow: Interpreter, body: Callable[[], None]) -> None:
-    _run(flow, [(body, True)] * _rounds(flow), over_rows=True)
+    _run(flow, [(body, True)], [(body, True)], over_rows=True)
 
 
 def jump(flow: Interpreter, target: Callable[[Loop], Junction]) -> None:
@@ -104,20 +108,18 @@ def jump(flow: Interpreter, target: Callable[[Loop], Junction]) -> None:
         frame.live = False
 
 
-def _rounds(flow: Interpreter) -> int:
-    """An outermost loop runs twice, so that the first pass can reach the second."""
-    return 1 if flow.passes > 1 else 2
-
-
 def _run(
-    flow: Interpreter, passes: Sequence[tuple[Callable[[], None], bool]], over_rows: bool
+    flow: Interpreter, passes: Sequence[_Pass], again: Sequence[_Pass], over_rows: bool
 ) -> None:
+    """An outermost loop runs `again`, so that what the first round learned can reach the second."""
+    again, recorded = [] if flow.passes > 1 else again, flow.record.size
     frame, outer_passes = flow.frame, flow.passes
     path, guards = flow.record.path, flow.guards
     serial, after = new_serial(), Junction(flow.memory)
-    flow.passes *= len(passes)
+    flow.passes *= len(passes) + len(again)
     frame.forks += 1
-    for body, summarised in passes:
+    second_round = takewhile(lambda _: flow.record.size > recorded, again)
+    for body, summarised in chain(passes, second_round):
         loop = Loop(serial, summarised, over_rows, after, Junction(flow.memory))
         frame.loops.append(loop)
         body()

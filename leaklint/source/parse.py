@@ -4,12 +4,13 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property, partial
+from itertools import accumulate
 
 import libcst as cst
 
 from leaklint.diagnostic import Position
-from leaklint.lines import split_lines
+from leaklint.lines import split_lines, top_level_rows
 from leaklint.source import faults
 from leaklint.source.glances import Glance
 from leaklint.source.limits import PastLimit, depth_of, with_room
@@ -35,7 +36,6 @@ class Parsed:
     depth: int = 0
     sieved: Sieved = field(default_factory=lambda: whole(""))  # the text that `module` is of
     _opened: dict[Glance, "Parsed"] = field(default_factory=dict, repr=False)
-    _rows_before: dict[int, int] = field(default_factory=dict, repr=False)
     _renderings: dict[int, Rendering] = field(default_factory=dict, repr=False)
 
     @property
@@ -45,7 +45,7 @@ class Parsed:
     def locate(self, index: int, node: cst.CSTNode) -> tuple[Position, Position]:
         """Where `node`, a part of `body[index]`, starts and ends in the user's text."""
         start, end = self._rendering(index).locate(node)
-        rows = self._count_rows_before(index)
+        rows = self._first_rows[index] - 1
         return self._in_source(start, rows), self._in_source(end, rows)
 
     def opened(self, glance: Glance) -> "Parsed":
@@ -66,21 +66,15 @@ class Parsed:
             )
         return self._renderings[index]
 
-    def _count_rows_before(self, index: int) -> int:
-        """Count on from the nearest statement whose code stands only once in the text."""
-        text, known = self.sieved.text, self._rows_before
-        known[0] = len(self.module.header)
-        anchor = index
-        while anchor not in known:
-            code = "\n" + self._rendering(anchor).code
-            offset = text.find(code)
-            if offset >= 0 and text.find(code, offset + 1) < 0:
-                known[anchor] = text.count("\n", 0, offset + 1)
-            else:
-                anchor -= 1
-        for earlier in range(anchor, index):
-            known[earlier + 1] = known[earlier] + self._rendering(earlier).code.count("\n")
-        return known[index]
+    @cached_property
+    def _first_rows(self) -> list[int]:
+        rows = list(top_level_rows(self.sieved.text))
+        if len(rows) == len(self.body):
+            return rows
+        # A quote or a bracket within an f-string's field has misled the scan. Counting is slower.
+        codes = (with_room(self.depth, partial(self.module.code_for_node, s)) for s in self.body)
+        tops = accumulate((code.count("\n") for code in codes), initial=len(self.module.header) + 1)
+        return [top + len(s.leading_lines) for top, s in zip(tops, self.body, strict=False)]
 
     def _in_source(self, within: Position, rows_before: int) -> Position:
         row = self.sieved.rows[rows_before + within.row - 1]

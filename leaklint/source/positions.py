@@ -4,9 +4,7 @@ libcst's PositionProvider gives the same answers, but at three times the cost of
 out a row and a column for every comma and space. This notes only token numbers, until asked.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import libcst as cst
 from libcst._nodes.internal import CodegenState
@@ -15,38 +13,46 @@ from leaklint.diagnostic import Position
 
 
 class Rendering(CodegenState):
-    """The code of a top-level statement, with the lines of comments that lead it."""
+    """The code of a top-level statement."""
 
     def __init__(self, module: cst.Module, statement: cst.CSTNode) -> None:
         super().__init__(module.default_indent, module.default_newline)
         self._statement = statement
         self._starts: list[int] = []
-        self._extents: dict[cst.CSTNode, tuple[int, int]] = {}
+        self._open: list[tuple[cst.CSTNode, Any, Any, int]] = []
+        self._extents: dict[int, tuple[int, int]] = {}  # in tokens, by the id of the node
         statement._codegen(self)
-        self.code = "".join(self.tokens)
 
     def locate(self, node: cst.CSTNode) -> tuple[Position, Position]:
-        """Rows count from the start of `code`. A node from elsewhere stands on the statement."""
-        start, end = self._extents.get(node) or self._extents[self._statement]
+        """Rows count from the statement's first. A node from elsewhere stands on the statement."""
+        start, end = self._extents.get(id(node)) or self._extents[id(self._statement)]
         return self._position(start), self._position(end)
 
     def _position(self, token: int) -> Position:
         before = "".join(self.tokens[:token])
-        return Position(before.count("\n") + 1, len(before) - before.rfind("\n"))
+        leading = len(getattr(self._statement, "leading_lines", ()))
+        return Position(before.count("\n") + 1 - leading, len(before) - before.rfind("\n"))
+
+    # A node says where its own code starts and ends, without its brackets and whitespace. This is
+    # its own context manager, since one made from a generator would double the cost.
+    def record_syntactic_position(  # type: ignore[override]
+        self, node: cst.CSTNode, *, start_node: Any = None, end_node: Any = None
+    ) -> Self:
+        self._open.append((node, start_node, end_node, len(self.tokens)))
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        node, first, last, start = self._open.pop()
+        self._extents[id(node)] = (
+            self._extents.get(id(first), (start, 0))[0],
+            self._extents.get(id(last), (0, len(self.tokens)))[1],
+        )
 
     def before_codegen(self, node: cst.CSTNode) -> None:
         self._starts.append(len(self.tokens))
 
     def after_codegen(self, node: cst.CSTNode) -> None:
-        self._extents.setdefault(node, (self._starts.pop(), len(self.tokens)))
-
-    @contextmanager
-    def record_syntactic_position(
-        self, node: cst.CSTNode, *, start_node: Any = None, end_node: Any = None
-    ) -> Iterator[None]:
-        start = len(self.tokens)
-        yield
-        self._extents[node] = (
-            self._extents[start_node][0] if start_node else start,
-            self._extents[end_node][1] if end_node else len(self.tokens),
-        )
+        self._extents.setdefault(id(node), (self._starts.pop(), len(self.tokens)))
