@@ -64,7 +64,8 @@ def lint(
     kept, used = _sift(found, config, project)
     is_whole = all(diagnostic.code != UNREADABLE for diagnostic in found)
     idle = _idle_comments(document, used, settings.codes_for(path)) if is_whole else ()
-    sources = project.sources(s.span for d in (*kept, *idle) for s in (d, *d.related))
+    spans = (span for d in (*kept, *idle) for span in (d.span, *(r.span for r in d.related)))
+    sources = project.sources(spans)
     consulted = frozenset(project.consulted)
     return FileResult(kept, sources, reads, writes, consulted, audited, used, idle)
 

@@ -108,6 +108,12 @@ class _Picture:
             leaks.sort(key=lambda finding: (finding.code == "LK108") != is_held)
         flaws = [d for d in self._at(fact.site) if d.code in ("LK304", "LK305")]
         heading = _HEADINGS.get(fact.kind, "selection")
+        if (
+            first
+            and fact.rows
+            and not any(fact.rows.overlaps(whole(b)) for b in self._trial.boundaries)
+        ):
+            heading += ", from other rows"
         entries = (said(fact.site),)
         lane = Lane.HELD_OUT if is_held and not (leaks or flaws) else Lane.TRAINING
         return Node(Stage.STEP, lane, heading, entries, tuple(leaks[:1]), tuple(flaws))
