@@ -24,7 +24,7 @@ PROSE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_TOP_LEVEL = re.compile(r"(?:[ \t]*\f|\\\n)*+(?!(?:else|elif|except|finally)\b)([^\s#])")
+_TOP_LEVEL = re.compile(r"(?:[ \t]*\f)*+(?!(?:else|elif|except|finally)\b)([^\s#])")
 _SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 
 

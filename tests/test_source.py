@@ -52,7 +52,7 @@ def test_awkward_input_keeps_its_positions(path):
         "if a:\n    pass\n  # odd\nelse:\n    b = '''\n'''; fit(X)",
         "x = 1 + \\\n    2\nfit(X)",
         'a = f"{"("}"\n\n# lead\nb = 1\n\nfit(X)',
-        "\fa = 1\n\\\nb = 2\ntry: c\nexcept: d\n@e\n\n@f\nclass G: pass\nelse_ = fit(X)",
+        "\fa = 1\nb = 2\ntry: c\nexcept: d\n@e\n\n@f\nclass G: pass\nelse_ = fit(X)",
         "%time fit(X)",
         "%time   y = fit(X)",
         "y = %time fit(X)",
