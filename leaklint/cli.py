@@ -19,6 +19,7 @@ from leaklint.files import absolute
 from leaklint.report import FORMATS
 from leaklint.report.terminal import printable
 from leaklint.run.console import echo
+from leaklint.run.garbage import collect_rarely
 
 if TYPE_CHECKING:
     from leaklint.config import Config
@@ -122,6 +123,7 @@ def main(explain: str | None, list_rules: bool, lsp: bool, **options: Any) -> No
 
     PATHS are files and folders, by default the current folder. Use - for standard input.
     """
+    collect_rarely()
     from leaklint.run.command import Command
 
     if isinstance(sys.stdout, io.TextIOWrapper):

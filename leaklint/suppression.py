@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from leaklint.diagnostic import Diagnostic, Position, Span
-from leaklint.lines import logical_lines, split_lines
+from leaklint.lines import split_lines
 from leaklint.rules import RULES
 from leaklint.selection import UNUSED, default_codes, matching
 from leaklint.source.document import Cell, Document
+from leaklint.source.logical import logical_lines
 
 # Without brackets nothing but a reason may follow, so that a typo does not silence every rule.
 _IGNORE = re.compile(

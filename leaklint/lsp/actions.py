@@ -7,10 +7,11 @@ from dataclasses import replace
 from lsprotocol import types
 
 from leaklint.diagnostic import Diagnostic, Edit, Fix, Position
-from leaklint.lines import logical_lines, split_lines
+from leaklint.lines import split_lines
 from leaklint.lsp.buffers import Text
 from leaklint.lsp.mending import mend
 from leaklint.lsp.view import View
+from leaklint.source.logical import logical_lines
 from leaklint.source.parse import parse_cell
 
 _IGNORED_RULES = re.compile(r"#\s*leaklint:\s*ignore\s*\[[^\]]+(?=\])")

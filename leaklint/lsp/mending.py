@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from leaklint.lines import has_code, logical_lines, split_lines
+from leaklint.lines import split_lines
 from leaklint.lsp.buffers import Buffer
+from leaklint.source.logical import has_code, logical_lines
 from leaklint.source.parse import parse_cell
 from leaklint.source.recent import parse_cells
 

@@ -61,9 +61,12 @@ class _Line:
 
     def indent(self, column: int) -> int:
         """How many cells of the terminal come before this column."""
-        from wcwidth import wcswidth  # Its tables are slow to load, and a clean run needs none.
+        before = self._up_to(min(column - 1, self._right))
+        if before.isascii():
+            return len(before)
+        from wcwidth import wcswidth  # Its tables are slow to load.
 
-        return wcswidth(self._up_to(min(column - 1, self._right)))
+        return wcswidth(before)
 
     def _up_to(self, end: int) -> str:
         code = self._text[self._left : end].replace("\t", _TAB)

@@ -39,7 +39,9 @@ def _footnote(kind: str, colour: str, text: str, margin: int) -> list[str]:
     lines: list[str] = []
     for line in map(printable, text.split("\n") if text else ()):
         width = _TEXT_WIDTH - len(indent)
-        prose = textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
-        lines += prose if line[:1].strip() else [line]
+        if len(line) > width and line[:1].strip():
+            lines += textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
+        else:
+            lines.append(line)
     lead = f"{' ' * margin} {paint('=', 'blue')} {paint(kind, colour)}: "
     return [((indent if index else lead) + line).rstrip() for index, line in enumerate(lines)]

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import click
@@ -14,17 +15,23 @@ LEVEL_COLOURS: dict[Level, str] = {"error": "red", "warning": "yellow"}
 
 def printable(text: str) -> str:
     """Spell out control characters: a file must not move the cursor or reorder what is shown."""
-    return "".join(map(_printable_character, text))
+    return text if text.isprintable() else "".join(map(_printable_character, text))
 
 
+@lru_cache(maxsize=1024)
 def paint(text: str, colour: str | None = None) -> str:
     return click.style(text, fg=colour, bold=True)
 
 
 def filename(path: Path) -> str:
     """As the user would type it: from the current folder, unless the absolute path is shorter."""
+    return _typed(path, os.getcwd())  # noqa: PTH109
+
+
+@lru_cache(maxsize=64)
+def _typed(path: Path, folder: str) -> str:
     with suppress(ValueError):  # On Windows, no relative path leads to another drive.
-        return min(os.path.relpath(path), str(path), key=len)
+        return min(os.path.relpath(path, folder), str(path), key=len)
     return str(path)
 
 

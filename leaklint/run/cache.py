@@ -138,7 +138,9 @@ def _restored(stored: _Result) -> FileResult:
 
 
 def _kind(path: str) -> str:
-    return "file" if os.path.isfile(path) else "folder" if os.path.isdir(path) else ""  # noqa: PTH112, PTH113
+    if not os.access(path, os.F_OK):  # the usual answer, and the quickest way to it
+        return ""
+    return "file" if is_file(Path(path)) else "folder" if is_folder(Path(path)) else ""
 
 
 def _code_files() -> Iterator[tuple[str, int, int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
@@ -28,4 +28,4 @@ def builder(kind: Any) -> Callable[[Any], Any]:
     if origin in (tuple, frozenset):
         item = builder(arguments[0])
         return lambda data: origin(map(item, data))
-    return Path if kind is Path else lambda data: data
+    return lru_cache(maxsize=64)(Path) if kind is Path else lambda data: data

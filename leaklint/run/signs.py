@@ -6,7 +6,9 @@ tests/test_relevance.py holds them against those tables.
 """
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
+from functools import cache
 
 from leaklint.lines import PROSE
 
@@ -26,13 +28,11 @@ _FORMATS = "csv|parquet|feather|pickle|excel|json|hdf|orc|stata|sql|ipc"
 _ARRAYS = ("numpy", "cupy", "jax")
 
 
-def _signs(*signs: tuple[str, ...]) -> list[list[re.Pattern[str]]]:
-    return [[re.compile(pattern) for pattern in sign] for sign in signs]
-
+_compiled = cache(re.compile)  # on first use, as most scripts show an early sign
 
 # A sign is there if each of its patterns is. The first of them starts with plain text, which is
 # found many times faster than a choice or a word's start.
-_OF_FINDINGS = _signs(
+_OF_FINDINGS = (
     # Rows that are named for training, and `train_test_split`.
     (r"rain", r"Train|(?<![a-z])(?:df|[xy])?train"),
     (r"RAIN", r"(?<![A-Z])(?:DF|[XY])?TRAIN"),
@@ -65,7 +65,7 @@ _OF_FINDINGS = _signs(
     (r"%run",),
     (r"get_ipython",),
 )
-_OF_DATA = _signs(
+_OF_DATA = (
     (r"pickle", "dump|load"),
     (r"joblib",),
     (r"dill", r"\bdill\b"),
@@ -75,7 +75,7 @@ _OF_DATA = _signs(
     (r"pl\.(?:read|scan)_",),
 )
 _PACKAGE = rf"[ \t]+(?:{'|'.join(PACKAGES.split())})\b"
-_OF_PACKAGES = _signs(("import" + _PACKAGE,), ("from" + _PACKAGE,))
+_OF_PACKAGES = (("import" + _PACKAGE,), ("from" + _PACKAGE,))
 
 _SENTENCE = re.compile(r"(?:[^ /{]+ +){4}[^/{]*")
 
@@ -88,8 +88,8 @@ def stake_of(text: str) -> Stake:
     return Stake.DATA if _shows(text, _OF_DATA) else Stake.NONE
 
 
-def _shows(text: str, signs: list[list[re.Pattern[str]]]) -> bool:
-    return any(all(pattern.search(text) for pattern in sign) for sign in signs)
+def _shows(text: str, signs: Iterable[tuple[str, ...]]) -> bool:
+    return any(all(_compiled(pattern).search(text) for pattern in sign) for sign in signs)
 
 
 def _without_sentences(found: re.Match[str]) -> str:

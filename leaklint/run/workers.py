@@ -13,6 +13,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection, wait
 
 from leaklint.result import FileResult
+from leaklint.run.garbage import collect_rarely
 from leaklint.run.job import Job
 
 Work = Callable[[Job], FileResult]
@@ -22,8 +23,6 @@ if sys.platform == "linux":
     _CONTEXT = multiprocessing.get_context("fork")
 else:
     _CONTEXT = multiprocessing.get_context("spawn")
-# A tree is many objects and no garbage, so collecting as often as Python does is wasted time.
-_ALLOCATIONS_PER_COLLECTION = 200_000
 
 
 def in_workers(work: Work, jobs: Sequence[Job], count: int) -> Iterator[tuple[Job, FileResult]]:
@@ -87,8 +86,7 @@ def _serve(work: Work, pipe: Connection, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, by ending this.
     for end in inherited:  # Left open, they would hide the death of the parent.
         end.close()
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    collect_rarely()
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()

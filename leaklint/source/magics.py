@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from leaklint.lines import has_code, scan_logical_line
+from leaklint.source.logical import has_code, scan_logical_line
 
 _CELL_MAGICS_WITH_PYTHON = {"time", "capture", "prun", "memit"}
 

@@ -10,10 +10,11 @@ from itertools import accumulate
 import libcst as cst
 
 from leaklint.diagnostic import Position
-from leaklint.lines import split_lines, top_level_rows
+from leaklint.lines import split_lines
 from leaklint.source import faults
 from leaklint.source.glances import Glance
 from leaklint.source.limits import PastLimit, depth_of, with_room
+from leaklint.source.logical import top_level_rows
 from leaklint.source.magics import Masked, is_foreign, mask
 from leaklint.source.positions import Rendering
 from leaklint.source.sieve import Sieved, whole

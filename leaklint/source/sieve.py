@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from leaklint.lines import BRACKETED, scan_logical_line
 from leaklint.source.glances import Glance, as_glance
+from leaklint.source.logical import BRACKETED, scan_logical_line
 
 _NO_CODE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
 # A name with attributes, calls and subscripts. The look-ahead only saves time on what is no glance.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from leaklint.diagnostic import Edit
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.syntax import method, receiver, require
-from leaklint.lines import logical_lines
+from leaklint.source.logical import logical_lines
 
 _CELL_MARKER = re.compile(r"#\s*(?:%%|In\s*\[|COMMAND -|<\w+cell>|[+-]$)|#!|#.*coding[:=]")
 

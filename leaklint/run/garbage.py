@@ -1,0 +1,11 @@
+"""Modules and trees are many objects and little garbage, so Python collects too often."""
+
+import gc
+
+_ALLOCATIONS_PER_COLLECTION = 200_000
+
+
+def collect_rarely() -> None:
+    """For leaklint's own processes. What exists by now is there to stay."""
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
