@@ -59,6 +59,7 @@ class Data:
     columns: Mapping[Key, Column] = field(default_factory=dict)
     rest: Column | None = None  # stands for all other columns; None if there are none
     dropped: frozenset[Hashable] = frozenset()  # names that neither `rest` nor a family has
+    index: tuple[tuple[Key, Column], ...] = ()  # columns that were set aside to label the rows
     shape: Shape = Shape.UNKNOWN
     grain: Grain = Grain.ROWS
     content: Content = Content.VALUES

@@ -104,14 +104,8 @@ def series(call: Call) -> Value:
 
 
 def to_frame(call: Call) -> Value:
-    """Also `reset_index`, which turns an aggregated column into a table."""
-    data = call.input
-    if call.name == "reset_index" and call.literal(None, "drop") is not True:
-        call.flow.record.note(Act.RESTORES_INDEX, call.site, data)
-    if call.name == "reset_index" and (data.is_per_row or call.literal(None, "drop") is True):
-        return passing.keeps(call)
     name = call.literal(1 if call.name == "to_frame" else None, "name")
-    return Table(named(data, name).but(shape=Shape.FRAME))
+    return Table(named(call.input, name).but(shape=Shape.FRAME))
 
 
 def renames(call: Call) -> Value:
@@ -226,7 +220,21 @@ def sets_index(call: Call) -> Value:
     data, names = call.input, convert.names_in(call.get(1, "keys"))
     if names is None:
         return Table(data.vague())
-    return Table(data.but() if call.literal(None, "drop") is False else data.drop(names))
+    if call.literal(None, "drop") is False:
+        return Table(data.but())
+    call.flow.record.saw_columns(data, *names)
+    return Table(data.drop(names).but(index=tuple(data.select(names).columns.items())))
+
+
+def resets_index(call: Call) -> Value:
+    data = call.input
+    if call.literal(None, "drop") is True:
+        return Table(data.but(index=(), predicate=data.predicate))
+    call.flow.record.note(Act.RESTORES_INDEX, call.site, data)
+    if not data.is_per_row:  # an aggregated column becomes a table
+        return to_frame(call)
+    columns = {**dict(data.index), **data.columns}
+    return Table(data.but(columns=columns, index=(), predicate=data.predicate))
 
 
 def some_columns(call: Call) -> Value:
