@@ -16,6 +16,8 @@ from leaklint.fix.repairs.moving import move
 from leaklint.fix.repairs.narrowing import fit_on_head, fit_on_named_side
 from leaklint.source import Document
 
+_MOST_ATTEMPTS = 25  # for one file, since each may have to read all of it
+
 # Given the findings that may be repaired with this one, it returns its title and those that are.
 Repair = Callable[[Draft, Leak, Mapping[ast.Call, Leak]], tuple[str, list[Leak]]]
 
@@ -41,7 +43,9 @@ def plan(document: Document, evidence: Evidence, findings: Sequence[Diagnostic])
         return []
     fixes = []
     waiting = leaks(program, evidence, findings)
-    while waiting:
+    for _ in range(_MOST_ATTEMPTS):
+        if not waiting:
+            break
         leak = waiting[0]
         movable = {each.fit: each for each in waiting if not each.held_only}
         fix = _first_safe(program, leak, movable)

@@ -15,7 +15,9 @@ LOOKING = frozenset(
     reset_index unstack tolist plot hist bar barh pie scatter boxplot imshow legend text annotate
     show savefig grid axis tight_layout subplots_adjust background_gradient set_title set_xlabel
     set_ylabel set_xlim set_ylim set_xticks set_xticklabels set_size_inches add_legend
-    filterwarnings set_option""".split()  # noqa: SIM905
+    filterwarnings set_option crosstab pivot_table DataFrame Series Counter abs sqrt log log1p int
+    float kurt var to_frame transpose dropna astype join listdir set map add_subplot suptitle
+    tick_params set_yticks set_yticklabels axhline axvline""".split()  # noqa: SIM905
 )
 _PLOTTING = ("plt", "sns")
 

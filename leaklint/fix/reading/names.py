@@ -13,6 +13,10 @@ from leaklint.source import Document
 
 Binding = ast.AST
 
+_BINDERS = (
+    *(ast.arg, ast.alias, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler),
+    *(ast.MatchAs, ast.MatchStar, ast.MatchMapping),
+)
 _REFLECTION = frozenset({"globals", "locals", "vars", "exec"})
 _RUNS_STRINGS = frozenset({"run_cell_magic", "run_line_magic", "magic", "system", "eval", "query"})
 
@@ -31,7 +35,7 @@ class Names(Order):
         super().__init__(document)
         self.reads: dict[str, list[ast.Name]] = defaultdict(list)
         self.bindings: dict[str, list[Binding]] = defaultdict(list)
-        for node in self.nodes:
+        for node in self.nodes_of(ast.Name, ast.Global, ast.Nonlocal, *_BINDERS):
             if isinstance(node, ast.Name):
                 if not isinstance(node.ctx, ast.Store) or self._is_updated(node):
                     self.reads[node.id].append(node)
@@ -42,6 +46,8 @@ class Names(Order):
             elif name := name_of(node):
                 self.bindings[name].append(node)
         self._sorted: dict[str, dict[ast.AST, list[Binding]]] = {}
+        self._imports: dict[str, set[str]] = {}
+        self._reached: dict[tuple[object, ...], frozenset[Binding | None]] = {}
         for holder in self._strings_with_names():
             texts = (n.value for n in ast.walk(holder) if isinstance(n, ast.Constant))
             self.hidden.update(word for text in texts for word in WORD.findall(str(text)))
@@ -114,8 +120,16 @@ class Names(Order):
 
     def reaching(
         self, name: str, node: ast.AST, without: Collection[ast.AST] = ()
-    ) -> set[Binding | None]:
+    ) -> frozenset[Binding | None]:
         """What `name` may be at `node`, were some statements gone. None is for unbound."""
+        key = name, node, *without
+        if key not in self._reached:
+            self._reached[key] = frozenset(self._reaching(name, node, without))
+        return self._reached[key]
+
+    def _reaching(
+        self, name: str, node: ast.AST, without: Collection[ast.AST]
+    ) -> set[Binding | None]:
         scope = self.owner(name, node)
         own = self._by_home(name).get(scope, [])
         own = [b for b in own if not self.within(b, *without)] if without else own
@@ -129,7 +143,7 @@ class Names(Order):
         if not isinstance(read, ast.Name) or read.id in self.hidden:
             return None
         found = self.reaching(read.id, read)
-        return found.pop() if len(found) == 1 else None
+        return next(iter(found)) if len(found) == 1 else None
 
     def readers(self, binding: Binding) -> list[ast.Name]:
         name = name_of(binding)
@@ -173,7 +187,11 @@ class Names(Order):
         return self.imported(node.id, node) if isinstance(node, ast.Name) else ""
 
     def imported(self, name: str, node: ast.AST) -> str:
-        found = {self.import_of(binding) for binding in self.reaching(name, node) if binding}
+        if name not in self._imports:
+            self._imports[name] = set(map(self.import_of, self.bindings.get(name, ())))
+        found = set(self._imports[name])
+        if len(found) > 1 or "" in found:  # Otherwise it means one thing, wherever it stands.
+            found = {self.import_of(binding) for binding in self.reaching(name, node) if binding}
         return name if not found else found.pop() if len(found) == 1 else ""
 
     def import_of(self, binding: Binding) -> str:

@@ -2,7 +2,8 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 
 from leaklint.fix.reading.syntax import Syntax
 
@@ -29,7 +30,11 @@ class Order(Syntax):
         around = (a for a in self.ancestors(node) if isinstance(a, _LOOPS))
         return [loop for loop in around if self.scope(loop) is scope]
 
-    def takes_effect(self, event: ast.AST) -> int:
+    @cached_property
+    def takes_effect(self) -> Callable[[ast.AST], int]:
+        return cache(self._takes_effect)
+
+    def _takes_effect(self, event: ast.AST) -> int:
         if not isinstance(event, ast.Name) or isinstance(event.ctx, ast.Load):
             return self.end(event)
         statement = self.statement(event)

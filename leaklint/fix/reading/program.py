@@ -119,7 +119,8 @@ class Program(Names):
 
     def _handovers(self) -> Iterator[tuple[list[Variable], ast.expr]]:
         """Each value that is given a new name, with the variables that may then hold it."""
-        for node in self.nodes:
+        assignments = ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr
+        for node in self.nodes_of(*assignments, ast.For, ast.comprehension, ast.Call):
             match node:
                 case ast.Assign(targets=targets, value=value):
                     # A cell of a table takes a copy, but an entry of a dict does not.
@@ -184,7 +185,7 @@ class Program(Names):
     @cached_property
     def _changes(self) -> dict[Variable, list[ast.AST]]:
         changes: dict[Variable, list[ast.AST]] = defaultdict(list)
-        for node in self.nodes:
+        for node in self.nodes_of(ast.Subscript, ast.Attribute, ast.AugAssign, ast.Call):
             for changed in self._changed_by(node):
                 for variable in self._variables(self.sharing(changed)):
                     at = node if isinstance(node, ast.Call) else self.statement(node)

@@ -163,8 +163,9 @@ def traits_of(program: Program, maker: ast.expr) -> Traits | None:
         return None
     # Held-out rows can fall below the least training value.
     if program.library_name(maker, "sklearn") == "MinMaxScaler" and not setting("clip"):
-        called = {program.library_name(call, "sklearn") for call in program.calls}
-        if not called.isdisjoint(NEED_POSITIVES):
+        is_named = any(name in program.text for name in NEED_POSITIVES)
+        called = (program.library_name(call, "sklearn") for call in program.calls)
+        if is_named and any(name in NEED_POSITIVES for name in called):
             return None
     if traits is COMPOSITE:
         return traits if _has_known_parts(program, maker) else None

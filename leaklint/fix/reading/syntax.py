@@ -16,6 +16,7 @@ N = TypeVar("N", bound=ast.AST)
 T = TypeVar("T")
 
 WORD = re.compile(r"\w+")
+_LEAVES = (ast.Name, ast.Constant)
 
 
 class Unsafe(Exception):
@@ -82,20 +83,30 @@ class Syntax:
                     self.masked_rows.add(len(self.lines))
                     self.hidden |= set(WORD.findall(original)) - set(WORD.findall(line))
                 self.lines.append(line)
+        self._cells = list(self._first_rows)
+        self._cell_rows = [*self._first_rows.values(), len(self.lines)]
         self.text = "".join(f"{line}\n" for line in self.lines)
+        self.quote = max("\"'", key=self.text.count)
         self.line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         with warnings.catch_warnings(action="ignore"):
             self.tree = ast.parse(self.text)
         self.nodes: list[ast.AST] = [self.tree]
         self.parent: dict[ast.AST, ast.AST] = {}
         for node in self.nodes:
-            for child in ast.iter_child_nodes(node):
+            for child in () if type(node) in _LEAVES else ast.iter_child_nodes(node):
                 if not isinstance(child, ast.expr_context):
                     self.parent[child] = node
                     self.nodes.append(child)
+        self._by_kinds: dict[object, list[ast.AST]] = {}
         self._blocks: dict[ast.stmt, list[ast.stmt]] = {}
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         self._calls_by_end = {self.end(call): call for call in self.calls}
+
+    def nodes_of(self, *kinds: type[ast.AST]) -> list[ast.AST]:
+        if kinds not in self._by_kinds:
+            wanted = frozenset(kinds)
+            self._by_kinds[kinds] = [node for node in self.nodes if type(node) in wanted]
+        return self._by_kinds[kinds]
 
     def start(self, node: ast.AST) -> int:
         return self._offset(node.lineno, node.col_offset)  # type: ignore[attr-defined]
@@ -117,13 +128,13 @@ class Syntax:
 
     def cell_range(self, offset: int) -> tuple[int, int]:
         """Where the cell around an offset starts, and where the user's text of it ends."""
-        firsts = [*self._first_rows.values(), len(self.lines)]
+        firsts = self._cell_rows
         index = bisect_right(firsts, self.row(offset))
         return self.line_starts[firsts[index - 1]], self.line_starts[firsts[index]] - 1
 
     def span(self, start: int, end: int) -> Span:
-        begun = [(cell, row) for cell, row in self._first_rows.items() if row <= self.row(start)]
-        cell, first = begun[-1]
+        index = bisect_right(self._cell_rows, self.row(start), hi=len(self._cells)) - 1
+        cell, first = self._cells[index], self._cell_rows[index]
 
         def position(offset: int) -> Position:
             row = self.row(offset)
@@ -149,7 +160,9 @@ class Syntax:
         return any(ancestor in outer for ancestor in self.ancestors(node))
 
     def statement(self, node: ast.AST) -> ast.stmt:
-        return next(a for a in self.ancestors(node) if isinstance(a, ast.stmt))
+        while not isinstance(node, ast.stmt):
+            node = self.parent[node]
+        return node
 
     def block(self, statement: ast.stmt) -> list[ast.stmt]:
         if statement not in self._blocks:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count, groupby
@@ -48,8 +49,7 @@ class Draft:
         return self.names[key]
 
     def quoted(self, text: str) -> str:
-        quote = max("\"'", key=self.program.text.count)
-        return quote + text + quote
+        return self.program.quote + text + self.program.quote
 
     def of(self, node: ast.AST, text: str) -> Splice:
         return Splice(self.program.start(node), self.program.end(node), text)
@@ -131,8 +131,9 @@ class Draft:
 
     def _heading(self, statement: ast.stmt) -> list[str]:
         program, start = self.program, self.program.start(statement)
-        earlier = [s for s in program.block(statement) if program.start(s) < start]
-        floor = max([program.cell_range(start)[0], *map(program.end, earlier[-1:])])
+        block = program.block(statement)
+        place = bisect_left(block, start, key=program.start)
+        floor = max(program.cell_range(start)[0], program.end(block[place - 1]) if place else 0)
         first = last = program.row(start)
         while first and program.line_starts[first - 1] >= floor:
             line = program.lines[first - 1].strip()
@@ -164,8 +165,9 @@ class Draft:
             require(program.masked_rows.isdisjoint(rows), "lines without magics")
         for statement in self.lifted:
             cell = program.cell_range(program.start(statement))
-            rest = [s for s in program.block(statement) if s not in self.lifted]
-            is_alone = all(program.cell_range(program.start(s)) != cell for s in rest)
+            block = program.block(statement)
+            first, end = (bisect_left(block, offset, key=program.start) for offset in cell)
+            is_alone = self.lifted.issuperset(block[first:end])
             may_be_empty = program.masked_rows.isdisjoint(range(*map(program.row, cell)))
             is_top = program.parent[statement] is program.tree
             require(not is_alone or (is_top and may_be_empty), "a block that is not left empty")

@@ -27,7 +27,7 @@ def imported(draft: Draft, module: str, places: Mapping[str, list[ast.AST]]) -> 
 
 def _at_hand(draft: Draft, dotted: str, places: list[ast.AST]) -> str | None:
     program = draft.program
-    for alias in (node for node in program.nodes if program.import_of(node) == dotted):
+    for alias in (a for a in program.nodes_of(ast.alias) if program.import_of(a) == dotted):
         name, statement = name_of(alias), program.statement(alias)
         if statement not in draft.lifted and all(
             program.is_after(statement, place) and program.imported(name, place) == dotted

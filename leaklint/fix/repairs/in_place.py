@@ -35,7 +35,8 @@ def move_overwrites(
 ) -> tuple[str, list[Leak]]:
     """All the overwrites of one table, from this one on, move to just below the split."""
     program = draft.program
-    found = [each for s in program.nodes if (each := _overwrite(program, s, movable))]
+    assignments = program.nodes_of(ast.Assign)
+    found = [each for s in assignments if (each := _overwrite(program, s, movable))]
     first = require(next((o for o in found if o.chain.steps[0].fit is leak.fit), None), "columns")
     table = require(program.sole(first.table), "a known table")
     block = program.block(first.statement)
