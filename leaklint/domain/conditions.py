@@ -35,6 +35,10 @@ class OnPosition:
     earlier: int  # their hash
 
 
+class AnyPiece:
+    """A cut into several pieces. Its one side stands for any, so it need not be the same twice."""
+
+
 @dataclass(frozen=True, eq=False)
 class Cut:
     """A division of rows that was made in order to hold some out. Side 0 is for training."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product, takewhile
 
-from leaklint.domain.conditions import Cut, Interval, OnPosition, contradict, in_order
+from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, in_order
 from leaklint.domain.facts import Fact, Kind, Role
 from leaklint.domain.rows import Part, Purpose, Rows, purpose_of
 from leaklint.domain.trace import Scored, Scoring, Trace, Trained
@@ -30,7 +30,8 @@ class Score:
 
     @property
     def is_on_training_rows(self) -> bool:
-        return any(self.rows.within(training.rows) for training in self.trainings)
+        trained = (training.rows for training in self.trainings)
+        return any(self.rows.within(rows) and shares_rows(self.rows, rows) for rows in trained)
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
@@ -127,7 +128,7 @@ def shares_rows(a: Rows, b: Rows) -> bool:
 
 
 def _share(a: Part, b: Part) -> bool:
-    if not a.overlaps(b):
+    if not a.overlaps(b) or all(map(_is_any_piece, (a, b))):
         return False
     mine, theirs = a.beyond(b), b.beyond(a)
     if not mine or not theirs:
@@ -138,6 +139,10 @@ def _share(a: Part, b: Part) -> bool:
         if isinstance(first.cut, OnPosition) and first.cut == second.cut:
             return _reach_into(first.side, second.side) and len(mine) == len(theirs) == 1
     return False
+
+
+def _is_any_piece(part: Part) -> bool:
+    return any(isinstance(condition.cut, AnyPiece) for condition in part.conditions)
 
 
 def _reach_into(a: object, b: object) -> bool:

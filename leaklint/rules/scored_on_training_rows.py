@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.trace import Scoring, Validated
+from leaklint.domain.rows import Purpose, purpose_of
+from leaklint.domain.trace import Predicted, Scoring, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.scores import is_meant_as_held_out
 from leaklint.rules import wording
@@ -11,6 +12,8 @@ from leaklint.rules.rule import Finding, Rule
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     if evidence.trace.of(Validated) or not all(s.is_on_training_rows for s in evidence.scores):
+        return
+    if any(_is_called_held_out(use, evidence) for use in evidence.trace.of(Predicted)):
         return
     for score in evidence.scores:
         training = score.trainings[-1]
@@ -26,6 +29,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             wording.steps(score.event.site, (training.site, "trained here")),
             key=training.site.statement,
         )
+
+
+def _is_called_held_out(use: Predicted, evidence: Evidence) -> bool:
+    """`X_val` may be other rows after all, picked in a way that the trace cannot tell apart."""
+    is_scored = any(use.rows == score.rows for score in evidence.scores)
+    is_alias = any(use.features is fit.features for fit in evidence.uses.fits)
+    name = wording.variable(use.subject, "")
+    return is_scored and not is_alias and purpose_of(name) is Purpose.HELD_OUT
 
 
 RULE = Rule(

@@ -21,6 +21,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             or set(features.rows.conditions) != set(labels.rows.conditions)
         ):
             continue
+        if not features.rows.overlaps(labels.rows):  # two files may use one name for two things
+            continue
         if features.flat.origins == labels.flat.origins:  # an autoencoder
             continue
         for target in _targets(labels, evidence.contract.target):

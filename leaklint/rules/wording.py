@@ -59,7 +59,7 @@ def callee(site: Site) -> str:
     for index in reversed(range(len(text)) if text.endswith(")") else ()):
         depth += {")": 1, "(": -1}.get(text[index], 0)
         if depth == 0:
-            return text[:index]
+            return text[:index] or text
     return text
 
 

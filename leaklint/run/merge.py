@@ -13,11 +13,17 @@ from leaklint.run.baseline import without_accepted
 def writers_by_reader(results: Mapping[Path, FileResult]) -> Iterator[tuple[Path, list[Path]]]:
     """Each file that reads data which others write, with the files that must run before it."""
     writers = defaultdict(list)
-    for path, result in results.items():
-        for data in result.writes:
+    for path in sorted(results):
+        for data in results[path].writes:
             writers[data].append(path)
+
+    def last_writer(data: Path, reader: Path) -> list[Path]:
+        """Of several, the one before the reader by name, as in `01_clean.py`, or else the last."""
+        others = [writer for writer in writers[data] if writer != reader]
+        return [writer for writer in others if writer < reader][-1:] or others[-1:]
+
     upstream = {
-        path: sorted({writer for data in result.reads for writer in writers[data]})
+        path: sorted({writer for data in result.reads for writer in last_writer(data, path)})
         for path, result in results.items()
     }
     for path in results:

@@ -56,9 +56,9 @@ def loads(shape: Shape) -> Effect:
     def effect(call: Call) -> Value:
         where, record = call.first, call.flow.record
         if path := _resolve(call, where):
-            record.trace.reads.add(path)
             if saved := record.files.get(path):
                 return _copy(saved, shape)
+            record.trace.reads.add(path)
         sheet = call.literal(1) if call.name == "read_excel" else None
         data = Data.of(source_of(call, where, sheet), shape)
         if names := convert.names_in(call.get(None, "usecols", "names")):

@@ -40,7 +40,8 @@ def stack(call: Call, tables: list[Data]) -> Data:
             continue
         if part.rows.classes:
             return rows.balanced(call, part, result, None, part.rows.classes)
-        if a.rows == b.rows and a.flat.holds and b.flat.holds and a.names == b.names:
+        fewer, more = sorted((a.flat.holds, b.flat.holds), key=len)
+        if a.rows == b.rows and fewer and fewer <= more and a.names == b.names:
             fact = call.flow.record.fact(Kind.SAMPLE, call.site, a.rows)
             return result.marked(frozenset({Mark(fact)}))
     return result

@@ -7,7 +7,7 @@ from itertools import pairwise
 import libcst as cst
 
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Condition, Cut, Interval
+from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
@@ -307,7 +307,7 @@ def cuts_at(call: Call) -> Value:
     if not reductions.runs_down_rows(call, 2):
         return Items(more=Table(data.vague()))
     if not isinstance(at, Items) or at.more is not None:
-        return Items(more=Table(tables.subset(data)))
+        return Items(more=Table(tables.subset(data, AnyPiece())))
     bounds = [None, *map(convert.symbol, at.items), None]
     whole = data if len(bounds) == 3 else data.but(segments=())
     return Items(Table(tables.row_slice(whole, *pair)) for pair in pairwise(bounds))

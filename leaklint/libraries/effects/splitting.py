@@ -14,6 +14,7 @@ from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Seeded, Split, Validated
 from leaklint.flow import convert, tables
 from leaklint.flow.library import UNKNOWN, Call, Effect
+from leaklint.flow.site import NodeSite
 from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
 from leaklint.libraries.effects import pipelines, scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, cloned, features_of, labels_of
@@ -89,18 +90,19 @@ def declared_splitter(call: Call) -> Value:
 
 def splitter(shuffles: bool = False, in_time: bool = False, by_group: bool = False) -> Effect:
     scheme = Scheme("", shuffles, keeps_time_order=in_time, keeps_groups=by_group)
-    return lambda call: Splitter(_shuffling(call, scheme))
+    return lambda call: Splitter(_shuffling(call, scheme), call.site)
 
 
 @dataclass(frozen=True, eq=False)
 class Splitter(Foreign):
     scheme: Scheme
+    site: NodeSite
 
     def method(self, call: Call) -> Value:
         if call.name == "split":
             return Folds(self, call)
         if call.name == "__iter__":  # in early versions it was given the rows when built
-            return Folds(self, call).method(call)
+            return Folds(self, call.but(site=self.site)).method(call)
         return Table(Data.scalar())
 
 
@@ -250,4 +252,4 @@ def seeds(call: Call) -> Value:
 
 
 def custom_splitter(call: Call) -> Value:
-    return Splitter(Scheme(call.name))
+    return Splitter(Scheme(call.name), call.site)

@@ -127,6 +127,8 @@ class Transformer(Estimator):
         shape = data.shape if self.spec.frames or data.shape is Shape.SERIES else Shape.ARRAY
         if self.spec.mixes:
             shape = Shape.FRAME if self.spec.frames else Shape.ARRAY
+            if self.setting(None, "preprocessor"):  # which picks what it likes from each row
+                changed = changed.vague()
             return changed.holding(changed.flat._replace(dtype=Dtype.NUMBER), shape)
         return changed.each(self._retyped, shape=shape, content=Content.VALUES)
 
