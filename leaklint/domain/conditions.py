@@ -120,6 +120,8 @@ def _ends_first(a: Interval, b: Interval, by_position: bool) -> bool:
     if a.high is None or b.low is None:
         return False
     known = in_order(a.high, b.low, by_position)
+    if not by_position and isinstance(b.low, int) and a.high == b.low + 1:  # `y < 1` and `y > 0`
+        known = None
     # A head and a tail with unrelated bounds are taken to be the two sides of one cut.
     return (a.low is None and b.high is None) if known is None else known
 

@@ -46,8 +46,16 @@ def find_crossings(boundaries: list[Boundary], uses: Uses) -> list[Crossing]:
     for boundary in boundaries:
         for crossing in _crossings(boundary, uses):
             found[crossing.fact.site, crossing.fact.rows].append(crossing)
-    best = (min(crossings, key=_rank) for crossings in found.values())
+    best = (min(_consistent(crossings), key=_rank) for crossings in found.values())
     return sorted(best, key=lambda crossing: crossing.fact.serial)
+
+
+def _consistent(crossings: list[Crossing]) -> list[Crossing]:
+    """What has seen one training table is not "held out alone" for missing a second one."""
+    by_use = [c for c in crossings if c.boundary.form is Form.BY_USE]
+    seen = [c.boundary.held for c in by_use if not c.held_only]
+    wrong = [c for c in by_use if c.held_only and c.boundary.held in seen]
+    return [c for c in crossings if c not in wrong]
 
 
 def _rank(crossing: Crossing) -> tuple[object, ...]:

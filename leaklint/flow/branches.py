@@ -9,7 +9,7 @@ from leaklint.domain.conditions import Condition, Conditions, negation
 from leaklint.domain.data import Content, Grain
 from leaklint.domain.facts import Marks, Role, as_guard, in_role
 from leaklint.flow import convert
-from leaklint.flow.values import Const, Either, Items, Table, Value
+from leaklint.flow.values import Const, Either, Foreign, Function, Items, Table, Value
 
 if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
@@ -22,6 +22,8 @@ def decided(test: Value) -> bool | None:
         case Const():
             return bool(test.value)
         case Items() if test.items:
+            return True
+        case Foreign() | Function():  # as in `if not scaler:`
             return True
         case Either():
             outcomes = {decided(option) for option in test.options}

@@ -240,6 +240,8 @@ def store_columns(
     listing = convert.as_data(key)
     if listing and listing.content is Content.NEW_NAMES:
         return data.assign(flow.record.family(), value.flat.vague(), 0)
+    if not data.all_columns:  # an empty table that is filled column by column
+        return data.but(columns=value.columns, rest=value.rest, dropped=value.dropped)
     # Each column that may be meant gets what was computed from that same column.
     changed = algebra.blend(pick_columns(flow, data, key), value.vague())
     columns = dict(data.columns)

@@ -72,7 +72,8 @@ class Libraries:
             table = _BY_PACKAGE.get(package.partition(".")[0])
             # A plain word such as `scale` is more likely a variable that is bound out of sight.
             is_distinct = package in stars or "_" in name or not name.islower()
-            if table and name in table.functions and is_distinct:
+            is_module = table and package in stars and name in table.modules
+            if is_module or (table and name in table.functions and is_distinct):
                 return f"{package}.{name}"
         return None
 

@@ -25,6 +25,7 @@ class LibraryTable:
     attributes: Effects = field(default_factory=dict)
     constants: Mapping[str, Value] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # customary names, such as `pd`
+    modules: tuple[str, ...] = ()  # those that `from package import *` brings in
     well_known: bool = False  # its names are recognised even where their import is missing
     shadowed: bool = False  # projects have modules of their own by this name, which go first
 

@@ -15,7 +15,7 @@ from leaklint.flow.values import NONE, Items, Table, Value
 from leaklint.libraries.effects import categories, files, reductions
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 
-_FITS_AND_APPLIES = frozenset({"fit_transform", "fit_predict"})
+_FITS_AND_APPLIES = frozenset({"fit_transform", "fit_predict", "complete"})
 _RESAMPLES = frozenset({"fit_resample", "fit_sample", "sample"})
 _APPLIES = frozenset(
     {"transform", "inverse_transform", "predict", "predict_proba", "decision_function", "__call__"}

@@ -36,6 +36,7 @@ TABLE = LibraryTable(
         **each("batch prefetch", passing.keeps),
         "shuffle": rows.shuffles_itself,
         "skip": rows.skips,
+        "get_shape": rows.shape,
         "flow": rows.of_generator(files.bundles),
     },
     aliases={"tf": "tensorflow", "keras": "keras"},

@@ -167,6 +167,10 @@ FUNCTIONS: Effects = {
     "datasets.*": files.dataset,
 }
 
+_MODULES = """cluster compose cross_validation decomposition ensemble feature_extraction
+    feature_selection grid_search impute linear_model manifold mixture model_selection naive_bayes
+    neighbors neural_network pipeline svm tree"""
+
 TABLE = LibraryTable(
     ("sklearn", "cuml"),
     functions={**FUNCTIONS, **RETIRED},
@@ -176,5 +180,6 @@ TABLE = LibraryTable(
         models.on_unknown_object,
     ),
     aliases={"preprocessing": "sklearn.preprocessing", "metrics": "sklearn.metrics"},
+    modules=tuple(_MODULES.split()),
     well_known=True,
 )
