@@ -4,6 +4,7 @@ import symtable
 import sys
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,13 +30,20 @@ class Job:
     short_cut: bool = True
 
     def run(self, config: Config, load: "Load" = read_bytes) -> FileResult:
-        if self.nothing_at_stake and _is_plain(self.path, load):
-            return FileResult()
+        if self.nothing_at_stake:
+            if _is_plain(self.path, load):
+                return FileResult()
+            load = partial(_load_only, self.path, load)
         from leaklint.linter import lint  # With libcst, most of the time that a short run takes.
 
         return lint(
             self.path, config, load, self.earlier, audit=self.audit, short_cut=self.short_cut
         )
+
+
+def _load_only(script: Path, load: "Load", path: Path) -> bytes | str:
+    """Its imports have no stake either, so they count as empty."""
+    return load(path) if path == script else ""
 
 
 def _is_plain(path: Path, load: "Load") -> bool:

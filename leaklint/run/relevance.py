@@ -15,7 +15,7 @@ from leaklint.project import import_roots
 from leaklint.run.imports import Folders, Import, imports_of
 from leaklint.run.signs import PACKAGES, Stake, stake_of
 
-_MAX_SCREENED = 2_000_000  # bytes; the limits of the parser decide on a larger script
+_MAX_SCREENED = 2_000_000  # characters; the limits of the parser decide on a larger script
 _PACKAGES = frozenset(PACKAGES.split())
 _NOTHING = frozenset[str]()
 _CODE = re.compile(r"LK\d")
@@ -25,7 +25,7 @@ _EDITS_PATH = re.compile(r"path\.(?:append|insert|extend)|path \+=")
 @dataclass(frozen=True)
 class _Script:
     stake: Stake
-    is_marked: bool = False  # by a suppression, which may be unused, or by a merge conflict
+    is_marked: bool = False  # by a suppression, which may be unused, or as unreadable
     imports: Sequence[Import] = ()  # the absolute ones
     loads: frozenset[str] = _NOTHING  # the scripts that it imports, whichever file is linted
     strays: Sequence[Import] = ()  # the imports that are not found from its own place
@@ -89,7 +89,9 @@ class _Graph:
 
     def _read(self, file: str) -> _Script:
         text = _text(file)
-        if text is None or any(name in text for name in self._declared):
+        if text is None:  # It has a finding of its own, and gives nothing to those that import it.
+            return _Script(Stake.NONE, is_marked=True)
+        if len(text) > _MAX_SCREENED or any(name in text for name in self._declared):
             return _Script(Stake.FINDINGS)
         if (stake := stake_of(text)) is Stake.FINDINGS:
             return _Script(stake)
@@ -110,8 +112,7 @@ class _Graph:
 
 def _text(file: str) -> str | None:
     try:
-        content = read_bytes(Path(file))
-        return decode_source(content) if len(content) <= _MAX_SCREENED else None
+        return decode_source(read_bytes(Path(file)))
     except (OSError, UnicodeError, SyntaxError, LookupError):
         return None
 
