@@ -11,19 +11,19 @@ from leaklint.domain.rows import Certainty, Rows
 
 def owner_of(operands: Sequence[Data]) -> Data:
     """The operand whose rows the result of an operation has."""
-
-    def rank(data: Data) -> tuple[bool, bool, Grain, Certainty]:
-        has_rows = data.grain is not Grain.SUMMARY and data.rows.certainty is not Certainty.BLANK
-        # A group's entry is a table's row for as long as no real table takes part.
-        return has_rows and not data.is_opaque, has_rows, data.grain, data.rows.certainty
-
     if len(operands) == 1:
         return operands[0]
-    owner = max(operands, key=rank)
+    owner = max(operands, key=_rank)
     if owner.grain is Grain.GROUPS:
         frames = [d for d in operands if d.is_per_row and d.shape is not Shape.UNKNOWN]
-        return max(frames, key=rank, default=owner)
+        return max(frames, key=_rank, default=owner)
     return owner
+
+
+def _rank(data: Data) -> tuple[bool, bool, Grain, Certainty]:
+    has_rows = data.grain is not Grain.SUMMARY and data.rows.certainty is not Certainty.BLANK
+    # A group's entry is a table's row for as long as no real table takes part.
+    return has_rows and not data.is_opaque, has_rows, data.grain, data.rows.certainty
 
 
 def same_grain(a: Data, b: Data) -> bool:
@@ -44,6 +44,8 @@ def spread(data: Data, onto: Data) -> Data:
 def combine(operands: Sequence[Data], owner: Data | None = None) -> Data:
     """An operation entry by entry: column with column where the columns line up."""
     owner = owner or owner_of(operands)
+    if len(operands) == 1 and len(owner.rows.parts) < 2:
+        return owner.but()
     result = owner
     for other in operands:
         if other is not owner:

@@ -130,7 +130,7 @@ class Column(NamedTuple):
 
     def narrowed(self) -> Column:
         """Tie the facts that each column learned for itself to this column."""
-        if all(mark.about is not None for mark in self.marks):
+        if not self.marks or all(mark.about is not None for mark in self.marks):
             return self
         keys = self.keys
         marks = (m if m.about is not None else m._replace(about=keys) for m in self.marks)
@@ -139,10 +139,11 @@ class Column(NamedTuple):
     def member(self, name: str | int) -> Column:
         """The column called `name`, out of the many that this one stands for."""
         named = Named(name)
-        others = frozenset(origin for origin in self.origins if isinstance(origin, Named))
-        return Column(self.marks, others | {named}, frozenset({named}), named, self.dtype)
+        itself = frozenset({named})
+        others = [origin for origin in self.origins if type(origin) is Named]
+        return Column(self.marks, itself.union(others), itself, named, self.dtype)
 
-    def without(self, names: Iterable[Hashable]) -> Column:
+    def without(self, names: Iterable[Hashable], identity: Origin | None = None) -> Column:
         """The many columns that this one stands for, less those called `names`."""
         gone = frozenset(names)
 
@@ -152,7 +153,9 @@ class Column(NamedTuple):
                 + [Remainder(*key, names | gone) for key, names in _absent(origins).items()]
             )
 
-        return Column(self.marks, less(self.origins), less(self.holds), None, self.dtype)
+        origins = less(self.origins)
+        holds = origins if self.holds == self.origins else less(self.holds)
+        return Column(self.marks, origins, holds, identity, self.dtype)
 
 
 def _absent(origins: frozenset[Origin]) -> dict[tuple[Source, int], frozenset[Hashable]]:

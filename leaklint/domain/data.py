@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
-from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -73,6 +72,7 @@ class Data:
     labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
+    _flat: Column | None = field(default=None, repr=False)
 
     @staticmethod
     def of(source: Source, shape: Shape = Shape.UNKNOWN) -> Data:
@@ -84,22 +84,25 @@ class Data:
 
     def but(self, **changes: Any) -> Data:
         """A new value, derived from this one."""
-        new = object.__new__(Data)
-        fields = new.__dict__
-        fields.update(self.__dict__, predicate=(), term=new_term())
+        fields = self.__dict__.copy()
+        fields["predicate"], fields["term"] = (), new_term()
         if "columns" in changes or "rest" in changes:
-            fields.pop("flat", None)
-        fields.update(changes)
+            fields["_flat"] = None
+        fields |= changes
+        new = object.__new__(Data)
+        object.__setattr__(new, "__dict__", fields)
         return new
 
     @property
     def all_columns(self) -> list[Column]:
         return [*self.columns.values(), self.rest] if self.rest else list(self.columns.values())
 
-    @cached_property
+    @property
     def flat(self) -> Column:
-        """All the columns as one."""
-        return Column.mixed(self.all_columns)
+        """All the columns as one. A `cached_property` would take a lock."""
+        if (flat := self._flat) is None:
+            flat = self.__dict__["_flat"] = Column.mixed(self.all_columns)
+        return flat
 
     @property
     def marks(self) -> Marks:
@@ -198,13 +201,18 @@ class Data:
         return found[0].plus(Column.mixed(found[1:])) if found[1:] else found[0]
 
     def select(self, names: Iterable[str | int], shape: Shape | None = None) -> Data:
-        # A name that is not there shows that the columns were lost track of.
-        columns = {name: self.find(name) or self.shared.member(name) for name in names}
+        columns = {name: self._named(name) for name in names}
         return self.but(columns=columns, rest=None, dropped=frozenset(), shape=shape or self.shape)
 
     def column(self, name: str | int) -> Data:
-        chosen = self.select([name], Shape.SERIES).each(Column.narrowed)
-        return chosen.but(term=hash((self.term, name)))
+        columns, term = {name: self._named(name).narrowed()}, hash((self.term, name))
+        return self.but(
+            columns=columns, rest=None, dropped=frozenset(), shape=Shape.SERIES, term=term
+        )
+
+    def _named(self, name: str | int) -> Column:
+        # A name that is not there shows that the columns were lost track of.
+        return self.find(name) or self.shared.member(name)
 
     def drop(self, names: Iterable[Hashable]) -> Data:
         gone = frozenset(names)
@@ -217,10 +225,9 @@ class Data:
             # A column that is computed from its own earlier values is still that column.
             own = [o for o in column.origins if isinstance(o, Named) and o.name == key]
             named = max(own, key=lambda origin: origin.version, default=Named(key, version))
-            column = column._replace(
-                origins=column.origins | {named}, holds=column.holds | {named}, identity=named
-            )
-        rest = self.rest and self.rest.without([key])._replace(identity=self.rest.identity)
+            origins, holds = column.origins | {named}, column.holds | {named}
+            column = Column(column.marks, origins, holds, named, column.dtype)
+        rest = self.rest and self.rest.without([key], self.rest.identity)
         return self.but(columns={**self.columns, key: column}, rest=rest)
 
     @property

@@ -95,11 +95,25 @@ class Part:
         return tuple(c for c in self.conditions if c in extra) if extra else ()
 
 
-@dataclass(frozen=True)
 class Rows:
-    """A union of parts."""
+    """A union of parts. `conditions` are those that all parts share."""
 
-    parts: tuple[Part, ...] = ()
+    __slots__ = ("_hash", "certainty", "conditions", "parts", "sources")
+
+    def __init__(self, parts: tuple[Part, ...] = ()) -> None:
+        self.parts = parts
+        self._hash = hash(parts)
+        self.sources: tuple[Source, ...] = tuple({part.source: None for part in parts})
+        self.certainty = max([source.certainty for source in self.sources] or [Certainty.BLANK])
+        self.conditions: Conditions = parts[0].conditions if parts else ()
+        for part in parts[1:] if self.conditions else ():
+            self.conditions = tuple(c for c in self.conditions if c in part._met)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rows) and self._hash == other._hash and self.parts == other.parts
 
     @staticmethod
     def of(source: Source) -> Rows:
@@ -107,7 +121,10 @@ class Rows:
 
     @staticmethod
     def union(many: Iterable[Rows]) -> Rows:
-        parts = list(dict.fromkeys(part for rows in many for part in rows.parts))
+        distinct = {rows: None for rows in many if rows.parts}
+        if len(distinct) == 1 and len((only := next(iter(distinct))).parts) == 1:
+            return only
+        parts = list({part: None for rows in distinct for part in rows.parts})
         if len(parts) < 2:
             return Rows(tuple(parts))
         if len(parts) > MAX_PARTS:
@@ -129,24 +146,6 @@ class Rows:
 
     def __bool__(self) -> bool:
         return bool(self.parts)
-
-    @property
-    def sources(self) -> tuple[Source, ...]:
-        return tuple({part.source: None for part in self.parts})
-
-    @property
-    def certainty(self) -> Certainty:
-        if len(self.parts) == 1:
-            return self.parts[0].source.certainty
-        return max((part.source.certainty for part in self), default=Certainty.BLANK)
-
-    @property
-    def conditions(self) -> Conditions:
-        """The conditions that all parts share."""
-        if len(self.parts) < 2:
-            return self.parts[0].conditions if self.parts else ()
-        shared = frozenset.intersection(*(part._met for part in self.parts))
-        return tuple(c for c in self.parts[0].conditions if c in shared)
 
     @property
     def classes(self) -> frozenset[Hashable]:

@@ -102,9 +102,10 @@ def _can_reach(fact: Fact, use: Use) -> bool:
         return False
     # What each fold learned for the rows outside it is out-of-fold encoding, once the folds are
     # put back together.
-    folds = (c for c in fact.rows.conditions if isinstance(c.cut, Cut) and c.cut.folds)
-    cuts = {condition.cut for condition in use.rows.conditions}
-    return all(fold.cut in cuts for fold in folds if 0 in fold.side)
+    folds = [c for c in fact.rows.conditions if isinstance(c.cut, Cut) and c.cut.folds]
+    return not folds or {c.cut for c in folds if 0 in c.side} <= {
+        condition.cut for condition in use.rows.conditions
+    }
 
 
 @dataclass

@@ -61,12 +61,12 @@ class Call:
 
     def site_of(self, value: Value | None) -> NodeSite | None:
         node = self.nodes.get(id(value))
-        return self.site._replace(node=node) if node else None
+        return NodeSite(self.site.top, self.site.statement, node) if node else None
 
     def but(self, **changes: Any) -> Call:
         """Like `dataclasses.replace`, which is too slow for every call."""
         new = object.__new__(Call)
-        new.__dict__.update(self.__dict__, **changes)
+        new.__dict__ = self.__dict__ | changes
         return new
 
     def having(self, *args: Value, name: str | None = None) -> Call:

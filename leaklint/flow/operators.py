@@ -161,14 +161,16 @@ def entrywise(flow: Interpreter, site: NodeSite, name: str, values: Sequence[Val
     result = tables.combined(flow, site, operands)
     # Made-up labels are often computed from one feature; that does not make them that feature.
     recodes = len(operands) == 1 and any(s.name and s.site for s in result.rows.sources)
-    is_text = any(isinstance(convert.literal(value), str) for value in values)
+    is_text = any(type(value) is Const and isinstance(value.value, str) for value in values)
     dtype = Dtype.UNKNOWN if is_text or name == "Add" else Dtype.NUMBER
-    contents = {Content.NAMES: Content.NEW_NAMES, Content.NEW_NAMES: Content.NEW_NAMES}
-    if result.content is Content.POSITIONS and name in ("Add", "Subtract", "Multiply"):
-        contents[Content.POSITIONS] = Content.POSITIONS
+    content = Content.VALUES
+    if result.content in (Content.NAMES, Content.NEW_NAMES):
+        content = Content.NEW_NAMES
+    elif name in ("Add", "Subtract", "Multiply") and result.content is Content.POSITIONS:
+        content = Content.POSITIONS
     return result.each(
-        lambda c: c._replace(identity=c.identity if recodes else None, dtype=dtype),
-        content=contents.get(result.content, Content.VALUES),
+        lambda c: Column(c.marks, c.origins, c.holds, c.identity if recodes else None, dtype),
+        content=content,
         term=term,
     )
 

@@ -38,6 +38,8 @@ class NodeSite(NamedTuple):
 
     @property
     def text(self) -> str:
+        if type(self.node) is cst.Name and not self.node.lpar:
+            return self.node.value
         try:
             text = " ".join(_RENDERER.code_for_node(self.node).split())
         except RecursionError:
