@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leaklint.domain.data import Data, Shape
-from leaklint.domain.facts import NO_MARKS
+from leaklint.domain.facts import NO_MARKS, Kind, of_kind
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.trace import HandedOn, Handing, Saved
 from leaklint.flow import convert, tables
@@ -103,12 +103,14 @@ def saves_many(call: Call) -> Value:
 def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Value:
     record, state = call.flow.record, NO_MARKS
     for part in convert.contents(value):
-        if isinstance(part, Table) and part.data.is_table and "model" not in part.state:
+        if not isinstance(part, Table):
+            state |= convert.marks_of(part)
+        elif "model" in part.state:
+            state |= convert.marks_of(part.state["model"], part)
+        elif part.data.is_table:
             record.event(HandedOn, call.site, features=part.data, how=Handing.WRITTEN)
-        else:
-            state |= convert.marks_of(
-                part.state.get("model") if isinstance(part, Table) else None, part
-            )
+        elif not of_kind(part.data.marks, Kind.MODEL):  # what a model gave is only a result
+            state |= part.data.marks
     if state:
         record.event(Saved, call.site, marks=state, subject=call.site_of(value))
     if path := _resolve(call, where, suffix):

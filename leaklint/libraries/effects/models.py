@@ -34,6 +34,7 @@ PREDICTS = frozenset(
 )
 SCORES = frozenset({"score", "evaluate", "evaluate_generator"})
 _RESTARTS = frozenset({"set_weights", "load_weights", "load_state_dict"})
+_WEIGHTS = frozenset({"get_weights", "state_dict"})
 _STOPPING = ("early_stopping_rounds", "early_stopping_round", "use_best_model", "od_wait")
 _WATCHED = ("eval_set", "validation_data", "evals", "valid_sets")
 
@@ -110,6 +111,10 @@ class Model(Estimator):
             return self._annotated(call, rows) if self.spec.by_column else self._transformed(rows)
         if name == "add":
             self._take_in(call.without_receiver())
+        if name in _WEIGHTS:
+            weights = Table(Data.scalar(self.marks))
+            call.flow.memory.write(weights, "model", self)
+            return weights
         if name in _RESTARTS:
             call.flow.memory.write(self, "since", new_serial())
             call.flow.memory.write(self, "marks", NO_MARKS)
