@@ -71,8 +71,9 @@ def _experiment(code, index, before, rows):
 
 
 def _changed_runs(code, rows):
-    """A new first category moves the code of "b", and the loss of "b" moves all the others."""
     try:
+        yield run(code, data.changed(rows, raised=("age", "income"), city="cc", port="rr"))
+        # Only a new first category moves the code of "b". A scaler undoes it, as all codes move.
         yield run(code, data.changed(rows, raised=("age", "income"), city="a", port="rr"))
     except ValueError:  # an encoder refuses the new category
         yield run(code, data.changed(rows, raised=("age", "income"), city="b", port="p"))
