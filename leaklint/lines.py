@@ -2,6 +2,8 @@
 
 import re
 
+LINE_END = re.compile(r"\r\n|\r|\n")
+
 # What is not code: a comment, a continuation or a string.
 PROSE = re.compile(
     r"""

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from leaklint.diagnostic import Edit, Position
+from leaklint.lines import LINE_END
 from leaklint.source.layout import CellLayout, cell_layouts
 
 Content = TypeVar("Content", bytes, str)
 
 _BOM = "\N{BYTE ORDER MARK}"
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -48,7 +48,7 @@ def _encoding(content: bytes) -> str:
 
 
 def _edited_code(code: str, edits: Iterable[Edit]) -> str:
-    ends = list(_LINE_END.finditer(code))
+    ends = list(LINE_END.finditer(code))
     starts = [0, *(end.end() for end in ends), len(code)]
 
     def offset(position: Position) -> int:

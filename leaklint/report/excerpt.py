@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from leaklint.diagnostic import Span
 from leaklint.lines import split_lines
@@ -12,6 +13,8 @@ _LEAD_IN = 40  # Columns kept before the first mark of a line that is too long t
 _ROWS_PER_MARK = 5
 _TAB = "    "
 _CUT = "..."
+
+_lines_of = lru_cache(maxsize=4)(split_lines)  # One file's findings follow each other.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Mark:
 
 def excerpt(source: str, marks: list[Mark], margin: int) -> Iterator[str]:
     """`margin` is the width of the line numbers."""
-    lines = split_lines(source)
+    lines = _lines_of(source)
     rows = {m: range(m.span.start.row, min(m.span.end.row, len(lines)) + 1) for m in marks}
     lanes = _Lanes({mark: of_mark for mark, of_mark in rows.items() if len(of_mark) > 1})
     shown = {row for of_mark in rows.values() for row in _abridged(of_mark)}

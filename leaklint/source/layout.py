@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from leaklint.diagnostic import Position
+from leaklint.lines import LINE_END
 
 _DECODER = json.JSONDecoder()
 _BETWEEN_VALUES = re.compile(r"[\s,:\ufeff]*")
-_LINE_END = re.compile(r"\r\n|\r|\n")
 # What one character of a JSON string is written as. A surrogate pair is one character.
 _CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.IGNORECASE | re.DOTALL)
 _SOURCE_KEY = {1: "code", 2: "input", 3: "input"}
@@ -58,7 +58,7 @@ class CellLayout:
     def offset(self, position: Position) -> int:
         """Where a position in the cell is written. One past the end gives the end of the source."""
         source = self.source
-        line_starts = [0, *(found.end() for found in _LINE_END.finditer(source))]
+        line_starts = [0, *(found.end() for found in LINE_END.finditer(source))]
         row_start = next(iter(line_starts[position.row - 1 :]), len(source))
         index = row_start + position.column - 1
         for piece in self.pieces:
@@ -96,7 +96,7 @@ def cell_layouts(text: str) -> dict[int, CellLayout]:
 
 def position_at(text: str, offset: int) -> Position:
     """The row and column of an offset, as an editor shows them."""
-    lines = _LINE_END.split(text[:offset].removeprefix("\N{BYTE ORDER MARK}"))
+    lines = LINE_END.split(text[:offset].removeprefix("\N{BYTE ORDER MARK}"))
     return Position(len(lines), len(lines[-1]) + 1)
 
 

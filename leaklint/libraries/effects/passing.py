@@ -112,11 +112,6 @@ def becomes(shape: Shape) -> Effect:
     return effect
 
 
-def flattens(call: Call) -> Value:
-    data = call.input
-    return keeps(call) if data.shape is not Shape.FRAME else Table(data.but(shape=Shape.ARRAY))
-
-
 def entrywise(call: Call) -> Value:
     """A fixed function of the values in each row."""
     values = [value for name, value in call.kwargs.items() if name not in _SETTINGS]
