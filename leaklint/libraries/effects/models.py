@@ -111,10 +111,8 @@ class Model(Estimator):
             return self._annotated(call, rows) if self.spec.by_column else self._transformed(rows)
         if name == "add":
             self._take_in(call.without_receiver())
-        if name in _WEIGHTS:
-            weights = Table(Data.scalar(self.marks))
-            call.flow.memory.write(weights, "model", self)
-            return weights
+        if name in _WEIGHTS:  # To save them, however copied or unpacked, is to save the model.
+            return Items(more=self.copy())
         if name in _RESTARTS:
             call.flow.memory.write(self, "since", new_serial())
             call.flow.memory.write(self, "marks", NO_MARKS)
