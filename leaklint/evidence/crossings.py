@@ -103,9 +103,8 @@ def _can_reach(fact: Fact, use: Use) -> bool:
     # What each fold learned for the rows outside it is out-of-fold encoding, once the folds are
     # put back together.
     folds = [c for c in fact.rows.conditions if isinstance(c.cut, Cut) and c.cut.folds]
-    return not folds or {c.cut for c in folds if 0 in c.side} <= {
-        condition.cut for condition in use.rows.conditions
-    }
+    cuts = {fold.cut for fold in folds if 0 in fold.side}
+    return not cuts or cuts <= {condition.cut for condition in use.rows.conditions}
 
 
 @dataclass

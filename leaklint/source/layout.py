@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from leaklint.diagnostic import Position
-from leaklint.lines import LINE_END
+from leaklint.lines import LINE_END, split_lines
 
 _DECODER = json.JSONDecoder()
 _BETWEEN_VALUES = re.compile(r"[\s,:\ufeff]*")
@@ -96,7 +96,7 @@ def cell_layouts(text: str) -> dict[int, CellLayout]:
 
 def position_at(text: str, offset: int) -> Position:
     """The row and column of an offset, as an editor shows them."""
-    lines = LINE_END.split(text[:offset].removeprefix("\N{BYTE ORDER MARK}"))
+    lines = split_lines(text[:offset].removeprefix("\N{BYTE ORDER MARK}"))
     return Position(len(lines), len(lines[-1]) + 1)
 
 
