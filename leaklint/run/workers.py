@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection, wait
 from leaklint.result import FileResult
 from leaklint.run.garbage import collect_rarely
 from leaklint.run.job import Job
+from leaklint.run.lean_nodes import import_lean_libcst
 
 Work = Callable[[Job], FileResult]
 
@@ -28,6 +29,7 @@ else:
 def in_workers(work: Work, jobs: Sequence[Job], count: int) -> Iterator[tuple[Job, FileResult]]:
     """Yield the results as they come. Closing the iterator ends every worker."""
     if count > 1 and _CONTEXT.get_start_method() == "fork" and not jobs[0].nothing_at_stake:
+        import_lean_libcst()
         import_module("leaklint.linter")
     waiting = list(reversed(jobs))
     workers: dict[Connection, _Worker] = {}
@@ -91,7 +93,7 @@ def _serve(work: Work, pipe: Connection, inherited: list[Connection]) -> None:
         while True:
             job = pipe.recv()
             if not job.nothing_at_stake:
-                import_module("leaklint.source.parse").trust_the_parser()
+                import_lean_libcst()
             try:
                 pipe.send(work(job))
             except Exception as error:  # such as wrong settings beside an imported module

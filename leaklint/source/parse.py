@@ -4,7 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import accumulate
 
 import libcst as cst
@@ -80,18 +80,6 @@ class Parsed:
     def _in_source(self, within: Position, rows_before: int) -> Position:
         row = self.sieved.rows[rows_before + within.row - 1]
         return Position(row, within.column + self.masked.shifts.get(row, 0))
-
-
-@cache
-def trust_the_parser() -> None:
-    """Stop libcst's commonest nodes from checking that they were built right: it takes a quarter
-    of a parse, and only a node that is built by hand can fail. For leaklint's own processes."""
-    names = """Name Attribute Call Arg Subscript SimpleString Integer Float List Tuple Element Comma
-        SimpleWhitespace TrailingWhitespace ParenthesizedWhitespace Newline Comment Dot AssignEqual
-        SimpleStatementLine Expr Assign AssignTarget Index SubscriptElement ImportAlias LeftParen
-        RightParen LeftSquareBracket RightSquareBracket BinaryOperation"""
-    for name in names.split():
-        getattr(cst, name).__post_init__ = int  # the quickest callable that takes no argument
 
 
 def parse_cell(source: str, sift: Callable[[str], Sieved] = whole) -> Parsed:
