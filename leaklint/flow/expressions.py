@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import warnings
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import libcst as cst
@@ -38,7 +39,11 @@ def _name(flow: Interpreter, node: cst.Name) -> Value:
 
 
 def _literal(flow: Interpreter, node: cst.Integer | cst.Float | cst.SimpleString) -> Value:
-    text = node.value
+    return _constant(node.value) or convert.unknown()
+
+
+@lru_cache(maxsize=1024)
+def _constant(text: str) -> Const | None:
     if text[0] in "'\"" and "\\" not in text:
         return Const(text[3:-3] if text[:3] in ('"""', "'''") else text[1:-1])
     if len(text) < 20 and text.replace(".", "").isdecimal():
@@ -47,7 +52,7 @@ def _literal(flow: Interpreter, node: cst.Integer | cst.Float | cst.SimpleString
         try:
             return Const(ast.literal_eval(text))
         except (SyntaxError, ValueError):
-            return convert.unknown()
+            return None
 
 
 def _concatenated(flow: Interpreter, node: cst.ConcatenatedString) -> Value:
@@ -179,34 +184,37 @@ def _yield(flow: Interpreter, node: cst.Yield) -> Value:
     return convert.unknown()
 
 
-HANDLERS: dict[type[cst.BaseExpression], Callable[[Interpreter, Any], Value]] = {
-    cst.Attribute: _attribute,
-    cst.Await: lambda flow, node: flow.evaluate(node.expression),
-    cst.BinaryOperation: lambda flow, node: operators.binary(flow, node),
-    cst.BooleanOperation: lambda flow, node: operators.boolean(flow, node),
-    cst.Call: lambda flow, node: calls.evaluate_call(flow, node),
-    cst.Comparison: lambda flow, node: operators.comparison(flow, node),
-    cst.ConcatenatedString: _concatenated,
-    cst.Dict: _dict,
-    cst.DictComp: _comprehension,
-    cst.Ellipsis: lambda flow, node: Const(...),
-    cst.Float: _literal,
-    cst.FormattedString: _formatted,
-    cst.GeneratorExp: _comprehension,
-    cst.IfExp: _conditional,
-    cst.Imaginary: lambda flow, node: Table(Data.scalar()),
-    cst.Integer: _literal,
-    cst.Lambda: lambda flow, node: functions.define(flow, node),
-    cst.List: _sequence,
-    cst.ListComp: _comprehension,
-    cst.Name: _name,
-    cst.NamedExpr: _named,
-    cst.Set: _sequence,
-    cst.SetComp: _comprehension,
-    cst.SimpleString: _literal,
-    cst.StarredElement: lambda flow, node: flow.evaluate(node.value),
-    cst.Subscript: _subscript,
-    cst.Tuple: _sequence,
-    cst.UnaryOperation: lambda flow, node: operators.unary(flow, node),
-    cst.Yield: _yield,
-}
+@cache
+def handlers() -> dict[type[cst.BaseExpression], Callable[[Interpreter, Any], Value]]:
+    """A function, since the modules that it names import this one."""
+    return {
+        cst.Attribute: _attribute,
+        cst.Await: lambda flow, node: flow.evaluate(node.expression),
+        cst.BinaryOperation: operators.binary,
+        cst.BooleanOperation: operators.boolean,
+        cst.Call: calls.evaluate_call,
+        cst.Comparison: operators.comparison,
+        cst.ConcatenatedString: _concatenated,
+        cst.Dict: _dict,
+        cst.DictComp: _comprehension,
+        cst.Ellipsis: lambda flow, node: Const(...),
+        cst.Float: _literal,
+        cst.FormattedString: _formatted,
+        cst.GeneratorExp: _comprehension,
+        cst.IfExp: _conditional,
+        cst.Imaginary: lambda flow, node: Table(Data.scalar()),
+        cst.Integer: _literal,
+        cst.Lambda: functions.define,
+        cst.List: _sequence,
+        cst.ListComp: _comprehension,
+        cst.Name: _name,
+        cst.NamedExpr: _named,
+        cst.Set: _sequence,
+        cst.SetComp: _comprehension,
+        cst.SimpleString: _literal,
+        cst.StarredElement: lambda flow, node: flow.evaluate(node.value),
+        cst.Subscript: _subscript,
+        cst.Tuple: _sequence,
+        cst.UnaryOperation: operators.unary,
+        cst.Yield: _yield,
+    }

@@ -21,7 +21,7 @@ _MAX_NESTING = 3
 
 def take(flow: Interpreter, glances: Sequence[Glance]) -> None:
     for glance in glances:
-        values = {name: flow.lookup(name) for name in glance.names}
+        values = {name: flow.lookup(name) for name in glance.sight.names}
         if flow.short_cut and all(map(_is_plain, values.values())):
             _see_columns(flow, glance, values)
         else:
@@ -44,7 +44,7 @@ def _is_plain(value: Value, depth: int = _MAX_NESTING) -> bool:
 
 def _see_columns(flow: Interpreter, glance: Glance, values: dict[str, Value]) -> None:
     """That the code reads a column shows that it exists."""
-    for name, key in glance.keys:
+    for name, key in glance.sight.keys:
         if not isinstance(table := values[name], Table):
             continue
         if isinstance(key, ast.Name):

@@ -53,6 +53,7 @@ class Interpreter:
         self.examining = False  # whether the file has ended, and its uncalled functions are run
         self.abandoned: list[Abandoned] = []
         self._visitor = StatementVisitor(self)
+        self._handlers = expressions.handlers()
         self._steps = 0
         self._step_limit = MAX_STATEMENT_STEPS
 
@@ -114,10 +115,11 @@ class Interpreter:
 
     def step(self, cost: int = 1) -> None:
         self._steps += cost
+        if self._steps <= self._step_limit:
+            return
         if self._steps > MAX_STEPS:
             raise LimitError(f"the file takes more than the limit of {MAX_STEPS:,} steps")
-        if self._steps > self._step_limit:
-            raise LimitError(f"it takes more than the limit of {MAX_STATEMENT_STEPS:,} steps")
+        raise LimitError(f"it takes more than the limit of {MAX_STATEMENT_STEPS:,} steps")
 
     def run(self, statements: Iterable[cst.CSTNode]) -> None:
         frame = self.frames[-1]
@@ -129,7 +131,7 @@ class Interpreter:
             self._visitor.on_visit(statement)
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
-        handler = expressions.HANDLERS.get(type(node))
+        handler = self._handlers.get(type(node))
         return handler(self, node) if handler else convert.unknown()
 
     def call(self, function: Value, call: Call) -> Value:

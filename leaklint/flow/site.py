@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,11 +41,16 @@ class NodeSite(NamedTuple):
     def text(self) -> str:
         if type(self.node) is cst.Name and not self.node.lpar:
             return self.node.value
-        try:
-            text = " ".join(_RENDERER.code_for_node(self.node).split())
-        except RecursionError:
-            return "(...)"
-        return text if len(text) <= _MAX_TEXT else _outline(self.node)
+        return _text_of(self.node)
+
+
+@lru_cache(maxsize=64)  # Many findings speak of the same split.
+def _text_of(node: cst.CSTNode) -> str:
+    try:
+        text = " ".join(_RENDERER.code_for_node(node).split())
+    except RecursionError:
+        return "(...)"
+    return text if len(text) <= _MAX_TEXT else _outline(node)
 
 
 def _outline(node: cst.CSTNode, depth: int = 3) -> str:

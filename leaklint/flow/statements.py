@@ -30,6 +30,12 @@ class StatementVisitor(cst.CSTVisitor):
         super().__init__()
         self.flow = flow
 
+    def on_visit(self, node: cst.CSTNode) -> bool:
+        """As libcst's, without spelling out the method's name for each node."""
+        if visit := _VISITS.get(type(node)):
+            visit(self, node)
+        return False
+
     def visit_SimpleStatementLine(self, node: cst.SimpleStatementLine) -> None:
         self.flow.run(node.body)
 
@@ -152,6 +158,13 @@ class StatementVisitor(cst.CSTVisitor):
     def _block(self, block: cst.BaseSuite | cst.Else | cst.Finally | None) -> Callable[[], None]:
         suite = block.body if isinstance(block, cst.Else | cst.Finally) else block
         return partial(self.flow.run, suite.body if suite else ())
+
+
+_VISITS = {
+    getattr(cst, name.removeprefix("visit_")): method
+    for name, method in vars(StatementVisitor).items()
+    if name.startswith("visit_")
+}
 
 
 def _assigns(statement: cst.CSTNode) -> bool:

@@ -19,7 +19,7 @@ _ALWAYS_VALID = """Name Attribute Call Arg Subscript SimpleString Integer Float 
 
 # Two thirds of a tree. Nothing asks where one of them stands, so one can serve in many places.
 _PUNCTUATION = """SimpleWhitespace ParenthesizedWhitespace TrailingWhitespace Newline Comma Dot
-    AssignEqual LeftParen RightParen LeftSquareBracket RightSquareBracket"""
+    AssignEqual LeftSquareBracket RightSquareBracket"""
 
 _dataclass = dataclasses.dataclass
 
@@ -38,6 +38,7 @@ def import_lean_libcst() -> None:
     for name in _PUNCTUATION.split():
         kind = getattr(libcst, name)
         kind.__hash__ = object.__hash__  # as libcst's own, without a call into Python
+        kind._codegen = kind._codegen_impl  # without a note of its position
         setattr(libcst, name, lru_cache(kind))  # The parser looks each class up by this name.
 
 

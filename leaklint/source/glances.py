@@ -6,6 +6,8 @@ those turns out to hold a model or the user's own code. So they are parsed only 
 
 import ast
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 # Calls that change nothing, hold no rows out and score nothing, whatever table they are given.
 LOOKING = frozenset(
@@ -23,24 +25,36 @@ _PLOTTING = ("plt", "sns")
 
 
 @dataclass(eq=False)
-class Glance:
-    row: int
-    text: str
+class Sight:
+    """What a glance looks at."""
+
     names: list[str] = field(default_factory=list)
     # Each variable with a key that may be a column of it: a literal, an attribute or a variable.
     keys: list[tuple[str, ast.Constant | ast.Attribute | ast.Name]] = field(default_factory=list)
 
 
+class Glance(NamedTuple):
+    row: int
+    text: str
+    sight: Sight
+
+
 def as_glance(row: int, text: str) -> Glance | None:
+    sight = _sight_of(text.lstrip())
+    return sight and Glance(row, text, sight)
+
+
+@lru_cache(maxsize=1024)  # A third of all glances are repeats, such as `plt.show()`.
+def _sight_of(code: str) -> Sight | None:
     try:
-        (statement,) = ast.parse(text.lstrip()).body
+        (statement,) = ast.parse(code).body
     except (SyntaxError, ValueError):
         return None
-    glance = Glance(row, text)
-    return glance if isinstance(statement, ast.Expr) and _looks(statement.value, glance) else None
+    sight = Sight()
+    return sight if isinstance(statement, ast.Expr) and _looks(statement.value, sight) else None
 
 
-def _looks(root: ast.expr, glance: Glance) -> bool:
+def _looks(root: ast.expr, sight: Sight) -> bool:
     """Whether the expression only looks. On the way, note what it names."""
     pending: list[ast.expr | None] = [root]
     while pending:
@@ -48,20 +62,20 @@ def _looks(root: ast.expr, glance: Glance) -> bool:
             case ast.Constant() | None:
                 pass
             case ast.Name():
-                glance.names.append(node.id)
+                sight.names.append(node.id)
             case ast.Call():
                 if not _is_looking(node):
                     return False
                 called = node.func.value if isinstance(node.func, ast.Attribute) else node.func
                 pending += [called, *node.args, *(keyword.value for keyword in node.keywords)]
                 if getattr(node.func, "attr", None) == "groupby":
-                    _note_keys(glance, called, node.args)
+                    _note_keys(sight, called, node.args)
             case ast.Attribute():
                 pending.append(node.value)
-                _note_keys(glance, node.value, [node])
+                _note_keys(sight, node.value, [node])
             case ast.Subscript():
                 pending += [node.value, node.slice]
-                _note_keys(glance, node.value, [node.slice])
+                _note_keys(sight, node.value, [node.slice])
             case ast.List() | ast.Tuple():
                 pending += node.elts
             case ast.BinOp():
@@ -89,10 +103,10 @@ def _is_looking(call: ast.Call) -> bool:
     return getattr(call.func, "id", None) in LOOKING
 
 
-def _note_keys(glance: Glance, holder: ast.expr, keys: list[ast.expr]) -> None:
+def _note_keys(sight: Sight, holder: ast.expr, keys: list[ast.expr]) -> None:
     while isinstance(holder, ast.Attribute | ast.Subscript | ast.Call):
         holder = holder.func if isinstance(holder, ast.Call) else holder.value
     if isinstance(holder, ast.Name):
         for key in (item for each in keys for item in getattr(each, "elts", [each])):
             if isinstance(key, ast.Constant | ast.Attribute | ast.Name):
-                glance.keys.append((holder.id, key))
+                sight.keys.append((holder.id, key))

@@ -6,7 +6,7 @@ The measure is lexical, so it also holds for text with a syntax error, and it er
 import re
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -25,6 +25,7 @@ _DEPTH_FOR_ANY_STACK = 100
 _LARGE_STACK = 64 << 20
 _RECURSION_LIMIT = 50_000
 
+_BRANCH = re.compile(r"\s*(?:el)?if\b")
 _FORMATTED = re.compile(r"(?<=[ft])|(?<=[ft]r)", re.IGNORECASE)
 _FIELD_MARK = re.compile(r"[-+*/%@&|^~<>.(\[{}]|\b(?:not|and|or|if|for|lambda|await)\b")
 _TOKEN = re.compile(
@@ -54,8 +55,18 @@ class _Bracket:
         return self.deepest
 
 
-def depth_of(text: str) -> int:
-    """An upper estimate of the depth of the text's tree. Raises PastLimit."""
+def depth_of(pieces: Sequence[str]) -> int:
+    """An upper estimate of the depth of a tree, where that is more than any stack can take.
+
+    The code comes in pieces of whole logical lines. Raises PastLimit, whose row is right for code
+    that came in one piece.
+    """
+    if sum(map(len, pieces)) <= MAX_CODE:  # No statement has more levels than characters.
+        pieces = [p for p in pieces if len(p) > _DEPTH_FOR_ANY_STACK or _BRANCH.match(p)]
+    return _depth_of("".join(pieces)) if pieces else 0
+
+
+def _depth_of(text: str) -> int:
     code = PROSE.sub(_without_prose, text)
     if len(code) > MAX_CODE:
         raise PastLimit(f"The code is longer than the limit of {MAX_CODE:,} characters")

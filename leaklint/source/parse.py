@@ -106,7 +106,7 @@ def parse_cell(source: str, sift: Callable[[str], Sieved] = whole) -> Parsed:
 
 def _parse(masked: Masked, sieved: Sieved) -> Parsed | Exception:
     try:
-        depth = depth_of(sieved.text)
+        depth = depth_of(sieved.pieces)
         module = with_room(depth, lambda: cst.parse_module(sieved.text))
         return Parsed(masked, module, depth=depth, sieved=sieved)
     except Exception as error:  # Besides ParserSyntaxError, libcst's nodes raise their own errors.

@@ -11,7 +11,7 @@ from leaklint.source.logical import BRACKETED, scan_logical_line
 _NO_CODE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
 # A name with attributes, calls and subscripts. The look-ahead only saves time on what is no glance.
 _CHAIN = re.compile(
-    r"(?![^\n]*(?:fit|predict|score|append|inplace|to_csv|\.add\())"
+    r"(?![^\n]*(?:fit|predict|score|append|inplace|to_csv|lambda|(?:\.add|_report|_error)\())"
     rf"(?P<indent>[ \t]*+)(?!(?:return|raise|pass|break|continue|yield|del|assert)\b)"
     rf"[^\W\d]\w*+(?:\.\w++|{BRACKETED})*+[ \t;]*+(?:#[^\n]*+)?\n"
 )
@@ -22,13 +22,17 @@ _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply
 class Sieved:
     """`rows` has the row that each line came from. A run of glances has left one name."""
 
-    text: str
+    pieces: Sequence[str]  # each of one or more whole logical lines
     rows: Sequence[int]
     glances: Mapping[str, Sequence[Glance]] = field(default_factory=dict)
 
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
 
 def whole(text: str, first_row: int = 1) -> Sieved:
-    return Sieved(text, range(first_row, first_row + text.count("\n") + 2))
+    return Sieved([text], range(first_row, first_row + text.count("\n") + 2))
 
 
 def sieve(text: str) -> Sieved:
@@ -57,7 +61,7 @@ def sieve(text: str) -> Sieved:
                 kept.append(line)
                 rows += range(row, row + height)
             row += height
-    return Sieved("".join(kept), [*rows, row], glances)
+    return Sieved(kept, [*rows, row], glances)
 
 
 def _end_of_comments(text: str, start: int) -> int:
