@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
 
 _KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
+_LONGEST_SHARED = 100  # characters
 
 
 def _name(flow: Interpreter, node: cst.Name) -> Value:
@@ -39,10 +40,10 @@ def _name(flow: Interpreter, node: cst.Name) -> Value:
 
 
 def _literal(flow: Interpreter, node: cst.Integer | cst.Float | cst.SimpleString) -> Value:
-    return _constant(node.value) or convert.unknown()
+    read = _constant if len(node.value) > _LONGEST_SHARED else _shared_constant
+    return read(node.value) or convert.unknown()
 
 
-@lru_cache(maxsize=1024)
 def _constant(text: str) -> Const | None:
     if text[0] in "'\"" and "\\" not in text:
         return Const(text[3:-3] if text[:3] in ('"""', "'''") else text[1:-1])
@@ -53,6 +54,9 @@ def _constant(text: str) -> Const | None:
             return Const(ast.literal_eval(text))
         except (SyntaxError, ValueError):
             return None
+
+
+_shared_constant = lru_cache(maxsize=1024)(_constant)
 
 
 def _concatenated(flow: Interpreter, node: cst.ConcatenatedString) -> Value:

@@ -2,10 +2,10 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from collections.abc import Sequence
 
 from leaklint.fix.reading.syntax import Syntax
+from leaklint.source import Document
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -30,9 +30,14 @@ class Order(Syntax):
         around = (a for a in self.ancestors(node) if isinstance(a, _LOOPS))
         return [loop for loop in around if self.scope(loop) is scope]
 
-    @cached_property
-    def takes_effect(self) -> Callable[[ast.AST], int]:
-        return cache(self._takes_effect)
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._effects: dict[ast.AST, int] = {}
+
+    def takes_effect(self, event: ast.AST) -> int:
+        if event not in self._effects:
+            self._effects[event] = self._takes_effect(event)
+        return self._effects[event]
 
     def _takes_effect(self, event: ast.AST) -> int:
         if not isinstance(event, ast.Name) or isinstance(event.ctx, ast.Load):
