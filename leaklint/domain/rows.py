@@ -103,9 +103,13 @@ class Rows:
     def __init__(self, parts: tuple[Part, ...] = ()) -> None:
         self.parts = parts
         self._hash = hash(parts)
-        self.sources: tuple[Source, ...] = tuple({part.source: None for part in parts})
-        self.certainty = max([source.certainty for source in self.sources] or [Certainty.BLANK])
         self.conditions: Conditions = parts[0].conditions if parts else ()
+        if len(parts) == 1:
+            self.sources: tuple[Source, ...] = (parts[0].source,)
+            self.certainty = parts[0].source.certainty
+            return
+        self.sources = tuple({part.source: None for part in parts})
+        self.certainty = max([source.certainty for source in self.sources] or [Certainty.BLANK])
         for part in parts[1:] if self.conditions else ():
             self.conditions = tuple(c for c in self.conditions if c in part._met)
 

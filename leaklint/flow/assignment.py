@@ -33,15 +33,15 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
     match target:
         case cst.Name():
             flow.bind(target.value, branches.guarded(flow, value))
-        case cst.Tuple() | cst.List():
-            targets = [element.value for element in target.elements]
-            starred = [isinstance(element, cst.StarredElement) for element in target.elements]
-            values = _unpack(flow, value, targets, starred.index(True) if any(starred) else None)
-            for inner, part in zip(targets, values, strict=True):
-                assign(flow, inner, part)
         case cst.Subscript():
             holder, key = flow.evaluate(target.value), expressions.subscript_key(flow, target)
             indexing.write(flow, flow.site(flow.frame.statement), holder, key, value)
+        case cst.Tuple() | cst.List():
+            targets = [element.value for element in target.elements]
+            starred = [type(element) is cst.StarredElement for element in target.elements]
+            values = _unpack(flow, value, targets, starred.index(True) if any(starred) else None)
+            for inner, part in zip(targets, values, strict=True):
+                assign(flow, inner, part)
         case cst.Attribute():
             for holder in options(flow.evaluate(target.value)):
                 set_attribute(flow, holder, target.attr.value, value)

@@ -65,7 +65,7 @@ def choose(
 
 def guarded(flow: Interpreter, value: Value) -> Value:
     """The value as the current branch assigns it. A whole table is not made of its condition."""
-    if isinstance(value, Table) and value.data.grain is Grain.ROWS:
+    if not flow.guards or (isinstance(value, Table) and value.data.grain is Grain.ROWS):
         return value
     return convert.marked(value, flow.guards)
 

@@ -37,7 +37,7 @@ def evaluate_call(flow: Interpreter, node: cst.Call) -> Value:
     flow.step()
     func = node.func
     target = flow.evaluate(func.value if type(func) is cst.Attribute else func)
-    call = Call(flow, flow.site(node), "", [])
+    call = Call(flow, flow.site(node), "", [], {}, {})
     for argument in node.args:
         _add_argument(call, argument)
     if type(func) is not cst.Attribute:

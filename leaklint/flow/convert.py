@@ -30,7 +30,7 @@ from leaklint.flow.values import (
 )
 
 _MAX_NESTING = 3  # containers and instances can hold themselves
-_HOLDERS = (Container, Either, Instance)
+_HOLDERS = (Items, Entries, Either, Instance)
 
 
 def unknown(name: str = "", certainty: Certainty = Certainty.UNKNOWN) -> Table:
@@ -47,14 +47,14 @@ def contents(value: Value) -> Iterator[Value]:
         if id(current) in seen:
             continue
         seen.add(id(current))
-        if isinstance(current, Items | Entries):
-            pending += reversed(current.members)
+        if not isinstance(current, _HOLDERS):
+            yield current
         elif isinstance(current, Either):
             pending += reversed(current.options)
         elif isinstance(current, Instance):
             pending += filter(None, [current.base, *current.state.values()])
         else:
-            yield current
+            pending += reversed(current.members)
 
 
 def marks_of(*values: Value | None) -> Marks:
@@ -97,10 +97,10 @@ def as_data(value: Value | None, depth: int = _MAX_NESTING) -> Data | None:
     match value:
         case Table():
             return value.data
+        case Const():
+            return Data.scalar(value.marks) if value.marks else None
         case Indexer():
             return value.table.data
-        case Const() if value.marks:
-            return Data.scalar(value.marks)
         case Either():
             found = _all_data(value.options, depth)
             return reduce(algebra.either, found) if found else None
@@ -200,6 +200,8 @@ def symbol(value: Value) -> Hashable:
 
 def names_in(value: Value | None) -> list[str | int] | None:
     """The column names that a literal name or list of names gives."""
+    if isinstance(value, Const) and type(value.value) is str:
+        return [value.value]
     if isinstance(value, Table):
         is_list = value.data.content is Content.NAMES and value.data.grain is Grain.SUMMARY
         return value.data.names if is_list and value.data.flat.holds else None

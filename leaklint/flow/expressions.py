@@ -75,7 +75,7 @@ def _formatted(flow: Interpreter, node: cst.FormattedString) -> Value:
 
 def _attribute(flow: Interpreter, node: cst.Attribute) -> Value:
     holder = flow.evaluate(node.value)
-    call = Call(flow, flow.site(node), node.attr.value, [], nodes={id(holder): node.value})
+    call = Call(flow, flow.site(node), node.attr.value, [], {}, {id(holder): node.value})
     return calls.attribute(holder, call)
 
 
@@ -85,15 +85,17 @@ def _subscript(flow: Interpreter, node: cst.Subscript) -> Value:
 
 
 def subscript_key(flow: Interpreter, node: cst.Subscript) -> Value:
-    def key(part: cst.BaseSlice) -> Value:
-        if isinstance(part, cst.Index):
-            return flow.evaluate(part.value)
-        assert isinstance(part, cst.Slice)
-        bounds = (part.lower, part.upper, part.step)
-        return Slice(*(flow.evaluate(bound) if bound else NONE for bound in bounds))
+    if len(node.slice) == 1:
+        return _key(flow, node.slice[0].slice)
+    return indexing.Axes(tuple(_key(flow, element.slice) for element in node.slice))
 
-    keys = [key(element.slice) for element in node.slice]
-    return keys[0] if len(keys) == 1 else indexing.Axes(tuple(keys))
+
+def _key(flow: Interpreter, part: cst.BaseSlice) -> Value:
+    if isinstance(part, cst.Index):
+        return flow.evaluate(part.value)
+    assert isinstance(part, cst.Slice)
+    bounds = (part.lower, part.upper, part.step)
+    return Slice(*(flow.evaluate(bound) if bound else NONE for bound in bounds))
 
 
 def _sequence(flow: Interpreter, node: cst.List | cst.Tuple | cst.Set) -> Value:
@@ -101,7 +103,7 @@ def _sequence(flow: Interpreter, node: cst.List | cst.Tuple | cst.Set) -> Value:
     more: list[Value] = []
     for element in node.elements:
         value = flow.evaluate(element.value)
-        if isinstance(element, cst.StarredElement):
+        if type(element) is cst.StarredElement:
             found = loops.elements(flow, value)
             items += found.items
             more += filter(None, [found.more])

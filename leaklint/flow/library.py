@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import libcst as cst
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 UNKNOWN = object()
 
 
-@dataclass
+@dataclass(slots=True, eq=False)
 class Call:
     """A call, evaluated. A method's receiver is its first argument, so that `x.mean(0)` and
     `mean(x, 0)` look the same."""
@@ -63,15 +63,28 @@ class Call:
         node = self.nodes.get(id(value))
         return NodeSite(self.site.top, self.site.statement, node) if node else None
 
-    def but(self, **changes: Any) -> Call:
+    def but(
+        self,
+        *,
+        site: NodeSite | None = None,
+        name: str | None = None,
+        args: list[Value] | None = None,
+        kwargs: dict[str, Value] | None = None,
+    ) -> Call:
         """Like `dataclasses.replace`, which is too slow for every call."""
-        new = object.__new__(Call)
-        new.__dict__ = self.__dict__ | changes
-        return new
+        return Call(
+            self.flow,
+            site or self.site,
+            self.name if name is None else name,
+            self.args if args is None else args,
+            self.kwargs if kwargs is None else kwargs,
+            self.nodes,
+            self.complete,
+        )
 
     def having(self, *args: Value, name: str | None = None) -> Call:
         """A call from the same place, with other arguments."""
-        return self.but(name=name or self.name, args=list(args), kwargs={}, complete=True)
+        return Call(self.flow, self.site, name or self.name, list(args), {}, self.nodes)
 
     def without_receiver(self) -> Call:
         return self.but(args=self.args[1:])

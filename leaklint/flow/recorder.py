@@ -75,10 +75,13 @@ class Recorder:
         """Messages call rows by the first variable that held them."""
         if not isinstance(value, Table):
             return
-        if value.data.is_table and value.data.content is Content.VALUES:
-            self.trace.names.setdefault(value.data.rows, name)
-            if not value.data.is_single:
-                self.trace.table_names.setdefault(value.data.rows, name)
+        data = value.data
+        if data.rows in self.trace.table_names:
+            return
+        if data.is_table and data.content is Content.VALUES:
+            self.trace.names.setdefault(data.rows, name)
+            if not data.is_single:
+                self.trace.table_names[data.rows] = name
 
     def saw_columns(self, data: Data, *names: Hashable) -> None:
         self._column_names.update(names)

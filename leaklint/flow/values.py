@@ -14,7 +14,7 @@ from leaklint.domain import algebra
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Marks
 from leaklint.domain.rows import Certainty, Source
-from leaklint.flow.memory import Mutable
+from leaklint.flow.memory import Mutable, new_serial
 from leaklint.flow.site import NodeSite
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Table(Mutable, Value):
         view: tuple[Table, Value] | None = None,
         inputs: Sequence[Data] = (),
     ) -> None:
-        super().__init__(data=data)
+        self.serial, self.state = new_serial(), {"data": data}
         self.view = view  # the table and the column that a change to this one writes through to
         self.is_read = False  # whether a variable that holds it has been evaluated
         self.inputs = inputs  # what went into the unknown call that gave this

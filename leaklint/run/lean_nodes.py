@@ -28,7 +28,7 @@ def import_lean_libcst() -> None:
     """If libcst is loaded already, another program may be using it, and it is left as it is."""
     if "libcst" in sys.modules:
         return
-    dataclasses.dataclass = _unfrozen_if_node  # type: ignore[assignment]
+    dataclasses.dataclass = _unfrozen_if_node
     try:
         libcst = import_module("libcst")
     finally:

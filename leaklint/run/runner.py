@@ -81,13 +81,13 @@ def _run_jobs(
         return
     with closing(_compute(missing, config, cache, means.workers)) as done:
         for job, result in with_progress(done, len(missing)) if means.progress else done:
-            yield job.path, replace(result, consulted=frozenset())  # large, and no longer needed
+            yield job.path, result
 
 
 def _compute(
     jobs: list[Job], config: Config, cache: Cache | None, workers: int
 ) -> Generator[tuple[Job, FileResult], None, None]:
-    work = cache.run if cache else partial(Job.run, config=config)
+    work = partial(_work, config, cache)
     if not workers:
         yield from ((job, work(job)) for job in jobs)
         return
@@ -97,6 +97,11 @@ def _compute(
     # The longest first, so that no worker is left alone with one at the end.
     jobs.sort(key=lambda job: (job.nothing_at_stake, -sizes[job]))
     yield from in_workers(work, jobs, min(workers, 1 + sum(sizes.values()) // _BYTES_PER_WORKER))
+
+
+def _work(config: Config, cache: Cache | None, job: Job) -> FileResult:
+    result = cache.run(job) if cache else job.run(config)
+    return replace(result, consulted=frozenset())  # large, and no longer needed
 
 
 def _is_worth_running(job: Job, named: set[Path]) -> bool:

@@ -41,7 +41,7 @@ class Glance(NamedTuple):
 
 def as_glance(row: int, text: str) -> Glance | None:
     sight = _sight_of(text.lstrip())
-    return sight and Glance(row, text, sight)
+    return Glance(row, text, sight) if sight else None
 
 
 @lru_cache(maxsize=1024)  # A third of all glances are repeats, such as `plt.show()`.
