@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,11 +42,11 @@ def analyse(
 ) -> Analysis:
     """`earlier` are the programs that write the data which this one reads."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    flow = Interpreter(Libraries(declared), modules, short_cut)
-    trace = flow.trace(document, earlier)
+    with closing(Interpreter(Libraries(declared), modules, short_cut)) as flow:
+        trace, abandoned = flow.trace(document, earlier), flow.abandoned
     evidence = Evidence(trace, contract)
     found = [d for code, rule in RULES.items() if code in codes for d in diagnose(rule, evidence)]
-    found += map(_past_limit, flow.abandoned[:1])
+    found += map(_past_limit, abandoned[:1])
     return Analysis(tuple(found), frozenset(trace.reads), frozenset(trace.writes), evidence)
 
 

@@ -137,14 +137,15 @@ def resolved(call: Call, data: Data) -> Call:
     """The call with its column expressions evaluated on `data`."""
     if {Deferred, Items}.isdisjoint(map(type, call.values)):
         return call
+    kwargs = {name: _resolve(value, data) for name, value in call.kwargs.items()}
+    return call.but(args=[_resolve(value, data) for value in call.args], kwargs=kwargs)
 
-    def resolve(value: Value) -> Value:
-        if isinstance(value, Items) and any(isinstance(v, Deferred) for v in value.members):
-            return Items(map(resolve, value.items), value.more and resolve(value.more))
-        return value.on(data) if isinstance(value, Deferred) else value
 
-    kwargs = {name: resolve(value) for name, value in call.kwargs.items()}
-    return call.but(args=[resolve(value) for value in call.args], kwargs=kwargs)
+def _resolve(value: Value, data: Data) -> Value:
+    if isinstance(value, Items) and Deferred in map(type, value.members):
+        items = [_resolve(item, data) for item in value.items]
+        return Items(items, value.more and _resolve(value.more, data))
+    return value.on(data) if isinstance(value, Deferred) else value
 
 
 def attribute(holder: Value, call: Call) -> Value:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import warnings
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -141,26 +141,27 @@ def _comprehension(
             assert isinstance(result, Items)
             containers.append(flow, result, flow.evaluate(node.elt))
 
-    def iterate(clause: cst.CompFor | None) -> None:
-        if clause is None:
-            return produce()
-        iterable = flow.evaluate(clause.iter)
-        return loops.run_for(flow, clause.target, iterable, lambda: test(clause, clause.ifs), False)
+    outer, frame.scope = frame.scope, Scope(frame.scope)
+    _iterate(flow, node.for_in, produce)
+    frame.scope = outer
+    return result
 
-    def test(clause: cst.CompFor, conditions: Sequence[cst.CompIf]) -> None:
-        for condition in conditions:
+
+def _iterate(flow: Interpreter, clause: cst.CompFor | None, produce: Callable[[], None]) -> None:
+    if clause is None:
+        return produce()
+
+    def body() -> None:
+        for condition in clause.ifs:
             value = flow.evaluate(condition.test)
             outcome = branches.decided(value)
             if outcome is False:
                 return
             if outcome is None:
                 branches.assume(flow, value)
-        iterate(clause.inner_for_in)
+        _iterate(flow, clause.inner_for_in, produce)
 
-    outer, frame.scope = frame.scope, Scope(frame.scope)
-    iterate(node.for_in)
-    frame.scope = outer
-    return result
+    return loops.run_for(flow, clause.target, flow.evaluate(clause.iter), body, repeats=False)
 
 
 def _conditional(flow: Interpreter, node: cst.IfExp) -> Value:

@@ -64,6 +64,12 @@ class Interpreter:
         leftovers.examine(self, document, self.importer.run_main(document))
         return self.record.trace
 
+    def close(self) -> None:
+        """Cut the cycles. The garbage collector would take long to find that all this is dead."""
+        for function in self.functions.values():
+            function.scope.state.clear()
+        vars(self).clear()
+
     @property
     def frame(self) -> Frame:
         return self.frames[-1]

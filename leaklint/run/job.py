@@ -35,10 +35,13 @@ class Job:
                 return FileResult()
             load = partial(_load_only, self.path, load)
         from leaklint.linter import lint  # With libcst, most of the time that a short run takes.
+        from leaklint.source import recent
 
-        return lint(
+        result = lint(
             self.path, config, load, self.earlier, audit=self.audit, short_cut=self.short_cut
         )
+        recent.forget(self.path)  # Only what it imports is likely to be read again.
+        return result
 
 
 def _load_only(script: Path, load: "Load", path: Path) -> bytes | str:

@@ -30,5 +30,10 @@ def parse_cells(path: Path, sources: Sequence[str]) -> list[Parsed]:
     return trees
 
 
+def forget(path: Path) -> None:
+    with _lock:
+        _files.pop(path, None)
+
+
 def _characters() -> int:
     return sum(len(source) for cells in _files.values() for source, _ in cells)
