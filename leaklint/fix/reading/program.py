@@ -179,8 +179,12 @@ class Program(Names):
             yield from self.sharing(part)
 
     def _is_import(self, name: ast.Name) -> bool:
-        bindings = self.bindings.get(name.id)
-        return bool(bindings) and all(isinstance(b, ast.alias) for b in bindings or ())
+        return name.id in self._only_imported
+
+    @cached_property
+    def _only_imported(self) -> set[str]:
+        kinds = {name: set(map(type, bindings)) for name, bindings in self.bindings.items()}
+        return {name for name in kinds if kinds[name] == {ast.alias}}
 
     @cached_property
     def _changes(self) -> dict[Variable, list[ast.AST]]:
@@ -192,20 +196,22 @@ class Program(Names):
                     changes[variable].append(at)
         return changes
 
-    def _changed_by(self, node: ast.AST) -> Iterator[ast.expr | None]:
-        if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
-            yield node.value
+    def _changed_by(self, node: ast.AST) -> Iterator[ast.expr]:
+        if isinstance(node, (ast.Subscript, ast.Attribute)):
+            if not isinstance(node.ctx, ast.Load):
+                yield node.value
         elif isinstance(node, ast.AugAssign):
             yield node.target
         elif isinstance(node, ast.Call):
-            is_used = not isinstance(self.parent[node], ast.Expr)
-            in_place = argument(node, None, "inplace")
+            name, in_place = method(node), argument(node, None, "inplace")
             # pandas and NumPy have an `append` and an `add` that give a new value.
-            if method(node) in _CHANGE_RECEIVER - ({"append", "add"} if is_used else set()):
+            is_new = name in ("append", "add") and not isinstance(self.parent[node], ast.Expr)
+            if name in _CHANGE_RECEIVER and not is_new:
                 yield receiver(node)
-            if method(node) and in_place and getattr(in_place, "value", True):
+            if name and in_place and getattr(in_place, "value", True):
                 yield receiver(node)
-            yield argument(node, None, "out")
+            if out := argument(node, None, "out"):
+                yield out
             if _last_name(node) in _CHANGE_ARGUMENT or self._is_foreign(node):
                 yield from _arguments(node)
 

@@ -4,7 +4,9 @@ import ast
 import re
 import warnings
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
 
@@ -40,8 +42,10 @@ def expect(node: ast.AST | None, kind: type[N], what: str) -> N:
 
 
 def argument(call: ast.Call, position: int | None, *names: str) -> ast.expr | None:
-    named = (keyword.value for keyword in call.keywords if keyword.arg in names)
-    return next(named, None) or next(iter([] if position is None else call.args[position:]), None)
+    for keyword in call.keywords:
+        if keyword.arg in names:
+            return keyword.value
+    return next(iter(call.args[position:]), None) if position is not None else None
 
 
 def is_spelled_out(call: ast.Call) -> bool:
@@ -63,6 +67,22 @@ def receiver(call: ast.AST) -> ast.expr:
 
 def reads_in(node: ast.AST) -> list[ast.Name]:
     return [n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes` without the contexts, in half the time."""
+    match node:
+        case ast.Attribute() | ast.keyword() | ast.Expr():
+            return [node.value]
+        case ast.Call():
+            return [node.func, *node.args, *node.keywords]
+        case ast.Subscript():
+            return [node.value, node.slice]
+        case ast.Assign():
+            return [*node.targets, node.value]
+        case ast.List() | ast.Tuple():
+            return [*node.elts]
+    return [c for c in ast.iter_child_nodes(node) if not isinstance(c, ast.expr_context)]
 
 
 class Syntax:
@@ -93,14 +113,13 @@ class Syntax:
         self.nodes: list[ast.AST] = [self.tree]
         self.parent: dict[ast.AST, ast.AST] = {}
         for node in self.nodes:
-            for child in () if type(node) in _LEAVES else ast.iter_child_nodes(node):
-                if not isinstance(child, ast.expr_context):
+            if type(node) not in _LEAVES:
+                for child in _children(node):
                     self.parent[child] = node
                     self.nodes.append(child)
         self._by_kinds: dict[object, list[ast.AST]] = {}
         self._blocks: dict[ast.stmt, list[ast.stmt]] = {}
-        self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
-        self._calls_by_end = {self.end(call): call for call in self.calls}
+        self.calls = [node for node in self.nodes if type(node) is ast.Call]
 
     def nodes_of(self, *kinds: type[ast.AST]) -> list[ast.AST]:
         if kinds not in self._by_kinds:
@@ -147,7 +166,15 @@ class Syntax:
         if span.path != self.path:
             return None
         row = self._first_rows[span.cell] + span.end.row - 1
-        return self._calls_by_end.get(self.line_starts[row] + span.end.column - 1)
+        end = self.line_starts[row] + span.end.column - 1
+        return next((c for c in self._calls_by_last_row[row] if self.end(c) == end), None)
+
+    @cached_property
+    def _calls_by_last_row(self) -> dict[int, list[ast.Call]]:
+        calls = defaultdict(list)
+        for call in self.calls:
+            calls[(call.end_lineno or 0) - 1].append(call)
+        return calls
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node itself, and then each that is around it."""
