@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from leaklint.frozen import frozen
+
 
 @dataclass(frozen=True)
 class Symbol:
@@ -39,7 +41,7 @@ class AnyPiece:
     """A cut into several pieces. Its one side stands for any, so it need not be the same twice."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Cut:
     """A division of rows that was made in order to hold some out. Side 0 is for training."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +13,7 @@ from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
+from leaklint.frozen import frozen
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,15 @@ class Scheme:
     seeded: bool | None = None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Event:
     serial: int
     site: Site
     path: Conditions
-    callers: tuple[Site, ...] = ()
+    callers: tuple[Site, ...]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Applied(Event):
     """Learned state met rows, as in `transform` or `fillna`."""
 
@@ -42,7 +43,7 @@ class Applied(Event):
     rows: Rows
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Split(Event):
     cut: Cut
     tables: list[Data]  # grows when the indices that the split gave are used on a table
@@ -52,7 +53,7 @@ class Split(Event):
     groups: Data | None = None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Use(Event):
     """Data was put to a use that it matters for."""
 
@@ -66,25 +67,28 @@ class Use(Event):
         return data.rows if data else Rows()
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Trained(Use):
+    _: KW_ONLY
     model: Fact
     regression: bool = False
     resumes_from: int | None = None  # when the weights that it goes on from were made
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Validated(Use):
     """A cross-validation that happens inside the call."""
 
+    _: KW_ONLY
     scheme: Scheme
     estimator: Site | None = None
     groups: Data | None = None
     regression: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Predicted(Use):
+    _: KW_ONLY
     models: frozenset[Fact]
 
 
@@ -95,8 +99,9 @@ class Scoring(Enum):
     MONITOR = auto()  # shown while training
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Scored(Use):
+    _: KW_ONLY
     predictions: Data
     how: Scoring = Scoring.METRIC
 
@@ -112,14 +117,15 @@ class Handing(Enum):
     UNREAD = auto()  # left in a variable that nothing has read
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class HandedOn(Use):
     """Data left the code that can be seen."""
 
+    _: KW_ONLY
     how: Handing
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Saved(Event):
     """Objects with learned state were written to a file."""
 
@@ -127,7 +133,7 @@ class Saved(Event):
     subject: Site | None = None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Configured(Event):
     """A library object was built, or had its settings changed. Literal settings have values."""
 
@@ -137,7 +143,7 @@ class Configured(Event):
     complete: bool = True  # whether these are all of its settings
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen
 class Seeded(Event):
     """The global random seed was set."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from itertools import pairwise, product
@@ -26,6 +25,7 @@ from leaklint.domain.trace import (
     Validated,
 )
 from leaklint.evidence.uses import Uses
+from leaklint.frozen import frozen
 
 _NEIGHBOURS = 4  # training tables, loaded before and after a test table, that it is paired with
 
@@ -37,7 +37,7 @@ class Form(Enum):
     BY_USE = auto()  # rows that are apart: a model was trained on the one and run on the other
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Boundary:
     form: Form
     site: Site

@@ -12,6 +12,7 @@ from leaklint.domain.facts import Fact, Kind, Mark, Role
 from leaklint.domain.trace import Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.uses import Uses, target_of
+from leaklint.frozen import frozen
 
 
 class Leak(IntEnum):
@@ -27,7 +28,7 @@ class Leak(IntEnum):
     STATISTIC = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Crossing:
     leak: Leak
     mark: Mark

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product, takewhile
 
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, in_order
@@ -11,9 +10,10 @@ from leaklint.domain.facts import Fact, Kind, Role
 from leaklint.domain.rows import Part, Purpose, Rows, purpose_of
 from leaklint.domain.trace import Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
+from leaklint.frozen import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Score:
     event: Scored
     trainings: tuple[Trained, ...]

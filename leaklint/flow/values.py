@@ -16,6 +16,7 @@ from leaklint.domain.facts import NO_MARKS, Marks
 from leaklint.domain.rows import Certainty, Source
 from leaklint.flow.memory import Mutable, new_serial
 from leaklint.flow.site import NodeSite
+from leaklint.frozen import frozen
 
 if TYPE_CHECKING:
     from leaklint.flow.library import Call
@@ -177,7 +178,7 @@ class Scope(Mutable):
         return self.parent.globals if self.parent else self
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Module(Value):
     """A module of the project."""
 
@@ -195,7 +196,7 @@ class Function(Value):
     owner: Class | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Class(Value):
     name: str
     bases: tuple[Value, ...]
@@ -235,7 +236,7 @@ class Bound(Value):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Partial(Value):
     function: Value
     args: Sequence[Value] = ()
@@ -262,7 +263,7 @@ class Foreign(Value):
         return self
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Deferred(Value):
     """An expression over columns that has no rows until it is evaluated on a table."""
 

@@ -9,6 +9,7 @@ from typing import Self
 import libcst as cst
 
 from leaklint.diagnostic import Position, Span
+from leaklint.frozen import frozen
 from leaklint.source.faults import Fault
 from leaklint.source.glances import Glance
 from leaklint.source.parse import Parsed, TopLevel
@@ -28,7 +29,7 @@ class Problem:
         return cls(Span(path, cell, fault.start, end), fault.message, fault.help)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Cell:
     """A code cell. Numbers start at 1 and count Markdown cells; a script's one cell has none."""
 
@@ -37,7 +38,7 @@ class Cell:
     parsed: Parsed = field(default_factory=Parsed, repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Statement:
     """A top-level statement. `cell` is the number of its cell."""
 
@@ -60,7 +61,7 @@ class Statement:
         return Statement(parsed.body[0], self.path, self.cell, parsed, 0)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Document:
     path: Path
     cells: tuple[Cell, ...]

@@ -12,6 +12,7 @@ from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.memory import new_serial
 from leaklint.flow.values import NONE, Entries, Foreign, Items, Table, Value
+from leaklint.frozen import frozen
 from leaklint.libraries.effects import paths
 
 # Arguments that make one file give different rows.
@@ -119,7 +120,7 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
     return NONE
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Bunch(Foreign):
     """A dataset with its features and its target as attributes."""
 

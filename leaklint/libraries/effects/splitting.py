@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column
@@ -16,6 +16,7 @@ from leaklint.flow import convert, tables
 from leaklint.flow.library import UNKNOWN, Call, Effect
 from leaklint.flow.site import NodeSite
 from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
+from leaklint.frozen import frozen
 from leaklint.libraries.effects import pipelines, scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, cloned, features_of, labels_of
 from leaklint.libraries.effects.models import Model, Predicts
@@ -93,7 +94,7 @@ def splitter(shuffles: bool = False, in_time: bool = False, by_group: bool = Fal
     return lambda call: Splitter(_shuffling(call, scheme), call.site)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Splitter(Foreign):
     scheme: Scheme
     site: NodeSite
@@ -106,7 +107,7 @@ class Splitter(Foreign):
         return Table(Data.scalar())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Folds(Foreign):
     """The positions of each fold's sides. Taking only the first makes a single split."""
 
