@@ -40,6 +40,7 @@ class Config:
     def __init__(self, overrides: Overrides | None = None, file: Path | None = None) -> None:
         self._overrides = overrides or Overrides()
         self._by_folder: dict[Path, Settings] = {}
+        self._by_file: dict[Path, Settings] = {}
         self._fixed: Settings | None = None
         if file is not None:
             if (settings := _load(absolute(file))) is None:
@@ -47,7 +48,9 @@ class Config:
             self._fixed = self._overrides.apply(settings)
 
     def settings_for(self, path: Path) -> Settings:
-        return self._fixed or self._nearest(path.parent)
+        if (settings := self._fixed or self._by_file.get(path)) is None:
+            settings = self._by_file[path] = self._nearest(path.parent)
+        return settings
 
     def _nearest(self, folder: Path) -> Settings:
         if folder not in self._by_folder:

@@ -1,7 +1,6 @@
 """Mistakes in what the user asked for, as opposed to findings in their code."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class ConfigError(ValueError):
@@ -9,5 +8,7 @@ class ConfigError(ValueError):
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str) -> str:
+    from difflib import get_close_matches  # Slow to import, and rarely needed.
+
     close = get_close_matches(word, list(choices), n=1)
     return f"Did you mean `{close[0]}`?" if close else otherwise

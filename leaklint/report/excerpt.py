@@ -32,12 +32,14 @@ def excerpt(source: str, marks: list[Mark], margin: int) -> Iterator[str]:
     lanes = _Lanes({mark: of_mark for mark, of_mark in rows.items() if len(of_mark) > 1})
     shown = {row for of_mark in rows.values() for row in _abridged(of_mark)}
     shown |= {row + 1 for row in shown if row + 2 in shown}  # One line is no longer than its gap.
-    for row in sorted(shown):
-        if row - 1 not in shown and row != min(shown):
+    on_row: dict[int, list[Mark]] = {}
+    for mark in sorted(marks, key=lambda mark: (mark.span.start.column, mark.span.end.column)):
+        if len(rows[mark]) == 1:
+            on_row.setdefault(rows[mark][0], []).append(mark)
+    for index, row in enumerate(sorted(shown)):
+        if index and row - 1 not in shown:
             yield (paint(_CUT, "blue") + " " * margin + lanes.draw()).rstrip()
-        text = lines[row - 1]
-        within = [mark for mark in marks if rows[mark] == range(row, row + 1)]
-        within.sort(key=lambda mark: (mark.span.start, mark.span.end))
+        text, within = lines[row - 1], on_row.get(row, [])
         starting = [mark for mark in lanes.index if rows[mark][0] == row]
         ending = [mark for mark in reversed(lanes.index) if rows[mark][-1] == row]
         columns = [m.span.start.column for m in within + starting]
@@ -49,6 +51,7 @@ def excerpt(source: str, marks: list[Mark], margin: int) -> Iterator[str]:
             yield f"{gutter(margin)} {drawn}"
 
 
+@lru_cache(maxsize=64)
 def gutter(margin: int, row: int | None = None) -> str:
     return paint(f"{row or '':>{margin}} |", "blue")
 
