@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, Role
-from leaklint.domain.trace import Trained, Use, Validated
+from leaklint.domain.trace import Predicted, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.uses import Uses, target_of
 from leaklint.frozen import frozen
@@ -67,7 +67,7 @@ def _rank(crossing: Crossing) -> tuple[object, ...]:
 
 def _crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
     sight: dict[Fact, bool | None] = {}
-    for use in _distinct(boundary.uses):
+    for use in _distinct(boundary.uses, uses):
         for on_labels, data in ((False, use.features), (True, use.labels)):
             for mark in data.learned if data else ():
                 fact = mark.fact
@@ -80,12 +80,14 @@ def _crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
                     yield Crossing(leak, mark, boundary, use, held_only)
 
 
-def _distinct(uses: Iterable[Use]) -> Iterable[Use]:
+def _distinct(many: Iterable[Use], uses: Uses) -> Iterable[Use]:
     """Ten models that are given the same tables show no more than the first."""
     first: dict[object, Use] = {}
-    for use in uses:
-        is_fit = isinstance(use, Trained | Validated)
-        first.setdefault((use.features, use.labels, use.path) if is_fit else use, use)
+    for use in many:
+        if isinstance(use, (Trained, Validated, Predicted)):
+            first.setdefault((use.features, use.labels, uses.labels_of(use), use.path), use)
+        else:
+            first[use] = use
     return first.values()
 
 
