@@ -17,4 +17,4 @@ PROSE = re.compile(
 
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this ends no line at a form feed or U+2028, and nor does Python."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return (LINE_END.sub("\n", text) if "\r" in text else text).split("\n")

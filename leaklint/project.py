@@ -22,7 +22,7 @@ def import_roots(
 ) -> list[Path]:
     """Where the files in these folders look for an absolute import, in order."""
     roots = list(starts)
-    for start in starts:
+    for start in dict.fromkeys(starts):
         folders = (start, *start.parents)
         roots.append(next((f for f in folders if not is_file(f / "__init__.py")), start))
         projects = (f for f in folders if is_file(f / "pyproject.toml") or is_repository(f))

@@ -5,6 +5,7 @@ The pools of the standard library give up every pending job when a process dies.
 
 import gc
 import multiprocessing
+import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -41,12 +42,12 @@ def in_workers(work: Work, jobs: Sequence[Job], count: int) -> Iterator[tuple[Jo
             for pipe in wait(list(workers)):
                 assert isinstance(pipe, Connection)
                 worker = workers[pipe]
-                done = worker.job, worker.result()
+                job, answer = worker.job, worker.answer()
                 if waiting and worker.process.is_alive():
                     worker.take(waiting.pop())
                 else:
                     workers.pop(pipe).end()
-                yield done
+                yield job, _unpacked(answer)
     finally:
         for worker in workers.values():
             worker.end()
@@ -63,20 +64,18 @@ class _Worker:
 
     def take(self, job: Job) -> None:
         self.job = job
-        with suppress(OSError):  # If it has died, `result` will say so.
+        with suppress(OSError):  # If it has died, `answer` will say so.
             self.pipe.send(job)
 
-    def result(self) -> FileResult:
+    def answer(self) -> bytes:
+        """Still pickled, so that the worker need not wait for that to be undone."""
         try:
-            answer: FileResult | Exception = self.pipe.recv()
+            return self.pipe.recv_bytes()
         except (EOFError, OSError):
             from leaklint.linter import crashed
 
             self.process.join()
-            return crashed(self.job.path, _cause(self.process.exitcode or 0))
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
+            return pickle.dumps(crashed(self.job.path, _cause(self.process.exitcode or 0)))
 
     def end(self) -> None:
         self.process.kill()
@@ -99,6 +98,13 @@ def _serve(work: Work, pipe: Connection, inherited: list[Connection]) -> None:
             except Exception as error:  # such as wrong settings beside an imported module
                 pipe.send(error)
             gc.collect(1)
+
+
+def _unpacked(answer: bytes) -> FileResult:
+    result: FileResult | Exception = pickle.loads(answer)
+    if isinstance(result, Exception):
+        raise result
+    return result
 
 
 def _cause(exit_code: int) -> str:

@@ -50,7 +50,7 @@ class Masked:
 
 def is_foreign(text: str) -> bool:
     """Whether a cell magic such as `%%bash` makes the cell something other than Python."""
-    for line in filter(has_code, text.split("\n")):
+    for line in filter(has_code, text.split("\n")) if "%%" in text else ():
         if not (magic := _CELL_MAGIC.match(line)):
             return False
         if magic[1] not in _CELL_MAGICS_WITH_PYTHON:

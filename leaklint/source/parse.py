@@ -83,7 +83,9 @@ class Parsed:
 
 
 def parse_cell(source: str, sift: Callable[[str], Sieved] = whole) -> Parsed:
-    text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", "\n".join(split_lines(source))) + "\n"
+    text = "\n".join(split_lines(source)) + "\n"
+    if not text.isascii():
+        text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
     if is_foreign(text):
         return Parsed()
     # Valid Python is never masked, so that no guess about magics can change its meaning.
