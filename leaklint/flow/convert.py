@@ -94,11 +94,11 @@ def marked(value: Value, marks: Marks, depth: int = 2) -> Value:
 
 def as_data(value: Value | None, depth: int = _MAX_NESTING) -> Data | None:
     """The value as a table, or None if it holds neither rows nor facts."""
+    if type(value) is Table:  # The commonest go first, as a `match` is slow.
+        return value.data
+    if type(value) is Const:
+        return Data.scalar(value.marks) if value.marks else None
     match value:
-        case Table():
-            return value.data
-        case Const():
-            return Data.scalar(value.marks) if value.marks else None
         case Indexer():
             return value.table.data
         case Either():

@@ -51,7 +51,7 @@ class Importer:
                 self._flow.bind(alias.evaluated_alias, module)
             else:
                 top = name.partition(".")[0]
-                self._flow.bind(top, self._module(top, 0))
+                self._flow.bind(top, module if top == name else self._module(top, 0))
 
     def import_from(self, node: cst.ImportFrom) -> None:
         name = (node.module and get_full_name_for_node(node.module)) or ""

@@ -44,7 +44,7 @@ class StatementVisitor(cst.CSTVisitor):
             glances.take(self.flow, unparsed)
             return
         value = self.flow.evaluate(node.value)
-        if not isinstance(node.value, cst.Call):  # a notebook shows it
+        if type(node.value) is not cst.Call:  # a notebook shows it
             self.flow.record.trace.shown.update(mark.fact for mark in convert.marks_of(value))
 
     def visit_Assign(self, node: cst.Assign) -> None:

@@ -7,6 +7,7 @@ paying and the trees stay the same.
 
 import dataclasses
 import sys
+from collections.abc import Callable
 from functools import lru_cache, partial
 from importlib import import_module
 from typing import Any
@@ -40,6 +41,15 @@ def import_lean_libcst() -> None:
         kind.__hash__ = object.__hash__  # as libcst's own, without a call into Python
         kind._codegen = kind._codegen_impl  # without a note of its position
         setattr(libcst, name, lru_cache(kind))  # The parser looks each class up by this name.
+    expression = libcst.BaseExpression
+    expression._parenthesize = _if_parenthesized(expression._parenthesize)
+
+
+def _if_parenthesized(parenthesize: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """Without parentheses to write, libcst's context manager only enters another one."""
+    return lambda node, state: (
+        parenthesize(node, state) if node.lpar else state.record_syntactic_position(node)
+    )
 
 
 def _unfrozen_if_node(cls: type | None = None, /, **options: bool) -> Any:
