@@ -24,6 +24,9 @@ def take(flow: Interpreter, glances: Sequence[Glance]) -> None:
         values = {name: flow.lookup(name) for name in glance.sight.names}
         if flow.short_cut and all(map(_is_plain, values.values())):
             _see_columns(flow, glance, values)
+            for variable, module, member in glance.sight.imports:
+                library = External(module)
+                flow.bind(variable, flow.importer.member(library, member) if member else library)
         else:
             frame = flow.frame
             outer, frame.top = frame.top, frame.top.opened(glance)

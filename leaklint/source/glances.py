@@ -2,6 +2,7 @@
 
 They are a third of a notebook. The analysis needs little more than their variables, unless one of
 those turns out to hold a model or the user's own code. So they are parsed only then.
+A plain import of a library is taken in the same way.
 """
 
 import ast
@@ -19,9 +20,15 @@ LOOKING = frozenset(
     set_ylabel set_xlim set_ylim set_xticks set_xticklabels set_size_inches add_legend
     filterwarnings set_option crosstab pivot_table DataFrame Series Counter abs sqrt log log1p int
     float kurt var to_frame transpose dropna astype join listdir set map add_subplot suptitle
-    tick_params set_yticks set_yticklabels axhline axvline""".split()  # noqa: SIM905
+    tick_params set_yticks set_yticklabels axhline axvline get_width get_height get_x get_y""".split()  # noqa: SIM905
 )
 _PLOTTING = ("plt", "sns")
+
+
+class Imported(NamedTuple):
+    variable: str
+    module: str
+    member: str | None = None
 
 
 @dataclass(eq=False)
@@ -31,6 +38,7 @@ class Sight:
     names: list[str] = field(default_factory=list)
     # Each variable with a key that may be a column of it: a literal, an attribute or a variable.
     keys: list[tuple[str, ast.Constant | ast.Attribute | ast.Name]] = field(default_factory=list)
+    imports: list[Imported] = field(default_factory=list)
 
 
 class Glance(NamedTuple):
@@ -50,8 +58,14 @@ def _sight_of(code: str) -> Sight | None:
         (statement,) = ast.parse(code).body
     except (SyntaxError, ValueError):
         return None
-    sight = Sight()
-    return sight if isinstance(statement, ast.Expr) and _looks(statement.value, sight) else None
+    match statement:
+        case ast.Expr():
+            return sight if _looks(statement.value, sight := Sight()) else None
+        case ast.Import(names=[alias]) if alias.asname or "." not in alias.name:
+            return Sight(imports=[Imported(alias.asname or alias.name, alias.name)])
+        case ast.ImportFrom(module=str(module), names=names):
+            return Sight(imports=[Imported(a.asname or a.name, module, a.name) for a in names])
+    return None
 
 
 def _looks(root: ast.expr, sight: Sight) -> bool:
@@ -78,6 +92,8 @@ def _looks(root: ast.expr, sight: Sight) -> bool:
                 _note_keys(sight, node.value, [node.slice])
             case ast.List() | ast.Tuple():
                 pending += node.elts
+            case ast.Dict() if None not in node.keys:
+                pending += [*node.keys, *node.values]
             case ast.BinOp():
                 pending += [node.left, node.right]
             case ast.Compare():
@@ -99,7 +115,10 @@ def _is_looking(call: ast.Call) -> bool:
     if any(keyword.arg in ("inplace", None) for keyword in call.keywords):
         return False
     if isinstance(call.func, ast.Attribute):
-        return call.func.attr in LOOKING or getattr(call.func.value, "id", None) in _PLOTTING
+        holder = call.func.value
+        if isinstance(holder, ast.Attribute) and holder.attr == "style":
+            holder = holder.value
+        return call.func.attr in LOOKING or getattr(holder, "id", None) in _PLOTTING
     return getattr(call.func, "id", None) in LOOKING
 
 

@@ -15,6 +15,11 @@ _CHAIN = re.compile(
     rf"(?P<indent>[ \t]*+)(?!(?:return|raise|pass|break|continue|yield|del|assert)\b)"
     rf"[^\W\d]\w*+(?:\.\w++|{BRACKETED})*+[ \t;]*+(?:#[^\n]*+)?\n"
 )
+_IMPORT = re.compile(
+    r"(?P<indent>)(?:import|from) (?:numpy|pandas|scipy|sklearn|imblearn|statsmodels|xgboost"
+    r"|lightgbm|keras|tensorflow|torch|matplotlib|seaborn|plotly|IPython)[. ][\w., ]*+(?:#[^\n]*+)?\n",
+    re.ASCII,
+)
 _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply
 
 
@@ -45,13 +50,14 @@ def sieve(text: str) -> Sieved:
     with warnings.catch_warnings(action="ignore"):  # the user's invalid escapes
         while (start := _end_of_comments(text, end)) < len(text):
             row += text.count("\n", end, start)
-            chain = _CHAIN.match(text, start, start + _LONGEST_GLANCE)
-            end = chain.end() if chain else scan_logical_line(text, start)[0]
+            reach = start + _LONGEST_GLANCE
+            short = _IMPORT.match(text, start, reach) or _CHAIN.match(text, start, reach)
+            end = short.end() if short else scan_logical_line(text, start)[0]
             line = text[start:end]
             height = line.count("\n")
-            if chain and (glance := as_glance(row, line)):
-                if chain["indent"] != indent:
-                    indent, name = chain["indent"], f"__glance_{row}__"
+            if short and (glance := as_glance(row, line)):
+                if short["indent"] != indent:
+                    indent, name = short["indent"], f"__glance_{row}__"
                     run = glances[name] = []
                     kept.append(f"{indent}{name}\n")
                     rows.append(row)
