@@ -92,6 +92,8 @@ class _Lanes:
 
     def draw(self, slashed: list[Mark] | None = None, turning: Mark | None = None) -> str:
         """The margin of one row. A `turning` mark leaves its lane, towards the code."""
+        if not self._count:
+            return ""
         cells = [" "] * 2 * self._count
         if turning:
             start = 2 * self.index[turning] + 1

@@ -20,7 +20,8 @@ LOOKING = frozenset(
     set_ylabel set_xlim set_ylim set_xticks set_xticklabels set_size_inches add_legend
     filterwarnings set_option crosstab pivot_table DataFrame Series Counter abs sqrt log log1p int
     float kurt var to_frame transpose dropna astype join listdir set map add_subplot suptitle
-    tick_params set_yticks set_yticklabels axhline axvline get_width get_height get_x get_y""".split()  # noqa: SIM905
+    tick_params set_yticks set_yticklabels axhline axvline get_width get_height get_x
+    get_y""".split()  # noqa: SIM905
 )
 _PLOTTING = ("plt", "sns")
 

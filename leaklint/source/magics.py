@@ -25,11 +25,11 @@ _TARGETS = r"(?:[\w.,* \t]|\[[^\[\]\n]*\]|\([\w.,* ]*\))++=[ \t]*"
 _REST = r"(?:[^\n]*\\\n)*[^\n]*"
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+|!)")
-_TIMED = re.compile(
+_TIMED = (
     rf"(?P<lead>[ \t\f]*+(?P<targets>{_TARGETS}(?=%))?)"
     rf"(?P<magic>(?:%|{_AUTOMAGIC})time[ \t]++)(?=[^\n#])"
 )
-_MAGIC = re.compile(
+_MAGIC = (
     rf"(?P<indent>[ \t\f]*+)(?:"
     rf"(?P<targets>{_TARGETS})(?:!(?!=)|%(?=\w)){_REST}"
     rf"|(?:%|{_AUTOMAGIC})run[ \t]+(?P<script>{_REST})"
@@ -65,10 +65,12 @@ def mask(text: str) -> Masked:
     shifts = Counter({row: len(lines[row - 1]) - len(line) for row, line in enumerate(trimmed, 1)})
     text = "\n".join(trimmed)
 
+    # Compiled here, as they take long and most scripts need neither.
+    find_timed, find_magic = re.compile(_TIMED).match, re.compile(_MAGIC).match
     pieces = []
     start, row = 0, 1
     while start < len(text):
-        if timed := _TIMED.match(text, start):
+        if timed := find_timed(text, start):
             pieces.append(timed["lead"])
             start = timed.end()
             if timed["targets"]:
@@ -76,7 +78,7 @@ def mask(text: str) -> Masked:
             else:  # Padding would read as indentation.
                 shifts[row] += len(timed["magic"])
             continue
-        if magic := _MAGIC.match(text, start):
+        if magic := find_magic(text, start):
             end = magic.end()
             pieces.append(_stand_in(magic))
         else:

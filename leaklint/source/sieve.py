@@ -17,7 +17,8 @@ _CHAIN = re.compile(
 )
 _IMPORT = re.compile(
     r"(?P<indent>)(?:import|from) (?:numpy|pandas|scipy|sklearn|imblearn|statsmodels|xgboost"
-    r"|lightgbm|keras|tensorflow|torch|matplotlib|seaborn|plotly|IPython)[. ][\w., ]*+(?:#[^\n]*+)?\n",
+    r"|lightgbm|keras|tensorflow|torch|matplotlib|seaborn|plotly|IPython)"
+    r"[. ][\w., ]*+(?:#[^\n]*+)?\n",
     re.ASCII,
 )
 _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply
