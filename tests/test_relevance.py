@@ -9,12 +9,14 @@ from test_specs import examples
 
 from leaklint import Position, lint_source
 from leaklint.config import Config, Overrides
+from leaklint.contract import Declarations
+from leaklint.libraries.registry import Libraries
 from leaklint.libraries.tables import TABLES, sklearn
 from leaklint.run.relevance import Relevance
 from leaklint.run.runner import Means, run_paths
 from leaklint.run.signs import PACKAGES, Stake, stake_of
 from leaklint.selection import Selection
-from leaklint.source.sieve import sieve
+from leaklint.source.sieve import LIBRARIES, sieve
 
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
@@ -86,10 +88,24 @@ def test_what_is_at_stake(write, files, stake):
         ("f(\n# kept\ndf.head()\n)", None),
         ("df.sort_values('a', inplace=True)\ndf.pop('a')\nprint(df.apply(f))", None),
         ("df.plot(x y)\nprint(x := 1)\nprint([a for a in b])\nif a: df.head()", None),
+        ("plt.style.use('a')\nsns.heatmap(df, annot_kws={'size': 7})", "*"),
+        ("import numpy as np\nfrom sklearn.svm import SVC as A, SVR  # two\ndf.head()", "*"),
+        ("import numpy, mine\nimport scipy.stats\nfrom torch import *\nimport pandas_ext", None),
+        ("try:\n    import numpy as np\nfrom keras import class\nimport numpy as np,", None),
     ],
 )
 def test_the_sieve_takes_out_comments_and_glances(code, left):
     assert re.sub(r"__glance_\d+__", "*", sieve(code + "\n").text) == (left or code) + "\n"
+
+
+def test_the_sieve_takes_out_no_import_that_could_be_of_the_users_code():
+    assert all(map(Libraries(Declarations()).covers, LIBRARIES.split()))
+
+
+def test_an_import_that_the_sieve_took_out_keeps_its_alias(leak):
+    source = leak.replace("import StandardScaler", "import Normalizer, StandardScaler as Scale")
+    assert [d.code for d in lint_source(source.replace("StandardScaler()", "Scale()"))] == ["LK101"]
+    assert lint_source(source.replace("StandardScaler()", "Normalizer()")) == []
 
 
 def test_a_glance_at_the_users_own_object_is_followed(leak):

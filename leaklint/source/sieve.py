@@ -15,10 +15,11 @@ _CHAIN = re.compile(
     rf"(?P<indent>[ \t]*+)(?!(?:return|raise|pass|break|continue|yield|del|assert)\b)"
     rf"[^\W\d]\w*+(?:\.\w++|{BRACKETED})*+[ \t;]*+(?:#[^\n]*+)?\n"
 )
+# Each has a library table, so importing it never runs the user's code.
+LIBRARIES = """numpy pandas scipy sklearn imblearn statsmodels xgboost lightgbm keras tensorflow
+    torch matplotlib seaborn plotly IPython"""
 _IMPORT = re.compile(
-    r"(?P<indent>)(?:import|from) (?:numpy|pandas|scipy|sklearn|imblearn|statsmodels|xgboost"
-    r"|lightgbm|keras|tensorflow|torch|matplotlib|seaborn|plotly|IPython)"
-    r"[. ][\w., ]*+(?:#[^\n]*+)?\n",
+    rf"(?P<indent>)(?:import|from) (?:{'|'.join(LIBRARIES.split())})[. ][\w., ]*+(?:#[^\n]*+)?\n",
     re.ASCII,
 )
 _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply
