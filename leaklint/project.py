@@ -12,6 +12,7 @@ from leaklint.files import absolute, is_file, is_folder, is_repository, read_byt
 if TYPE_CHECKING:
     from leaklint.source import Document
 
+RUNNING = "__main__"  # names the running program, and no file
 _INSTALLED = ("site-packages", "dist-packages")
 
 
@@ -57,6 +58,8 @@ class Project:
         parts = name.split(".") if name else []
         if level:
             roots = list(importer.parents[level - 1 : level])
+        elif name == RUNNING:
+            return None
         else:
             roots = self._search_path(importer.parent)
         stems = [root.joinpath(*parts) for root in roots]

@@ -70,6 +70,13 @@ def test_every_boundary_is_a_sign_without_its_import():
             Stake.FINDINGS,
         ),
         (
+            {"a.py": "'''import b'''\nsys.path.append('lib')  # import b", "lib/b.py": "m.fit(x)"},
+            Stake.NONE,
+        ),
+        ({"a.py": "import __main__", "__main__.py": "m.fit(x)"}, Stake.NONE),
+        ({"a.py": "from \\\n  p import (a,  # )\n  b)", "p/b.py": "m.fit(x)"}, Stake.FINDINGS),
+        ({"a.py": "url_path.append('lib')\nimport b", "lib/b.py": "m.fit(x)"}, Stake.NONE),
+        (
             {"a.py": "cut(x)", "pyproject.toml": "tool.leaklint.splitters = ['acme.cut']"},
             Stake.FINDINGS,
         ),

@@ -14,11 +14,10 @@ from pathlib import Path
 
 from leaklint.lines import PROSE
 
-_NAMES = r"(?:\((?:[^()#]|#[^\n]*)*+\)|(?:[\w.,* \t]|\\\n)+)"
-_IMPORT = re.compile(rf"import\b(?<!\wimport)(?:[ \t]|\\\n)*({_NAMES})")
-_FROM = re.compile(r".*\bfrom\b[\s\\]*((?:\.\s*)*)([\w.]*)[\s\\]*\Z", re.DOTALL)
-_LONGEST_FROM = 200
-_NOT_A_NAME = re.compile(r"#[^\n]*|\bas\s+\w+")
+_IMPORT = re.compile(r"import\b(?<!\wimport)[ \t]*(\([^()]*+\)|[\w.,* \t]+)")
+_FROM = re.compile(r".*\bfrom\b\s*((?:\.\s*)*)([\w.]*)\s*\Z")
+_LONGEST_FROM = 400
+_ALIAS = re.compile(r"\bas\s+\w+")
 _NAME = re.compile(r"\w[\w.]*")
 _ATTRIBUTE = re.compile(r"\.(\w+)")
 _FOLDER_NAMES = re.compile(r"[\w.-]+"), re.compile(r"""[^/\\"']+""")
@@ -33,13 +32,12 @@ class Import:
 
 
 def imports_of(text: str) -> Iterator[Import]:
-    """All that looks like an import, wherever it stands."""
+    """Every import, wherever it stands. Any word of a comment could be the name of a script."""
+    text = PROSE.sub(" ", text)
     for found in _IMPORT.finditer(text):
-        listed = _NAME.findall(_NOT_A_NAME.sub("", found[1]).lower())
+        listed = _NAME.findall(_ALIAS.sub("", found[1]).lower())
         names = [tuple(name.split(".")) for name in listed]
-        start = text.rfind("\n", 0, found.start()) + 1
-        if text[start - 2 : start] == "\\\n" or found.start() - start > _LONGEST_FROM:
-            start = max(found.start() - _LONGEST_FROM, 0)
+        start = max(text.rfind("\n", 0, found.start()) + 1, found.start() - _LONGEST_FROM)
         if source := _FROM.match(text, start, found.start()):
             level, parts = source[1].count("."), tuple(filter(None, source[2].lower().split(".")))
             yield Import(level, parts, is_bound=False)

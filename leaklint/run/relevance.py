@@ -11,7 +11,7 @@ from pathlib import Path
 
 from leaklint.config import Config
 from leaklint.files import read_bytes
-from leaklint.project import import_roots
+from leaklint.project import RUNNING, import_roots
 from leaklint.run.imports import Folders, Import, imports_of
 from leaklint.run.signs import PACKAGES, Stake, stake_of
 
@@ -19,7 +19,7 @@ _MAX_SCREENED = 2_000_000  # characters; the limits of the parser decide on a la
 _PACKAGES = frozenset(PACKAGES.split())
 _NOTHING = frozenset[str]()
 _CODE = re.compile(r"LK\d")
-_EDITS_PATH = re.compile(r"path\.(?:append|insert|extend)|path \+=")
+_EDITS_PATH = re.compile(r"path(?<!\wpath)\.(?:append|insert|extend)|sys\.path \+=")
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,7 @@ class _Graph:
             return _Script(stake)
         imports, roots = set(imports_of(text)), self._roots(_folder_of(file))
         absolute = [each for each in imports if each.parts and not each.level]
+        absolute = [each for each in absolute if each.parts[0] != RUNNING]
         if any(each.parts[0] in _PACKAGES for each in absolute):
             return _Script(Stake.FINDINGS)
         loads = self._folders.load(file, absolute, roots)
