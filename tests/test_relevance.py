@@ -86,6 +86,28 @@ def test_what_is_at_stake(write, files, stake):
     assert Relevance(Config()).stake(write(files) / "a.py") == stake
 
 
+def test_a_leak_is_followed_through_scripts_that_only_pickle(write):
+    files = {
+        "names.py": "RAW = 'raw.npy'\nCENTRED = 'centred.pkl'",
+        "a.py": "import pickle, numpy as np\nfrom names import *\nX = np.load(RAW)\n"
+        "pickle.dump(X - X.mean(axis=0), open(CENTRED, 'wb'))",
+        "b.py": "import joblib\njoblib.dump(joblib.load('centred.pkl'), 'ready.joblib')",
+        "c.py": "import joblib\nX = joblib.load('ready.joblib')\nA, B = train_test_split(X)",
+    }
+    quick, full = both_ways(write(files))
+    assert quick == full
+    assert "a.py" in [found.span.path.name for found in quick.diagnostics]
+
+
+@pytest.mark.parametrize(
+    ("data", "writers"), [("x.pkl", ["a.py"]), ("x.joblib", []), ("x.csv", []), ("x", ["b.py"])]
+)
+def test_a_script_that_pickles_is_analysed_only_if_it_may_write_what_is_read(write, data, writers):
+    root = write({"a.py": "import n", "n.py": "f'{name}.pkl'", "b.py": "'b.csv', 'out/x'"})
+    found = Relevance(Config()).writers([root / "a.py", root / "b.py"], [root / data])
+    assert [path.name for path in found] == writers
+
+
 @pytest.mark.parametrize(
     ("code", "left"),
     [

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import decode_source
@@ -13,7 +13,7 @@ from leaklint.config import Config
 from leaklint.files import read_bytes
 from leaklint.project import RUNNING, import_roots
 from leaklint.run.imports import Folders, Import, imports_of
-from leaklint.run.signs import PACKAGES, Stake, stake_of
+from leaklint.run.signs import PACKAGES, Stake, pickle_endings, stake_of
 
 _MAX_SCREENED = 2_000_000  # characters; the limits of the parser decide on a larger script
 _PACKAGES = frozenset(PACKAGES.split())
@@ -42,9 +42,17 @@ class Relevance:
     def stake(self, path: Path) -> Stake:
         if path.suffix.lower() == ".ipynb":
             return Stake.FINDINGS
+        return self._graph_for(path).stake(str(path))
+
+    def writers(self, scripts: Iterable[Path], data: Iterable[Path]) -> list[Path]:
+        """Those scripts with a stake in data alone that may write one of these files."""
+        endings = pickle_endings(data)
+        return [s for s in scripts if endings and self._graph_for(s).spells(str(s), endings)]
+
+    def _graph_for(self, path: Path) -> "_Graph":
         declared = self._config.settings_for(path).declared
         names = (name.rpartition(".")[2] for name in (*declared.splitters, *declared.transformers))
-        return self._graphs(tuple(names)).stake(str(path))
+        return self._graphs(tuple(names))
 
 
 class _Graph:
@@ -56,17 +64,26 @@ class _Graph:
         self._script = cache(self._read)
         self._added = cache(self._find_added)
         self._roots = cache(_roots)
+        self._spells = cache(_spells)
         # The scripts of a folder share a search path: what one walk met, the next need not enter.
-        self._settled: dict[str, dict[str, Stake]] = defaultdict(dict)
+        self._settled: dict[Hashable, dict[str, Stake]] = defaultdict(dict)
 
     def stake(self, linted: str) -> Stake:
         if self._script(linted).is_marked:
             return Stake.FINDINGS
+        return self._highest(linted, lambda file: self._script(file).stake)
+
+    def spells(self, linted: str, endings: frozenset[str]) -> bool:
+        """Whether a string ends in one of these ways, in the script or in one that it may load."""
+        return bool(self._highest(linted, lambda file: self._spells(file, endings), endings))
+
+    def _highest(self, linted: str, own: Callable[[str], Stake], measure: Hashable = None) -> Stake:
+        """Of the stakes of all that the script may load. `measure` names the function `own`."""
         home = _folder_of(linted)
-        settled, stake, seen, pending = self._settled[home], Stake.NONE, {linted}, [linted]
+        settled, stake, seen, pending = self._settled[home, measure], Stake.NONE, {linted}, [linted]
         while pending:
             file = pending.pop()
-            stake = max(stake, settled.get(file) or self._script(file).stake)
+            stake = max(stake, settled.get(file) or own(file))
             if stake is Stake.FINDINGS:
                 return stake
             if file not in settled:
@@ -116,6 +133,12 @@ def _text(file: str) -> str | None:
         return decode_source(read_bytes(Path(file)))
     except (OSError, UnicodeError, SyntaxError, LookupError):
         return None
+
+
+def _spells(file: str, endings: frozenset[str]) -> Stake:
+    text = _text(file) or ""
+    is_spelled = any(e in text and (f'{e}"' in text or f"{e}'" in text) for e in endings)
+    return Stake.FINDINGS if is_spelled else Stake.NONE
 
 
 def _folder_of(file: str) -> str:

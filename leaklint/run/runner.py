@@ -38,7 +38,8 @@ def run_paths(
     # The audit page shows more than findings, and more than the cache keeps.
     cache = Cache(means.cache, config) if means.cache and not audit else None
     run = partial(_run_jobs, config=config, cache=cache, means=means)
-    stake_of = Relevance(config).stake if means.short_cut and not audit else _at_stake
+    relevance = Relevance(config)
+    stake_of = relevance.stake if means.short_cut and not audit else _at_stake
     given = list(paths)
     stakes = {path: stake_of(path) for path in discover(given, config)}
     named = set(map(absolute, given))
@@ -46,10 +47,11 @@ def run_paths(
     first = [job_for(path, (), stake < Stake.FINDINGS) for path, stake in stakes.items()]
     results = dict.fromkeys(stakes, FileResult())
     results.update(run([job for job in first if _is_worth_running(job, named)]))
-    if any(result.reads or result.writes for result in results.values()):
-        results.update(
-            run([job_for(path) for path, stake in stakes.items() if stake is Stake.DATA])
-        )
+    waiting = {path for path, stake in stakes.items() if stake is Stake.DATA}
+    # What a writer reads may have a writer in turn.
+    while writers := relevance.writers(sorted(waiting), _read_by(results.values())):
+        waiting.difference_update(writers)
+        results.update(run(list(map(job_for, writers))))
     # Only now is it known who writes the data that each file reads.
     again = [job_for(path, tuple(earlier)) for path, earlier in writers_by_reader(results)]
     results.update(run(again))
@@ -106,6 +108,10 @@ def _work(config: Config, cache: Cache | None, job: Job) -> FileResult:
 
 def _is_worth_running(job: Job, named: set[Path]) -> bool:
     return not job.nothing_at_stake or job.path in named or _size(job.path) < _SMALL_SCRIPT
+
+
+def _read_by(results: Iterable[FileResult]) -> set[Path]:
+    return {data for result in results for data in result.reads}
 
 
 def _at_stake(path: Path) -> Stake:

@@ -9,13 +9,14 @@ import re
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
+from pathlib import Path
 
 from leaklint.lines import PROSE
 
 
 class Stake(IntEnum):
     NONE = 0
-    DATA = 1  # It may pass saved data between files that have a stake of their own.
+    DATA = 1  # It may pickle data for a file that has a stake of its own.
     FINDINGS = 2
 
 
@@ -25,6 +26,7 @@ PACKAGES = """boruta catboost category_encoders cudf cuml dask datasets fancyimp
     tf_keras torch umap xgboost"""
 
 _FORMATS = "csv|parquet|feather|pickle|excel|json|hdf|orc|stata|sql|ipc"
+_PICKLES = (".pkl", ".pickle", ".p", ".pk", ".joblib", ".dill", ".sav")
 _ARRAYS = ("numpy", "cupy", "jax")
 
 
@@ -86,6 +88,11 @@ def stake_of(text: str) -> Stake:
     if _shows(text, _OF_FINDINGS) and _shows(PROSE.sub(_without_sentences, text), _OF_FINDINGS):
         return Stake.FINDINGS
     return Stake.DATA if _shows(text, _OF_DATA) else Stake.NONE
+
+
+def pickle_endings(files: Iterable[Path]) -> frozenset[str]:
+    """What a script must spell to pickle into one of these. Saving in any other way is a sign."""
+    return frozenset(file.suffix if file.suffix in _PICKLES else file.name for file in files)
 
 
 def _shows(text: str, signs: Iterable[tuple[str, ...]]) -> bool:
