@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from leaklint.domain.facts import NO_MARKS, Marks
 from leaklint.domain.rows import Source
+
+T = TypeVar("T")
 
 
 class Named(NamedTuple):
@@ -106,15 +108,15 @@ class Column(NamedTuple):
         """This column, with some of its values changed by way of the other."""
         if other is self:
             return self
-        marks, origins = self.marks | other.marks, self.origins | other.origins
-        return Column(marks, origins, self.holds | other.holds, self.identity, self.dtype)
+        marks, origins = _union(self.marks, other.marks), _union(self.origins, other.origins)
+        return Column(marks, origins, _union(self.holds, other.holds), self.identity, self.dtype)
 
     def either(self, other: Column) -> Column:
         if other is self:
             return self
         return Column(
-            self.marks | other.marks,
-            self.origins | other.origins,
+            _union(self.marks, other.marks),
+            _union(self.origins, other.origins),
             _common(self.holds, other.holds),
             self.identity if self.identity == other.identity else None,
             self.dtype if self.dtype is other.dtype else Dtype.UNKNOWN,
@@ -156,6 +158,11 @@ class Column(NamedTuple):
         origins = less(self.origins)
         holds = origins if self.holds == self.origins else less(self.holds)
         return Column(self.marks, origins, holds, identity, self.dtype)
+
+
+def _union(first: frozenset[T], second: frozenset[T]) -> frozenset[T]:
+    """No copy where one holds the other, or wide tables would fill the memory with equal sets."""
+    return first if second <= first else second if first <= second else first | second
 
 
 def _absent(origins: frozenset[Origin]) -> dict[tuple[Source, int], frozenset[Hashable]]:
