@@ -59,6 +59,7 @@ def test_every_boundary_is_a_sign_without_its_import():
         ({"a.py": "import json\nprint('a train of thought in a sentence')  # fit()"}, Stake.NONE),
         ({"a.py": "import numpy as np\nnp.load('a.npy')"}, Stake.DATA),
         ({"a.py": "import b", "b.py": "# coding: none\nimport sklearn"}, Stake.NONE),
+        ({"a.py": "from scipy.sparse import save_npz"}, Stake.FINDINGS),
         ({"a.py": "# coding: none"}, Stake.FINDINGS),
         ({"a.py": "import b", "b.py": "import a, c", "c.py": "import sklearn"}, Stake.FINDINGS),
         (

@@ -1,8 +1,8 @@
 """Makes libcst's nodes cheap, in a process where only its parser builds them.
 
 The parser itself is quick. Most of a parse goes into making Python objects, and most of libcst's
-import into generating their methods. If libcst changes how it does either, these measures stop
-paying and the trees stay the same.
+import into generating their methods. This reaches into libcst's classes, so
+tests/test_lean_nodes.py holds the results against those of libcst as it comes.
 """
 
 import dataclasses

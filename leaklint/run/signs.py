@@ -58,6 +58,7 @@ _OF_FINDINGS = (
     # Tables and arrays that are saved, or the head or the tail of anything.
     (rf"\.(?:(?:to|write|sink)_(?:{_FORMATS})|csv|parquet|orc|save_to_disk)\s*\(",),
     (r"np\.save",),
+    (r"save_npz",),
     *(
         (rf"{name}[\w.]*(?:\.save| as (?!np\b)| import (?:[*(]|.*save))", "save")
         for name in _ARRAYS
