@@ -8,8 +8,8 @@ from leaklint.fix.leaks import Leak
 from leaklint.fix.reading.catalogue import Columns
 from leaklint.fix.reading.lineage import Lineage, lineage
 from leaklint.fix.reading.program import Program
-from leaklint.fix.reading.steps import mentions, rows_of
-from leaklint.fix.reading.syntax import Unsafe, expect, reads_in, receiver, require
+from leaklint.fix.reading.steps import APPLIES, mentions, rows_of
+from leaklint.fix.reading.syntax import Unsafe, expect, method, reads_in, receiver, require
 from leaklint.fix.reading.tables import column_names, dropped_columns, is_split, picked_columns
 from leaklint.fix.reading.uses import is_about_columns, is_glance, is_measure
 from leaklint.fix.repairs.draft import Draft
@@ -80,6 +80,8 @@ def _overwrite(program: Program, node: ast.AST, fits: Mapping[ast.Call, Leak]) -
     if not isinstance(node, ast.Assign) or not (picked := picked_columns(node.targets[0])):
         return None
     table, key = picked
+    if method(node.value) not in APPLIES:  # No step, and costly to follow back.
+        return None
     chain = lineage(program, node.value).since(fits)
     if len(chain.links) != 1 or len(node.targets) != 1 or not isinstance(table, ast.Name):
         return None
