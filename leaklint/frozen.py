@@ -10,6 +10,6 @@ T = TypeVar("T")
 def frozen(cls: type[T]) -> type[T]:
     """A dataclass that equals only itself. mypy sees to it that none is changed.
 
-    To enforce that at run time too, as `frozen=True` does, would triple the cost of making one.
+    To enforce that at run time too, as `frozen=True` does, would slow the making of each.
     """
     return dataclass(eq=False)(cls)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache, lru_cache
-from operator import call
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
@@ -22,17 +21,11 @@ def builder(kind: Any) -> Callable[[Any], Any]:
     origin, arguments = get_origin(kind), get_args(kind)
     if isinstance(kind, type) and is_dataclass(kind):
         parts = [builder(hint) for hint in get_type_hints(kind).values()]
-        if all(build is _as_it_is for build in parts):
-            return lambda data: kind(*data)
-        return lambda data: kind(*map(call, parts, data))
+        return lambda data: kind(*[build(each) for build, each in zip(parts, data, strict=True)])
     if origin in (Union, UnionType):
         (present,) = (builder(each) for each in arguments if each is not NoneType)
         return lambda data: None if data is None else present(data)
     if origin in (tuple, frozenset):
         item = builder(arguments[0])
         return lambda data: origin(map(item, data))
-    return lru_cache(maxsize=64)(Path) if kind is Path else _as_it_is
-
-
-def _as_it_is(data: Any) -> Any:
-    return data
+    return lru_cache(maxsize=64)(Path) if kind is Path else lambda data: data

@@ -1,7 +1,7 @@
 """Logical lines, also in text that does not parse (where `tokenize` gives up)."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 _TOKEN = re.compile(
@@ -66,23 +66,16 @@ def logical_lines(text: str) -> Iterator[LogicalLine]:
         start, row = end, next_row
 
 
-def top_level_rows(pieces: Iterable[str]) -> Iterator[int]:
-    """The row on which each top-level statement starts, in pieces of text that parses."""
-    row, is_decorated = 1, False
-    for piece in pieces:
-        for line in (piece,) if piece.count("\n") == 1 else _split(piece):
-            if first := _TOP_LEVEL.match(line):
-                if not is_decorated:
-                    yield row
-                is_decorated = first[1] == "@"
-            row += line.count("\n")
-
-
-def _split(text: str) -> Iterator[str]:
-    start = 0
+def top_level_rows(text: str) -> Iterator[int]:
+    """The row on which each top-level statement starts, in text that parses."""
+    start, row, is_decorated = 0, 1, False
     while start < len(text):
+        if first := _TOP_LEVEL.match(text, start):
+            if not is_decorated:
+                yield row
+            is_decorated = first[1] == "@"
         end, _ = scan_logical_line(text, start)
-        yield text[start:end]
+        row += text.count("\n", start, end)
         start = end
 
 

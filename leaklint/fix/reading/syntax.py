@@ -70,7 +70,7 @@ def reads_in(node: ast.AST) -> list[ast.Name]:
 
 
 def _children(node: ast.AST) -> list[ast.AST]:
-    """As `ast.iter_child_nodes` without the contexts, in half the time."""
+    """As `ast.iter_child_nodes` without the contexts, and quicker for the commonest nodes."""
     match node:
         case ast.Attribute() | ast.keyword() | ast.Expr():
             return [node.value]
