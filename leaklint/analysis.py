@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from leaklint.contract import Contract, Declarations
@@ -11,6 +11,7 @@ from leaklint.diagnostic import Diagnostic, Position, Related
 from leaklint.evidence import Evidence
 from leaklint.flow.interpreter import Abandoned, Interpreter
 from leaklint.flow.modules import Modules
+from leaklint.frozen import frozen
 from leaklint.libraries.registry import Libraries
 from leaklint.rules import RULES, unreadable_input
 from leaklint.rules.rule import Finding, Rule
@@ -20,7 +21,7 @@ from leaklint.source import Document
 _RECURSION_LIMIT = 5000
 
 
-@dataclass(frozen=True)
+@frozen
 class Analysis:
     """`reads` and `writes` are the data files whose paths the code shows."""
 

@@ -1,17 +1,18 @@
 """Finds the settings that apply to a file, and lays the command line's options over them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from leaklint.diagnostic import Level
 from leaklint.errors import ConfigError
 from leaklint.files import absolute, is_file
+from leaklint.frozen import frozen
 from leaklint.patterns import Patterns
 from leaklint.selection import Selection
 from leaklint.settings import Settings, parse_settings
 
 
-@dataclass(frozen=True)
+@frozen
 class Overrides:
     """Choices for one run. None leaves the setting as it is."""
 

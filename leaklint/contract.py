@@ -1,9 +1,9 @@
 """What code cannot show, and the user states in the settings."""
 
-from dataclasses import dataclass
+from leaklint.frozen import frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Contract:
     """Column names. `forbidden` holds glob patterns."""
 
@@ -13,7 +13,7 @@ class Contract:
     time: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Declarations:
     """Dotted names of functions and classes that leaklint's own tables do not know."""
 

@@ -1,4 +1,8 @@
-"""For the objects that an analysis makes by the thousand."""
+"""Dataclasses that are never changed. mypy sees to that.
+
+To enforce it at run time too, as `frozen=True` does, slows the making of each object. And every
+method that `dataclass` generates is compiled anew in each run.
+"""
 
 from dataclasses import dataclass, field
 from typing import TypeVar, dataclass_transform
@@ -8,8 +12,11 @@ T = TypeVar("T")
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T]) -> type[T]:
-    """A dataclass that equals only itself. mypy sees to it that none is changed.
+    """An object equals only itself."""
+    return dataclass(eq=False, repr=False)(cls)
 
-    To enforce that at run time too, as `frozen=True` does, would slow the making of each.
-    """
-    return dataclass(eq=False)(cls)
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def frozen_value(cls: type[T]) -> type[T]:
+    """Objects with equal fields are equal."""
+    return dataclass(unsafe_hash=True)(cls)

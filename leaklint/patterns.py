@@ -1,18 +1,19 @@
 """File patterns. Settings use the syntax of `.gitignore`, so there is only one to know."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.errors import ConfigError
 from leaklint.files import absolute
+from leaklint.frozen import frozen_value
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Patterns:
     """Patterns that are relative to `root`, and match nothing outside it."""
 
@@ -48,7 +49,7 @@ class Patterns:
         return Patterns.of(self.root, kept)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class FileSet:
     """The key of a per-file table. One like `!src/` means every file but those."""
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.diagnostic import Diagnostic, Span
+from leaklint.frozen import frozen_value
 
 if TYPE_CHECKING:
     from leaklint.audit import FileAudit
@@ -17,7 +18,7 @@ INTERNAL_ERROR = "Internal error in leaklint"
 Sources = Mapping[tuple[Path, int | None], str]
 
 
-@dataclass(frozen=True)
+@frozen_value
 class FileResult:
     """`reads` and `writes` are the program's data files; `consulted` is what leaklint looked at.
 
@@ -35,7 +36,7 @@ class FileResult:
     idle_comments: tuple[Diagnostic, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Report:
     """A whole run: each finding once, in order of file, cell and position."""
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leaklint.errors import ConfigError, did_you_mean
+from leaklint.frozen import frozen_value
 
 if TYPE_CHECKING:
     from leaklint.rules.rule import Rule
@@ -14,7 +14,7 @@ UNREADABLE = "LK001"
 UNUSED = "LK002"
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Selection:
     """One layer of choices, from the settings or from the command line."""
 

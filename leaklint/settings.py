@@ -1,7 +1,7 @@
 """The `[tool.leaklint]` table: its meaning and its validation."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args
 from leaklint.contract import Contract, Declarations
 from leaklint.diagnostic import Level
 from leaklint.errors import ConfigError, did_you_mean
+from leaklint.frozen import frozen_value
 from leaklint.patterns import FileSet, Patterns
 from leaklint.selection import Selection, codes_of, default_codes
 
@@ -32,7 +33,7 @@ KEYS = (
 CONTRACT_KEYS = ("target", "forbidden", "group", "time")
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Settings:
     """The cache tells settings apart by their `repr`, so they hold no set and no address."""
 

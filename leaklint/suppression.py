@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from leaklint.diagnostic import Diagnostic, Position, Span
+from leaklint.frozen import frozen
 from leaklint.lines import split_lines
 from leaklint.rules import RULES
 from leaklint.selection import UNUSED, default_codes, matching
@@ -20,7 +21,7 @@ _NOQA = re.compile(r"#\s*noqa:\s*(?P<rules>[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)", re.I
 _SELECTOR = re.compile(r"[^\s,]+")
 
 
-@dataclass(frozen=True)
+@frozen
 class Suppression:
     """One selector of a comment, which stands at `span`. `rows` is None for the whole file."""
 

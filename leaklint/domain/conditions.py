@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from leaklint.frozen import frozen
+from leaklint.frozen import frozen, frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Symbol:
     """A value that is not known. Equal symbols are the same value."""
 
@@ -23,14 +22,14 @@ class Interval(NamedTuple):
     high: Hashable
 
 
-@dataclass(frozen=True)
+@frozen_value
 class OnColumn:
     """A cut by the values of a column."""
 
     column: Hashable
 
 
-@dataclass(frozen=True)
+@frozen_value
 class OnPosition:
     """A cut by row number, within the rows that the earlier conditions left."""
 

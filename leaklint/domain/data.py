@@ -73,7 +73,7 @@ class Data:
     labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
-    _flat: Column | None = field(default=None, repr=False)
+    _flat: Column | None = None
 
     @staticmethod
     def of(source: Source, shape: Shape = Shape.UNKNOWN) -> Data:

@@ -13,10 +13,10 @@ from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
-from leaklint.frozen import frozen
+from leaklint.frozen import frozen, frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Scheme:
     """How a split or CV deals out the rows. None is for what the code does not show."""
 

@@ -3,7 +3,6 @@
 import ast
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from leaklint.diagnostic import Diagnostic, Span
 from leaklint.domain.conditions import Interval, OnPosition
@@ -14,9 +13,10 @@ from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.crossings import Crossing, find_crossings
 from leaklint.fix.reading.program import Program
+from leaklint.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Leak:
     """One finding. A call that is not in this file is None."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
@@ -30,6 +29,7 @@ from leaklint.flow.values import (
     Value,
     options,
 )
+from leaklint.frozen import frozen_value
 
 if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
@@ -43,7 +43,7 @@ _SIDE = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Axes(Value):
     """A subscript with commas."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -23,12 +22,13 @@ from leaklint.flow.recorder import Recorder
 from leaklint.flow.site import NodeSite
 from leaklint.flow.statements import StatementVisitor
 from leaklint.flow.values import NONE, External, Function, Scope, Table, Value
+from leaklint.frozen import frozen
 from leaklint.source.document import Document, Statement
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Abandoned:
     """A statement that the analysis had to give up on."""
 

@@ -16,7 +16,7 @@ from leaklint.domain.facts import NO_MARKS, Marks
 from leaklint.domain.rows import Certainty, Source
 from leaklint.flow.memory import Mutable, new_serial
 from leaklint.flow.site import NodeSite
-from leaklint.frozen import frozen
+from leaklint.frozen import frozen, frozen_value
 
 if TYPE_CHECKING:
     from leaklint.flow.library import Call
@@ -26,7 +26,7 @@ class Value:
     """The base of all values."""
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Const(Value):
     value: Hashable
     marks: Marks = NO_MARKS
@@ -35,21 +35,21 @@ class Const(Value):
 NONE = Const(None)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class External(Value):
     """A name from outside the project, such as `pandas.read_csv`."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Either(Value):
     """One of several values, depending on the path that was taken."""
 
     options: tuple[Value, ...]
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Slice(Value):
     low: Value
     high: Value
@@ -81,7 +81,7 @@ class Table(Mutable, Value):
         return reduce(algebra.either, versions) if key == "data" else join_values(versions)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Indexer(Value):
     """A way to subscript a table by rows first, as `loc` and `iloc` are."""
 
@@ -222,13 +222,13 @@ class Instance(Mutable, Value):
         self.base: Value | None = None
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Super(Value):
     instance: Instance
     after: Class
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Bound(Value):
     """A method that was looked up and not yet called."""
 

@@ -1,17 +1,18 @@
 """The shape of what is known about one library."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
 from leaklint.flow.library import Effect
 from leaklint.flow.values import Value
+from leaklint.frozen import frozen
 
 Effects = Mapping[str, Effect]
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class LibraryTable:
     """A function is found by the end of its dotted name, so that it is the same entry in
     whichever module a version of the library keeps it. `module.*` covers a whole module.

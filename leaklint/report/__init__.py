@@ -1,9 +1,9 @@
 """Output formats. Each is a function from a Report to text, and none of them prints."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 
+from leaklint.frozen import frozen
 from leaklint.report import json_format, text
 from leaklint.report.text import summary
 from leaklint.result import Report
@@ -11,7 +11,7 @@ from leaklint.result import Report
 __all__ = ["FORMATS", "summary"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Format:
     findings: Callable[[Report], str]
     statistics: Callable[[Report], str]

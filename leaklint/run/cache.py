@@ -12,7 +12,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ from leaklint.config import Config
 from leaklint.diagnostic import Diagnostic, Span
 from leaklint.errors import ConfigError
 from leaklint.files import is_file, is_folder, is_repository, read_bytes, write_atomically
+from leaklint.frozen import frozen
 from leaklint.result import INTERNAL_ERROR, FileResult
 from leaklint.run.job import Job
 from leaklint.run.records import builder, flatten
@@ -34,14 +34,14 @@ _MARKERS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class _Source:
     path: Path
     cell: int | None
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class _Result:
     diagnostics: tuple[Diagnostic, ...]
     sources: tuple[_Source, ...]

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,6 +10,7 @@ import click
 from leaklint.config import Config
 from leaklint.errors import ConfigError
 from leaklint.files import absolute
+from leaklint.frozen import frozen
 from leaklint.report import FORMATS, summary
 from leaklint.report.terminal import filename, printable
 from leaklint.result import Report
@@ -26,7 +27,7 @@ STDIN = Path("-")
 Piped = tuple[Path, bytes] | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     """The fields are the options of the same names."""
 

@@ -3,7 +3,6 @@
 import symtable
 import sys
 import warnings
-from dataclasses import dataclass
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from leaklint.config import Config
 from leaklint.files import read_bytes
+from leaklint.frozen import frozen_value
 from leaklint.result import FileResult
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _DEFAULT_RECURSION_LIMIT = 1000
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Job:
     """A script with `nothing_at_stake` is analysed only to say what is wrong with its syntax."""
 

@@ -4,13 +4,13 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from importlib.util import decode_source
 from pathlib import Path
 
 from leaklint.config import Config
 from leaklint.files import read_bytes
+from leaklint.frozen import frozen
 from leaklint.project import RUNNING, import_roots
 from leaklint.run.imports import Folders, Import, imports_of
 from leaklint.run.signs import PACKAGES, Stake, pickle_endings, stake_of
@@ -22,7 +22,7 @@ _CODE = re.compile(r"LK\d")
 _EDITS_PATH = re.compile(r"path(?<!\wpath)\.(?:append|insert|extend)|sys\.path \+=")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Script:
     stake: Stake
     is_marked: bool = False  # by a suppression, which may be unused, or as unreadable

@@ -2,12 +2,13 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from leaklint.config import Config
 from leaklint.files import absolute, read_bytes
+from leaklint.frozen import frozen
 from leaklint.result import FileResult, Report
 from leaklint.run.cache import Cache
 from leaklint.run.discovery import discover, is_forced_out
@@ -21,7 +22,7 @@ _BYTES_PER_WORKER = 20_000  # For less, one more process costs more than it save
 _SMALL_SCRIPT = 10_000  # bytes; the syntax of such a script costs next to nothing to check
 
 
-@dataclass(frozen=True)
+@frozen
 class Means:
     """How the work is done. None of it changes a finding. With no workers, this process does it."""
 

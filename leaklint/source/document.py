@@ -1,7 +1,7 @@
 """A script or notebook as the analysis sees it: statements that know where they stand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -15,7 +15,7 @@ from leaklint.source.glances import Glance
 from leaklint.source.parse import Parsed, TopLevel
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     """Why a file or cell could not be read."""
 
@@ -35,17 +35,17 @@ class Cell:
 
     number: int | None
     source: str
-    parsed: Parsed = field(default_factory=Parsed, repr=False)
+    parsed: Parsed = field(default_factory=Parsed)
 
 
 @frozen
 class Statement:
     """A top-level statement. `cell` is the number of its cell."""
 
-    node: TopLevel = field(repr=False)
+    node: TopLevel
     path: Path
     cell: int | None
-    _parsed: Parsed = field(repr=False)
+    _parsed: Parsed
     _index: int
 
     def span(self, node: cst.CSTNode) -> Span:

@@ -2,17 +2,17 @@
 
 import ast
 import warnings
-from dataclasses import dataclass
 
 import libcst as cst
 
 from leaklint.diagnostic import Position
+from leaklint.frozen import frozen
 from leaklint.lines import split_lines
 
 _START = Position(1, 1)
 
 
-@dataclass(frozen=True)
+@frozen
 class Fault:
     message: str
     help: str

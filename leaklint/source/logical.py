@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from leaklint.frozen import frozen
 
 _TOKEN = re.compile(
     r"""
@@ -30,7 +31,7 @@ _PLAIN_LINE = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class LogicalLine:
     """A simple statement, a block's header, or a line without code."""
 

@@ -8,8 +8,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from leaklint.frozen import frozen
 from leaklint.source.logical import has_code, scan_logical_line
 
 _CELL_MAGICS_WITH_PYTHON = {"time", "capture", "prun", "memit"}
@@ -40,7 +41,7 @@ _COMMENT = re.compile(r"[ \t]#[^\n]*\Z")
 _PROMPT = re.compile(r"[ \t]*(?:>>>|\.\.\.|In \[\d+\]:|\.\.\.:)(?: |$)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Masked:
     """Python text. `shifts` says, by row, how many columns were cut from the front of its code."""
 

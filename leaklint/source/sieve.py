@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from leaklint.frozen import frozen
 from leaklint.source.glances import Glance, as_glance
 from leaklint.source.logical import BRACKETED, scan_logical_line
 
@@ -25,7 +26,7 @@ _IMPORT = re.compile(
 _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply
 
 
-@dataclass(frozen=True)
+@frozen
 class Sieved:
     """`rows` has the row that each line came from. A run of glances has left one name."""
 

@@ -1,7 +1,6 @@
 """Loading and saving. Two calls meet in a file only if its path is provably the same."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from pathlib import Path
 
 from leaklint.domain.data import Data, Shape
@@ -12,14 +11,14 @@ from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.memory import new_serial
 from leaklint.flow.values import NONE, Entries, Foreign, Items, Table, Value
-from leaklint.frozen import frozen
+from leaklint.frozen import frozen, frozen_value
 from leaklint.libraries.effects import paths
 
 # Arguments that make one file give different rows.
 _SELECTORS = ("sheet_name", "sheetname", "key", "nrows", "skiprows", "split", "subset", "train")
 
 
-@dataclass(frozen=True)
+@frozen_value
 class OpenFile(Foreign):
     path: Value
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
@@ -25,6 +25,7 @@ from leaklint.flow.values import (
     Value,
     options,
 )
+from leaklint.frozen import frozen, frozen_value
 from leaklint.libraries.effects import scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 
@@ -39,7 +40,7 @@ _STOPPING = ("early_stopping_rounds", "early_stopping_round", "use_best_model", 
 _WATCHED = ("eval_set", "validation_data", "evals", "valid_sets")
 
 
-@dataclass(frozen=True)
+@frozen
 class Predicts:
     """The table's entry for a model class."""
 
@@ -54,7 +55,7 @@ class EarlyStopping(Foreign):
     """A callback that ends training by the score on the validation rows."""
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Layer(Foreign):
     """A part of a network that changes its input by statistics which it was given."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape
@@ -12,6 +11,7 @@ from leaklint.domain.trace import Act
 from leaklint.flow import convert, tables
 from leaklint.flow.library import Call, Effect
 from leaklint.flow.values import NONE, Items, Table, Value
+from leaklint.frozen import frozen
 from leaklint.libraries.effects import categories, files, reductions
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 
@@ -24,7 +24,7 @@ _APPLIES = frozenset(
 _OF_FITTED_ROWS = frozenset({"labels_", "embedding_", "negative_outlier_factor_"})
 
 
-@dataclass(frozen=True)
+@frozen
 class Learns:
     """The table's entry for a transformer class. With no `kind`, it has no state."""
 
