@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from leaklint.domain.facts import Kind
-from leaklint.flow import convert
+from leaklint.domain.facts import Kind, Marks
+from leaklint.flow import branches, convert
 from leaklint.flow.values import Const, Either, Entries, External, Items, Table, Value
-from leaklint.source.glances import Glance
+from leaklint.source.glances import Glance, Sight
 
 if TYPE_CHECKING:
     from leaklint.flow.interpreter import Interpreter
@@ -21,37 +21,64 @@ _MAX_NESTING = 3
 
 def take(flow: Interpreter, glances: Sequence[Glance]) -> None:
     for glance in glances:
-        values = {name: flow.lookup(name) for name in glance.sight.names}
-        if flow.short_cut and all(map(_is_plain, values.values())):
-            _see_columns(flow, glance, values)
-            for variable, module, member in glance.sight.imports:
-                library = External(module)
-                flow.bind(variable, flow.importer.member(library, member) if member else library)
-        else:
+        if not (flow.short_cut and _take_unparsed(flow, glance.sight)):
             frame = flow.frame
             outer, frame.top = frame.top, frame.top.opened(glance)
             flow.run([frame.top.node])
             frame.top = outer
 
 
+def _take_unparsed(flow: Interpreter, sight: Sight) -> bool:
+    """Do what the statement does, unless that takes its tree."""
+    for name in sight.names:
+        if not _is_plain(flow.lookup(name)):
+            return False
+    if sight.imports and flow.importer.is_own(sight.imports[0].module):
+        return False
+    if sight.keys:
+        _see_columns(flow, sight)
+    for variable, module, member in sight.imports:
+        library = External(module)
+        flow.bind(variable, flow.importer.member(library, member) if member else library)
+    for variable, literal in sight.literals.items():
+        flow.bind(variable, branches.guarded(flow, _value_of(literal)))
+    return True
+
+
+def _value_of(literal: Any) -> Value:
+    if isinstance(literal, ast.Constant):
+        return Const(literal.value)
+    if isinstance(literal, ast.Dict):
+        keys: list[Any] = literal.keys
+        return Entries({k.value: _value_of(v) for k, v in zip(keys, literal.values, strict=True)})
+    return Items(map(_value_of, literal.elts))
+
+
 def _is_plain(value: Value, depth: int = _MAX_NESTING) -> bool:
     """Whether looking at it can neither run the user's code nor add to the trace."""
-    if isinstance(value, Table | Const):
-        is_model = isinstance(value, Table) and "model" in value.state
-        return not is_model and not any(m.fact.kind in _WATCHED for m in convert.marks_of(value))
+    if isinstance(value, External):
+        return True
+    if isinstance(value, Table):
+        return "model" not in value.state and not _is_watched(value.data.marks)
+    if isinstance(value, Const):
+        return not _is_watched(value.marks)
     if isinstance(value, Items | Entries | Either):
         members = value.options if isinstance(value, Either) else value.members
         return depth > 0 and all(_is_plain(member, depth - 1) for member in members)
-    return isinstance(value, External)
+    return False
 
 
-def _see_columns(flow: Interpreter, glance: Glance, values: dict[str, Value]) -> None:
+def _is_watched(marks: Marks) -> bool:
+    return bool(marks) and any(mark.fact.kind in _WATCHED for mark in marks)
+
+
+def _see_columns(flow: Interpreter, sight: Sight) -> None:
     """That the code reads a column shows that it exists."""
-    for name, key in glance.sight.keys:
-        if not isinstance(table := values[name], Table):
+    for name, key in sight.keys:
+        if not isinstance(table := flow.lookup(name), Table):
             continue
         if isinstance(key, ast.Name):
-            columns = convert.names_in(values[key.id]) or []
+            columns = convert.names_in(flow.lookup(key.id)) or []
         elif isinstance(key, ast.Constant):
             columns = [key.value] if isinstance(key.value, str) else []
         else:

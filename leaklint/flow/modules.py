@@ -79,17 +79,23 @@ class Importer:
         path = self._modules.find(name, 1, package) if package.stem == "__init__" else None
         return self._load(path) if path else convert.unknown(name)
 
+    def is_own(self, name: str) -> bool:
+        """Whether an absolute import of this name is of the user's code."""
+        return self._find(name, 0) is not None
+
     def _module(self, name: str, level: int) -> Module | External:
+        path = self._find(name, level)
+        return self._load(path) if path else External(name)
+
+    def _find(self, name: str, level: int) -> Path | None:
         if not level and self._flow.library.covers(name.partition(".")[0]):
-            return External(name)
+            return None
         path = self._modules.find(name, level, self._flow.frame.top.path)
         for folder in () if level else self.folders:
             path = path or self._modules.find(name, 1, folder / "__init__.py")
         # A mere folder, such as `datasets/` full of tables, does not hide an installed package.
         is_folder = path is not None and path.suffix != ".py"
-        if path is None or (is_folder and not level and self._flow.library.knows(name)):
-            return External(name)
-        return self._load(path)
+        return None if is_folder and not level and self._flow.library.knows(name) else path
 
     def _load(self, path: Path) -> Module:
         if path not in self._loaded:

@@ -2,7 +2,7 @@
 
 They are a third of a notebook. The analysis needs little more than their variables, unless one of
 those turns out to hold a model or the user's own code. So they are parsed only then.
-A plain import of a library is taken in the same way.
+Plain imports, and literals that are given a name, are taken in the same way.
 """
 
 import ast
@@ -40,6 +40,7 @@ class Sight:
     # Each variable with a key that may be a column of it: a literal, an attribute or a variable.
     keys: list[tuple[str, ast.Constant | ast.Attribute | ast.Name]] = field(default_factory=list)
     imports: list[Imported] = field(default_factory=list)
+    literals: dict[str, ast.expr] = field(default_factory=dict)  # by the variable that gets each
 
 
 class Glance(NamedTuple):
@@ -53,7 +54,7 @@ def as_glance(row: int, text: str) -> Glance | None:
     return Glance(row, text, sight) if sight else None
 
 
-@lru_cache(maxsize=1024)  # A third of all glances are repeats, such as `plt.show()`.
+@lru_cache(maxsize=4096)  # A third of all glances are repeats, such as `plt.show()`.
 def _sight_of(code: str) -> Sight | None:
     try:
         (statement,) = ast.parse(code).body
@@ -66,7 +67,18 @@ def _sight_of(code: str) -> Sight | None:
             return Sight(imports=[Imported(alias.asname or alias.name, alias.name)])
         case ast.ImportFrom(module=str(module), names=names):
             return Sight(imports=[Imported(a.asname or a.name, module, a.name) for a in names])
+        case ast.Assign(targets=[ast.Name(id=name)], value=value) if _is_literal(value):
+            return Sight(literals={name: value})
     return None
+
+
+def _is_literal(node: ast.expr) -> bool:
+    if isinstance(node, ast.Dict):
+        has_plain_keys = all(isinstance(key, ast.Constant) for key in node.keys)
+        return has_plain_keys and all(map(_is_literal, node.values))
+    if isinstance(node, (ast.List, ast.Tuple)):
+        return all(map(_is_literal, node.elts))
+    return isinstance(node, ast.Constant)
 
 
 def _looks(root: ast.expr, sight: Sight) -> bool:

@@ -16,18 +16,18 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _TOP_LEVEL = re.compile(r"(?:[ \t]*\f)*+(?!(?:else|elif|except|finally)\b)([^\s#])")
-_SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
+SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 
 
 def _bracketed(depth: int) -> str:
     inner = f"|{_bracketed(depth - 1)}" if depth else ""
-    return rf"""[(\[{{](?:[^()\[\]{{}}'"#\\]++|{_SHORT_STRING}{inner})*+[)\]}}]"""
+    return rf"""[(\[{{](?:[^()\[\]{{}}'"#\\]++|{SHORT_STRING}{inner})*+[)\]}}]"""
 
 
 # Most code has no long string, no continuation and no comment within brackets. One match reads it.
 BRACKETED = _bracketed(4)
 _PLAIN_LINE = re.compile(
-    rf"""(?:[^()\[\]{{}}'"#\\\n]++|{_SHORT_STRING}|{BRACKETED})*+(#[^\n]*+)?\n"""
+    rf"""(?:[^()\[\]{{}}'"#\\\n]++|{SHORT_STRING}|{BRACKETED})*+(#[^\n]*+)?\n"""
 )
 
 

@@ -7,22 +7,21 @@ from dataclasses import field
 
 from leaklint.frozen import frozen
 from leaklint.source.glances import Glance, as_glance
-from leaklint.source.logical import BRACKETED, scan_logical_line
+from leaklint.source.logical import BRACKETED, SHORT_STRING, scan_logical_line
 
 _NO_CODE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
-# A name with attributes, calls and subscripts. The look-ahead only saves time on what is no glance.
+_END = r"(?:#[^\n]*+)?\n?"
+# A name with attributes, calls and subscripts.
 _CHAIN = re.compile(
-    r"(?![^\n]*(?:fit|predict|score|append|inplace|to_csv|lambda|(?:\.add|_report|_error)\())"
-    rf"(?P<indent>[ \t]*+)(?!(?:return|raise|pass|break|continue|yield|del|assert)\b)"
-    rf"[^\W\d]\w*+(?:\.\w++|{BRACKETED})*+[ \t;]*+(?:#[^\n]*+)?\n"
+    r"[ \t]*+(?!(?:return|raise|pass|break|continue|yield|del|assert)\b)"
+    rf"[^\W\d]\w*+(?:\.\w++|{BRACKETED})*+[ \t;]*+{_END}"
 )
-# Each has a library table, so importing it never runs the user's code.
-LIBRARIES = """numpy pandas scipy sklearn imblearn statsmodels xgboost lightgbm keras tensorflow
-    torch matplotlib seaborn plotly IPython"""
-_IMPORT = re.compile(
-    rf"(?P<indent>)(?:import|from) (?:{'|'.join(LIBRARIES.split())})[. ][\w., ]*+(?:#[^\n]*+)?\n",
-    re.ASCII,
-)
+# This only saves time on a chain that is no glance, or would have to be parsed after all.
+_ACTS = re.compile(r"fit|predict|score|append|inplace|to_csv|lambda|\.add\(|_report\(|_error\(")
+_IMPORT = r"(?:import|from) \w[\w., ]*+"
+_LITERAL = rf"\w++ *+=(?:[\d.,:()\[\]{{}} \t\n]++|{SHORT_STRING}|True|False|None)++"
+# At the top level only: within a block, the analysis may ask what kind each statement is.
+_BINDING = re.compile(rf"(?:{_IMPORT}|{_LITERAL}){_END}", re.ASCII)
 _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply
 
 
@@ -53,14 +52,12 @@ def sieve(text: str) -> Sieved:
     with warnings.catch_warnings(action="ignore"):  # the user's invalid escapes
         while (start := _end_of_comments(text, end)) < len(text):
             row += text.count("\n", end, start)
-            reach = start + _LONGEST_GLANCE
-            short = _IMPORT.match(text, start, reach) or _CHAIN.match(text, start, reach)
-            end = short.end() if short else scan_logical_line(text, start)[0]
+            end, _ = scan_logical_line(text, start)
             line = text[start:end]
             height = line.count("\n")
-            if short and (glance := as_glance(row, line)):
-                if short["indent"] != indent:
-                    indent, name = short["indent"], f"__glance_{row}__"
+            if _may_be_glance(line) and (glance := as_glance(row, line)):
+                if (margin := line.removesuffix(line.lstrip())) != indent:
+                    indent, name = margin, f"__glance_{row}__"
                     run = glances[name] = []
                     kept.append(f"{indent}{name}\n")
                     rows.append(row)
@@ -71,6 +68,12 @@ def sieve(text: str) -> Sieved:
                 rows += range(row, row + height)
             row += height
     return Sieved(kept, [*rows, row], glances)
+
+
+def _may_be_glance(line: str) -> bool:
+    if len(line) > _LONGEST_GLANCE:
+        return False
+    return not _ACTS.search(line) if _CHAIN.fullmatch(line) else bool(_BINDING.fullmatch(line))
 
 
 def _end_of_comments(text: str, start: int) -> int:
