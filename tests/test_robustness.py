@@ -32,6 +32,23 @@ def test_a_file_that_kills_its_process_costs_no_other(write, leak, monkeypatch, 
     ]
 
 
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_job_that_waits_behind_a_deadly_one_is_run_all_the_same(write, leak, monkeypatch, jobs):
+    deadly = ("03.py", "04.py", "09.py")
+
+    def lint(path, *arguments, lint=linter.lint, **options):
+        if path.name in deadly:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return lint(path, *arguments, **options)
+
+    monkeypatch.setattr(linter, "lint", lint)
+    names = [f"{number:02}.py" for number in range(30)]
+    write(dict.fromkeys(names, leak + "#" * 2000))
+    assert [place[:2] for place in places("--jobs", jobs)] == [
+        ("LK001" if name in deadly else "LK101", name) for name in names
+    ]
+
+
 def test_output_is_the_same_whatever_the_jobs_the_cache_and_the_hash_seed():
     runs = [("--jobs=1", "--no-cache"), ("--jobs=2",), ("--jobs=3",)]  # the last one is warm
     outputs = [
@@ -66,7 +83,7 @@ def test_a_closed_pipe_is_no_error(write, leak):
 @pytest.fixture
 def long_run(write, leak):
     """A run in a process group of its own, once it has two workers."""
-    write({f"{number}.py": leak + "x = 1\n" * 2000 for number in range(200)})
+    write({f"{number}.py": leak + "x = y\n" * 2000 for number in range(200)})
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "--jobs=2"], process_group=0, **pipes) as process:
         while len(living_in(process.pid)) < 3:
