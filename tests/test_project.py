@@ -54,7 +54,7 @@ def test_read(root, project):
 
 def test_an_edited_module_is_read_anew(root, project):
     project.read(root / "top.py")
-    (root / "top.py").write_text("x = 1\ny = 2")
+    (root / "top.py").write_text("x = f()\ny = g()")
     later = Project(read_document(root / "a.py", ""))
     assert len(later.read(root / "top.py").statements) == 2
 

@@ -7,16 +7,14 @@ from pathlib import Path
 import pytest
 from test_specs import examples
 
-from leaklint import Position, lint_source
+from leaklint import Position, lint_paths, lint_source
 from leaklint.config import Config, Overrides
-from leaklint.contract import Declarations
-from leaklint.libraries.registry import Libraries
 from leaklint.libraries.tables import TABLES, sklearn
 from leaklint.run.relevance import Relevance
 from leaklint.run.runner import Means, run_paths
 from leaklint.run.signs import PACKAGES, Stake, stake_of
 from leaklint.selection import Selection
-from leaklint.source.sieve import LIBRARIES, sieve
+from leaklint.source.sieve import sieve
 
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
@@ -112,7 +110,7 @@ def test_a_script_that_pickles_is_analysed_only_if_it_may_write_what_is_read(wri
 @pytest.mark.parametrize(
     ("code", "left"),
     [
-        ("df.head()\n\n# why\nprint(f'{len(df)} rows',\n  df.a.mean());\nx = 1", "*\nx = 1"),
+        ("df.head()\n\n# why\nprint(f'{len(df)} rows',\n  df.a.mean());\nx = y", "*\nx = y"),
         ("for c in df:\n    plt.hist(df[c])\n    sns.rugplot(c)\ndf", "for c in df:\n    *\n*"),
         ("x = '''\n# kept\n\ndf.head()\n'''", None),
         ("f(\n# kept\ndf.head()\n)", None),
@@ -120,7 +118,10 @@ def test_a_script_that_pickles_is_analysed_only_if_it_may_write_what_is_read(wri
         ("df.plot(x y)\nprint(x := 1)\nprint([a for a in b])\nif a: df.head()", None),
         ("plt.style.use('a')\nsns.heatmap(df, annot_kws={'size': 7})", "*"),
         ("import numpy as np\nfrom sklearn.svm import SVC as A, SVR  # two\ndf.head()", "*"),
-        ("import numpy, mine\nimport scipy.stats\nfrom torch import *\nimport pandas_ext", None),
+        ("import numpy, mine\nimport scipy.stats\nfrom torch import *\nfrom .a import b", None),
+        ("import os\nn = 1.5\nnames = ['a',\n  ('b', None)]  # why\ngrid = {'C': [1, 2]}", "*"),
+        ("a = -1\nb = [c]\nd = {1}\ne = {(1, 2): 3}\nf = g = 1\nh = 'a'[0]\ni == 1 2", None),
+        ("try:\n    n = 1\nm = [1,\n", "try:\n    n = 1\nm = [1,\n"),
         ("try:\n    import numpy as np\nfrom keras import class\nimport numpy as np,", None),
     ],
 )
@@ -128,8 +129,30 @@ def test_the_sieve_takes_out_comments_and_glances(code, left):
     assert re.sub(r"__glance_\d+__", "*", sieve(code + "\n").text) == (left or code) + "\n"
 
 
-def test_the_sieve_takes_out_no_import_that_could_be_of_the_users_code():
-    assert all(map(Libraries(Declarations()).covers, LIBRARIES.split()))
+def test_an_import_that_the_sieve_took_out_runs_the_users_module(write, leak):
+    *start, split = leak.splitlines()
+    root = write({"time.py": "\n".join(start), "a.py": f"from time import X, y\n{split}"})
+    found = lint_paths(root / "a.py")
+    assert [(d.code, d.span.path.name) for d in found] == [("LK101", "time.py")]
+
+
+@pytest.mark.parametrize(
+    ("literal", "key", "codes"),
+    [
+        ("'scaled'", "unused", []),
+        ("['a', 'scaled']", "unused", []),
+        ("['a', 'b']", "unused", ["LK101"]),
+        ("{'raw': ('a',), 'made': ['scaled']}", "unused['made']", []),
+        ("{'raw': ('a',), 'made': ['scaled']}", "unused['raw']", ["LK101"]),
+    ],
+)
+def test_a_literal_that_the_sieve_took_out_keeps_its_value(literal, key, codes):
+    source = f"""unused = {literal}
+df = pd.read_csv("a.csv")
+df["scaled"] = StandardScaler().fit_transform(df[["a"]])
+train, test = train_test_split(df.drop(columns={key}))
+"""
+    assert [found.code for found in lint_source(source)] == codes
 
 
 def test_an_import_that_the_sieve_took_out_keeps_its_alias(leak):

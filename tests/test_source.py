@@ -74,7 +74,7 @@ def test_spans_are_in_the_users_text(source, notebook):
 
 
 def test_statements_can_be_located_in_any_order():
-    statements = read_document(SCRIPT, "a\n\nb = (\n)\n# note\nc\n").statements
+    statements = read_document(SCRIPT, "a\n\nb = f(\n)\n# note\nc\n").statements
     rows = [statements[i].span(statements[i].node).start.row for i in (1, 2, 0)]
     assert rows == [3, 6, 1]
 
@@ -169,10 +169,17 @@ def test_any_cell_is_read_without_moving_a_line(source):
     assert all(1 <= problem.span.start.row <= len(lines) for problem in document.problems)
 
 
+def opened(top):
+    """The statements that the sieve took out here, or else the statement itself."""
+    names = m.findall(top.node, m.Name()) if m.matches(top.node, m.SimpleStatementLine()) else []
+    return [top.opened(glance) for name in names for glance in top.glances(name)] or [top]
+
+
 def test_positions_agree_with_pythons_own():
     path = Path(ast.__file__)
     expected = [node.lineno for node in ast.parse(path.read_bytes()).body]
-    statements = read_document(path, path.read_bytes()).statements
+    tops = read_document(path, path.read_bytes()).statements
+    statements = [statement for top in tops for statement in opened(top)]
     assert [s.span(s.node).start.row for s in statements] == expected
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # It matters where predictions are compared, and whether a projection was only plotted.
 _WATCHED = (Kind.MODEL, Kind.TRANSFORMER)
 _MAX_NESTING = 3
+_UNBOUND = Value()  # The first mention of such a name is where its rows come in.
 
 
 def take(flow: Interpreter, glances: Sequence[Glance]) -> None:
@@ -31,7 +32,7 @@ def take(flow: Interpreter, glances: Sequence[Glance]) -> None:
 def _take_unparsed(flow: Interpreter, sight: Sight) -> bool:
     """Do what the statement does, unless that takes its tree."""
     for name in sight.names:
-        if not _is_plain(flow.lookup(name)):
+        if not _is_plain(flow.lookup(name, _UNBOUND)):
             return False
     if sight.imports and flow.importer.is_own(sight.imports[0].module):
         return False

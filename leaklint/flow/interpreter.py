@@ -21,7 +21,7 @@ from leaklint.flow.modules import Importer, Modules
 from leaklint.flow.recorder import Recorder
 from leaklint.flow.site import NodeSite
 from leaklint.flow.statements import StatementVisitor
-from leaklint.flow.values import NONE, External, Function, Scope, Table, Value
+from leaklint.flow.values import NONE, Either, External, Function, Scope, Table, Value
 from leaklint.frozen import frozen
 from leaklint.source.document import Document, Statement
 
@@ -174,7 +174,7 @@ class Interpreter:
         present = [option for option in options if option != NONE] or [NONE]
         return convert.join(self.fork([partial(action, option) for option in present]))
 
-    def lookup(self, name: str) -> Value:
+    def lookup(self, name: str, default: Value | None = None) -> Value:
         scope = self.frames[-1].scope
         holder: Scope | None = scope.outer.get(name, scope)
         while holder:
@@ -186,18 +186,25 @@ class Interpreter:
             holder = holder.parent
         if dotted := self.library.unbound(name, scope.globals.stars):
             return self.library.constant(dotted) or External(dotted)
+        if default:
+            return default
         # Remembered, so that a name that is never bound is the same value each time.
         value = scope.globals.state[name] = convert.unknown(name)
+        scope.globals.places[name] = self.site(self.frame.statement)
         self.record.trace.sources += value.data.rows.sources
         return value
 
     def bind(self, name: str, value: Value | None) -> None:
-        scope = self.frame.scope
-        self.memory.write(scope.outer.get(name, scope), name, value)
-        self.record.named(name, value)
+        frame = self.frames[-1]
+        scope = frame.scope
+        holder = scope.outer.get(name, scope)
+        self.memory.write(holder, name, value)
+        if isinstance(value, (Table, Either)):
+            holder.places[name] = self.site(frame.statement)
+            self.record.named(name, value)
         if not self.short_cut:
             data = value.data if isinstance(value, Table) else None
-            self.record.note(Act.BINDS, self.site(self.frame.statement), data, name, scope.serial)
+            self.record.note(Act.BINDS, self.site(frame.statement), data, name, scope.serial)
 
     def keep(self, scope: Scope) -> None:
         """Exempt a scope's variables from being taken back at the end of a branch."""

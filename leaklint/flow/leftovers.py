@@ -20,13 +20,10 @@ if TYPE_CHECKING:
 
 
 def examine(flow: Interpreter, document: Document, scope: Scope) -> None:
-    if not document.statements:
-        return
-    last = document.statements[-1]
-    for value in list(scope.state.values()):
-        if isinstance(value, Table):
+    for name, value in list(scope.state.items()):
+        if isinstance(value, Table) and name in scope.places:
             how = Handing.LEFT if value.is_read else Handing.UNREAD
-            _hand_on(flow, NodeSite(last, last.node, last.node), value, how)
+            _hand_on(flow, scope.places[name], value, how)
     flow.examining = True
     instances: dict[Class, Instance] = {}
     tried: set[Function] = set()

@@ -166,6 +166,7 @@ class Scope(Mutable):
         self.is_class = is_class
         self.outer: dict[str, Scope] = {}  # names that are declared global or nonlocal
         self.stars: list[str] = []  # external modules that were imported whole
+        self.places: dict[str, NodeSite] = {}  # where each variable last got a table
 
     def chain(self) -> Iterator[Scope]:
         scope: Scope | None = self

@@ -7,6 +7,7 @@ from dataclasses import field
 
 from leaklint.frozen import frozen
 from leaklint.source.glances import Glance, as_glance
+from leaklint.source.limits import MAX_CODE
 from leaklint.source.logical import BRACKETED, SHORT_STRING, scan_logical_line
 
 _NO_CODE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
@@ -49,13 +50,14 @@ def sieve(text: str) -> Sieved:
     glances: dict[str, list[Glance]] = {}
     run: list[Glance] = []
     end, row, indent = 0, 1, None
+    is_within_limit = len(text) <= MAX_CODE  # Past it, all the code has to be counted.
     with warnings.catch_warnings(action="ignore"):  # the user's invalid escapes
         while (start := _end_of_comments(text, end)) < len(text):
             row += text.count("\n", end, start)
             end, _ = scan_logical_line(text, start)
             line = text[start:end]
             height = line.count("\n")
-            if _may_be_glance(line) and (glance := as_glance(row, line)):
+            if is_within_limit and _may_be_glance(line) and (glance := as_glance(row, line)):
                 if (margin := line.removesuffix(line.lstrip())) != indent:
                     indent, name = margin, f"__glance_{row}__"
                     run = glances[name] = []
