@@ -17,7 +17,7 @@ from leaklint.domain.site import Site
 from leaklint.domain.trace import Act, Note, Split, Trained, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary, Form
-from leaklint.evidence.crossings import find_crossings
+from leaklint.evidence.crossings import most_specific
 from leaklint.flow.site import NodeSite
 
 Fit = Trained | Validated
@@ -53,8 +53,8 @@ class Study:
     def crossing(self) -> dict[Boundary, list[Fact]]:
         """The facts that cross each boundary. A finding names only one of those that it crosses."""
         return {
-            boundary: [found.fact for found in find_crossings([boundary], self.evidence.uses)]
-            for boundary in self.evidence.boundaries
+            boundary: [found.fact for found in most_specific(crossings)]
+            for boundary, crossings in self.evidence.crossings_by_boundary.items()
         }
 
     @cached_property

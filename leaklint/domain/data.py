@@ -102,6 +102,8 @@ class Data:
     def flat(self) -> Column:
         """All the columns as one. A `cached_property` would take a lock."""
         if (flat := self._flat) is None:
+            if not self.columns and self.rest:
+                return self.rest
             flat = self.__dict__["_flat"] = Column.mixed(self.all_columns)
         return flat
 
@@ -167,7 +169,7 @@ class Data:
         return self.predicate or (Condition(self.cut),)
 
     def each(self, change: Callable[[Column], Column], **changes: Any) -> Data:
-        columns = {key: change(column) for key, column in self.columns.items()}
+        columns = self.columns and {key: change(column) for key, column in self.columns.items()}
         return self.but(columns=columns, rest=self.rest and change(self.rest), **changes)
 
     def marked(self, marks: Marks) -> Data:

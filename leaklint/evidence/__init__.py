@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import chain
 
 from leaklint.contract import Contract
 from leaklint.domain.facts import Fact
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Applied, Trace
 from leaklint.evidence.boundaries import Boundary, find_boundaries
-from leaklint.evidence.crossings import Crossing, Leak, find_crossings
+from leaklint.evidence.crossings import Crossing, Leak, find_crossings, most_specific
 from leaklint.evidence.scores import Score, find_scores, find_tunings
 from leaklint.evidence.uses import Uses
 
@@ -25,8 +26,12 @@ class Evidence:
         return find_boundaries(self.trace, self.uses)
 
     @cached_property
+    def crossings_by_boundary(self) -> dict[Boundary, list[Crossing]]:
+        return {each: list(find_crossings(each, self.uses)) for each in self.boundaries}
+
+    @cached_property
     def all_crossings(self) -> list[Crossing]:
-        return find_crossings(self.boundaries, self.uses)
+        return most_specific(chain.from_iterable(self.crossings_by_boundary.values()))
 
     @cached_property
     def scores(self) -> list[Score]:

@@ -41,13 +41,13 @@ class Crossing:
         return self.mark.fact
 
 
-def find_crossings(boundaries: list[Boundary], uses: Uses) -> list[Crossing]:
+def most_specific(crossings: Iterable[Crossing]) -> list[Crossing]:
     """For each call and the rows it learned from, the most specific way in which it leaks."""
     found: dict[object, list[Crossing]] = defaultdict(list)
-    for boundary in boundaries:
-        for crossing in _crossings(boundary, uses):
-            found[crossing.fact.site, crossing.fact.rows].append(crossing)
-    best = (min(_consistent(crossings), key=_rank) for crossings in found.values())
+    for crossing in crossings:
+        fact = crossing.mark.fact
+        found[fact.site, fact.rows].append(crossing)
+    best = (min(_consistent(ways), key=_rank) if ways[1:] else ways[0] for ways in found.values())
     return sorted(best, key=lambda crossing: crossing.fact.serial)
 
 
@@ -65,7 +65,7 @@ def _rank(crossing: Crossing) -> tuple[object, ...]:
     return crossing.leak, boundary.is_cv, boundary.form is Form.BY_USE, *order
 
 
-def _crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
+def find_crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
     sight: dict[Fact, bool | None] = {}
     for use in _distinct(boundary.uses, uses):
         for on_labels, data in ((False, use.features), (True, use.labels)):

@@ -11,7 +11,7 @@ from leaklint.domain.site import Site
 from leaklint.domain.trace import Predicted
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary, Form
-from leaklint.evidence.crossings import Crossing, find_crossings
+from leaklint.evidence.crossings import Crossing, most_specific
 from leaklint.fix.reading.program import Program
 from leaklint.frozen import frozen
 
@@ -37,11 +37,9 @@ def leaks(program: Program, evidence: Evidence, findings: Sequence[Diagnostic]) 
     wanted = {finding.span for finding in findings}
     sites = {c.fact.site for c in evidence.all_crossings if c.fact.learner}
     found: dict[Site, list[Crossing]] = {site: [] for site in sites if site.span in wanted}
-    rows = {c.fact.rows for c in evidence.all_crossings if c.fact.site in found}
-    for boundary in evidence.boundaries:
-        if any(each.overlaps(boundary.held) for each in rows):
-            for crossing in find_crossings([boundary], evidence.uses):
-                found.get(crossing.fact.site, []).append(crossing)
+    for crossings in evidence.crossings_by_boundary.values():
+        for crossing in most_specific(c for c in crossings if c.fact.site in found):
+            found[crossing.fact.site].append(crossing)
     by_call: dict[ast.Call | None, list[Crossing]] = defaultdict(list)
     for site, crossings in found.items():
         by_call[program.call_at(site.span)] += crossings

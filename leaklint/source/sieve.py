@@ -18,7 +18,10 @@ _CHAIN = re.compile(
     rf"[^\W\d]\w*+(?:\.\w++|{BRACKETED})*+[ \t;]*+{_END}"
 )
 # This only saves time on a chain that is no glance, or would have to be parsed after all.
-_ACTS = re.compile(r"fit|predict|score|append|inplace|to_csv|lambda|\.add\(|_report\(|_error\(")
+_ACTS = re.compile(
+    r"fit|pred|score|best_|history|append|inplace|to_csv|lambda|compile|ipython"
+    r"|\.add\(|_report\(|_error\(|_matrix\("
+)
 _IMPORT = r"(?:import|from) \w[\w., ]*+"
 _LITERAL = rf"\w++ *+=(?:[\d.,:()\[\]{{}} \t\n]++|{SHORT_STRING}|True|False|None)++"
 # At the top level only: within a block, the analysis may ask what kind each statement is.

@@ -105,9 +105,9 @@ class Syntax:
                 self.lines.append(line)
         self._cells = list(self._first_rows)
         self._cell_rows = [*self._first_rows.values(), len(self.lines)]
-        self.text = "".join(f"{line}\n" for line in self.lines)
+        self.text = "\n".join([*self.lines, ""])
         self.quote = max("\"'", key=self.text.count)
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.line_starts = [0, *accumulate([len(line) + 1 for line in self.lines])]
         with warnings.catch_warnings(action="ignore"):
             self.tree = ast.parse(self.text)
         self.nodes: list[ast.AST] = [self.tree]
