@@ -60,7 +60,7 @@ def _is_plain(value: Value, depth: int = _MAX_NESTING) -> bool:
     if isinstance(value, External):
         return True
     if isinstance(value, Table):
-        return "model" not in value.state and not _is_watched(value.data.marks)
+        return not hasattr(value, "model") and not _is_watched(value.data.marks)
     if isinstance(value, Const):
         return not _is_watched(value.marks)
     if isinstance(value, Items | Entries | Either):

@@ -67,15 +67,15 @@ class Table(Mutable, Value):
         view: tuple[Table, Value] | None = None,
         inputs: Sequence[Data] = (),
     ) -> None:
-        self.serial, self.state = new_serial(), {"data": data}
+        self.serial, self.data = new_serial(), data
         self.view = view  # the table and the column that a change to this one writes through to
         self.is_read = False  # whether a variable that holds it has been evaluated
         self.inputs = inputs  # what went into the unknown call that gave this
 
     @property
-    def data(self) -> Data:
-        data: Data = self.state["data"]
-        return data
+    def state(self) -> dict[str, Any]:  # type: ignore[override]
+        """Its own attributes, so that reading `data` costs no call. Write it through `Memory`."""
+        return vars(self)
 
     def join(self, key: str, versions: Sequence[Any], join_values: Callable[..., Any]) -> Any:
         return reduce(algebra.either, versions) if key == "data" else join_values(versions)
