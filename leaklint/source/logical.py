@@ -1,7 +1,7 @@
 """Logical lines, also in text that does not parse (where `tokenize` gives up)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from leaklint.frozen import frozen
 
@@ -67,17 +67,22 @@ def logical_lines(text: str) -> Iterator[LogicalLine]:
         start, row = end, next_row
 
 
-def top_level_rows(text: str) -> Iterator[int]:
-    """The row on which each top-level statement starts, in text that parses."""
-    start, row, is_decorated = 0, 1, False
-    while start < len(text):
-        if first := _TOP_LEVEL.match(text, start):
+def split_logical(text: str) -> Iterator[str]:
+    end = 0
+    while (start := end) < len(text):
+        end, _ = scan_logical_line(text, start)
+        yield text[start:end]
+
+
+def top_level_rows(lines: Iterable[str]) -> Iterator[int]:
+    """The row on which each top-level statement starts, given logical lines that parse."""
+    row, is_decorated = 1, False
+    for line in lines:
+        if first := _TOP_LEVEL.match(line):
             if not is_decorated:
                 yield row
             is_decorated = first[1] == "@"
-        end, _ = scan_logical_line(text, start)
-        row += text.count("\n", start, end)
-        start = end
+        row += line.count("\n")
 
 
 def has_code(line: str) -> bool:

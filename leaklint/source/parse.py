@@ -69,7 +69,7 @@ class Parsed:
 
     @cached_property
     def _first_rows(self) -> list[int]:
-        rows = list(top_level_rows(self.sieved.text))
+        rows = list(top_level_rows(self.sieved.lines))
         if len(rows) == len(self.body):
             return rows
         # A quote or a bracket within an f-string's field has misled the scan. Counting is slower.

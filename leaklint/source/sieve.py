@@ -2,13 +2,13 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field
 
 from leaklint.frozen import frozen
 from leaklint.source.glances import Glance, as_glance
 from leaklint.source.limits import MAX_CODE
-from leaklint.source.logical import BRACKETED, SHORT_STRING, scan_logical_line
+from leaklint.source.logical import BRACKETED, SHORT_STRING, scan_logical_line, split_logical
 
 _NO_CODE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
 _END = r"(?:#[^\n]*+)?\n?"
@@ -33,13 +33,17 @@ _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply
 class Sieved:
     """`rows` has the row that each line came from. A run of glances has left one name."""
 
-    pieces: Sequence[str]  # each of one or more whole logical lines
+    pieces: Sequence[str]  # the logical lines, or else the whole text as one piece
     rows: Sequence[int]
     glances: Mapping[str, Sequence[Glance]] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
         return "".join(self.pieces)
+
+    @property
+    def lines(self) -> Iterable[str]:
+        return split_logical(self.text) if len(self.pieces) == 1 else self.pieces
 
 
 def whole(text: str, first_row: int = 1) -> Sieved:
