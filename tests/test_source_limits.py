@@ -52,5 +52,6 @@ def test_width_and_prose_are_no_depth():
     assert not read(f"x = [{'-1.5, ' * 4000}]\ny = '{prose}'  # {prose}").problems
 
 
-def test_long_code_names_the_limit():
-    assert "limit of 2,000,000 characters" in read("x = 1\n" * 400_000).problems[0].message
+@pytest.mark.parametrize("line", ["x = 1\n", "x.a()\n", "x.sum\n"])
+def test_long_code_names_the_limit(line):
+    assert "limit of 2,000,000 characters" in read(line * 400_000).problems[0].message

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from leaklint.domain.facts import Kind, Marks
 from leaklint.flow import branches, convert
@@ -46,13 +46,10 @@ def _take_unparsed(flow: Interpreter, sight: Sight) -> bool:
     return True
 
 
-def _value_of(literal: Any) -> Value:
-    if isinstance(literal, ast.Constant):
-        return Const(literal.value)
-    if isinstance(literal, ast.Dict):
-        keys: list[Any] = literal.keys
-        return Entries({k.value: _value_of(v) for k, v in zip(keys, literal.values, strict=True)})
-    return Items(map(_value_of, literal.elts))
+def _value_of(literal: object) -> Value:
+    if isinstance(literal, dict):
+        return Entries({key: _value_of(entry) for key, entry in literal.items()})
+    return Items(map(_value_of, literal)) if isinstance(literal, tuple) else Const(literal)
 
 
 def _is_plain(value: Value, depth: int = _MAX_NESTING) -> bool:

@@ -6,6 +6,7 @@ Plain imports, and literals that are given a name, are taken in the same way.
 """
 
 import ast
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -40,7 +41,7 @@ class Sight:
     # Each variable with a key that may be a column of it: a literal, an attribute or a variable.
     keys: list[tuple[str, ast.Constant | ast.Attribute | ast.Name]] = field(default_factory=list)
     imports: list[Imported] = field(default_factory=list)
-    literals: dict[str, ast.expr] = field(default_factory=dict)  # by the variable that gets each
+    literals: dict[str, object] = field(default_factory=dict)  # by the variable that gets each
 
 
 class Glance(NamedTuple):
@@ -67,18 +68,22 @@ def _sight_of(code: str) -> Sight | None:
             return Sight(imports=[Imported(alias.asname or alias.name, alias.name)])
         case ast.ImportFrom(module=str(module), names=names):
             return Sight(imports=[Imported(a.asname or a.name, module, a.name) for a in names])
-        case ast.Assign(targets=[ast.Name(id=name)], value=value) if _is_literal(value):
-            return Sight(literals={name: value})
+        case ast.Assign(targets=[ast.Name(id=name)], value=value):
+            with suppress(ValueError):
+                return Sight(literals={name: _literal(value)})
     return None
 
 
-def _is_literal(node: ast.expr) -> bool:
-    if isinstance(node, ast.Dict):
-        has_plain_keys = all(isinstance(key, ast.Constant) for key in node.keys)
-        return has_plain_keys and all(map(_is_literal, node.values))
-    if isinstance(node, (ast.List, ast.Tuple)):
-        return all(map(_is_literal, node.elts))
-    return isinstance(node, ast.Constant)
+def _literal(node: ast.expr | None) -> object:
+    """Narrower than `ast.literal_eval`, and with tuples for lists."""
+    match node:
+        case ast.Constant():
+            return node.value
+        case ast.List() | ast.Tuple():
+            return tuple(map(_literal, node.elts))
+        case ast.Dict() if all(isinstance(key, ast.Constant) for key in node.keys):
+            return dict(zip(map(_literal, node.keys), map(_literal, node.values), strict=True))
+    raise ValueError("no plain literal")
 
 
 def _looks(root: ast.expr, sight: Sight) -> bool:
