@@ -84,19 +84,17 @@ class Program(Names):
 
     def aliases(self, name: ast.Name) -> set[Variable]:
         """The variables that may share memory with this one, at any time."""
-        found = self._variables([name])
+        found = list(self._variables([name]))
         for variable in found:
             found += self._links[variable].difference(found)
         return set(found)
 
-    def _variables(self, names: Iterable[ast.Name]) -> list[Variable]:
-        found: list[Variable] = []
+    def _variables(self, names: Iterable[ast.Name]) -> Iterator[Variable]:
         for name in names:
             if isinstance(name.ctx, ast.Store):
-                found.append(name)
+                yield name
             if not isinstance(name.ctx, ast.Store) or self._is_updated(name):
-                found += (binding or name.id for binding in self.reaching(name.id, name))
-        return found
+                yield from (binding or name.id for binding in self.reaching(name.id, name))
 
     def _calls_own_code(self, first: int, last: int) -> bool:
         return any(first < self.end(c) <= last and self._functions(c) for c in self.calls)
@@ -111,13 +109,14 @@ class Program(Names):
     def _links(self) -> dict[Variable, set[Variable]]:
         links = defaultdict(set)
         for holders, value in self._handovers():
-            for source in self._variables(self.sharing(value)):
-                for holder in holders:
+            # Most values are new, and then their holders need not be worked out.
+            if sources := list(self._variables(self.sharing(value))):
+                for holder, source in product(holders, sources):
                     links[source].add(holder)
                     links[holder].add(source)
         return links
 
-    def _handovers(self) -> Iterator[tuple[list[Variable], ast.expr]]:
+    def _handovers(self) -> Iterator[tuple[Iterable[Variable], ast.expr]]:
         """Each value that is given a new name, with the variables that may then hold it."""
         assignments = ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr
         for node in self.nodes_of(*assignments, ast.For, ast.comprehension, ast.Call):
@@ -139,8 +138,8 @@ class Program(Names):
                     for function, given in product(functions, _arguments(node)):
                         yield [*self._takers(function, node, given)], given
                 case ast.Call() if method(node) == "append":
-                    holders = self._variables(self.sharing(receiver(node)))
-                    yield from ((holders, given) for given in node.args)
+                    for given in node.args:
+                        yield self._variables(self.sharing(receiver(node))), given
 
     def _takers(self, function: ast.AST, call: ast.Call, given: ast.expr) -> list[ast.arg]:
         """The parameters that an argument may go to."""
