@@ -45,9 +45,8 @@ def most_specific(crossings: Iterable[Crossing]) -> list[Crossing]:
     """For each call and the rows it learned from, the most specific way in which it leaks."""
     found: dict[object, list[Crossing]] = defaultdict(list)
     for crossing in crossings:
-        fact = crossing.mark.fact
-        found[fact.site, fact.rows].append(crossing)
-    best = (min(_consistent(ways), key=_rank) if ways[1:] else ways[0] for ways in found.values())
+        found[crossing.fact.site, crossing.fact.rows].append(crossing)
+    best = (min(_consistent(ways), key=_rank) for ways in found.values())
     return sorted(best, key=lambda crossing: crossing.fact.serial)
 
 

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from leaklint.domain.facts import Kind, Marks
+from leaklint.domain.facts import Kind
 from leaklint.flow import branches, convert
 from leaklint.flow.values import Const, Either, Entries, External, Items, Table, Value
 from leaklint.source.glances import Glance, Sight
@@ -36,8 +36,7 @@ def _take_unparsed(flow: Interpreter, sight: Sight) -> bool:
             return False
     if sight.imports and flow.importer.is_own(sight.imports[0].module):
         return False
-    if sight.keys:
-        _see_columns(flow, sight)
+    _see_columns(flow, sight)
     for variable, module, member in sight.imports:
         library = External(module)
         flow.bind(variable, flow.importer.member(library, member) if member else library)
@@ -54,20 +53,13 @@ def _value_of(literal: object) -> Value:
 
 def _is_plain(value: Value, depth: int = _MAX_NESTING) -> bool:
     """Whether looking at it can neither run the user's code nor add to the trace."""
-    if isinstance(value, External):
-        return True
-    if isinstance(value, Table):
-        return not hasattr(value, "model") and not _is_watched(value.data.marks)
-    if isinstance(value, Const):
-        return not _is_watched(value.marks)
+    if isinstance(value, Table | Const):
+        is_model = isinstance(value, Table) and "model" in value.state
+        return not is_model and not any(m.fact.kind in _WATCHED for m in convert.marks_of(value))
     if isinstance(value, Items | Entries | Either):
         members = value.options if isinstance(value, Either) else value.members
         return depth > 0 and all(_is_plain(member, depth - 1) for member in members)
-    return False
-
-
-def _is_watched(marks: Marks) -> bool:
-    return bool(marks) and any(mark.fact.kind in _WATCHED for mark in marks)
+    return isinstance(value, External)
 
 
 def _see_columns(flow: Interpreter, sight: Sight) -> None:

@@ -201,7 +201,7 @@ class Interpreter:
         self.memory.write(holder, name, value)
         if isinstance(value, (Table, Either)):
             holder.places[name] = self.site(frame.statement)
-            self.record.named(name, value)
+        self.record.named(name, value)
         if not self.short_cut:
             data = value.data if isinstance(value, Table) else None
             self.record.note(Act.BINDS, self.site(frame.statement), data, name, scope.serial)

@@ -27,7 +27,7 @@ else:
     _CONTEXT = multiprocessing.get_context("spawn")
 
 
-# With this many jobs left for each worker, one that waits behind a slow job does not delay the end.
+# With this many jobs left for each worker, one that waits behind a slow job seldom delays the end.
 _PLENTY = 4
 
 

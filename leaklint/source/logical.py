@@ -35,9 +35,13 @@ _PLAIN_LINE = re.compile(
 class LogicalLine:
     """A simple statement, a block's header, or a line without code."""
 
+    text: str
     rows: range
     comments: tuple[str, ...]
-    has_code: bool
+
+    @property
+    def has_code(self) -> bool:
+        return has_code(self.text)
 
 
 def scan_logical_line(text: str, start: int) -> tuple[int, tuple[str, ...]]:
@@ -63,15 +67,8 @@ def logical_lines(text: str) -> Iterator[LogicalLine]:
     while start < len(text):
         end, comments = scan_logical_line(text, start)
         next_row = row + text.count("\n", start, end - 1) + 1
-        yield LogicalLine(range(row, next_row), comments, has_code(text[start:end]))
+        yield LogicalLine(text[start:end], range(row, next_row), comments)
         start, row = end, next_row
-
-
-def split_logical(text: str) -> Iterator[str]:
-    end = 0
-    while (start := end) < len(text):
-        end, _ = scan_logical_line(text, start)
-        yield text[start:end]
 
 
 def top_level_rows(lines: Iterable[str]) -> Iterator[int]:

@@ -8,7 +8,7 @@ from dataclasses import field
 from leaklint.frozen import frozen
 from leaklint.source.glances import Glance, as_glance
 from leaklint.source.limits import MAX_CODE
-from leaklint.source.logical import BRACKETED, SHORT_STRING, scan_logical_line, split_logical
+from leaklint.source.logical import BRACKETED, SHORT_STRING, logical_lines, scan_logical_line
 
 _NO_CODE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
 _END = r"(?:#[^\n]*+)?\n?"
@@ -43,7 +43,9 @@ class Sieved:
 
     @property
     def lines(self) -> Iterable[str]:
-        return split_logical(self.text) if len(self.pieces) == 1 else self.pieces
+        if len(self.pieces) == 1:
+            return (line.text for line in logical_lines(self.text))
+        return self.pieces
 
 
 def whole(text: str, first_row: int = 1) -> Sieved:

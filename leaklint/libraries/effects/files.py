@@ -25,7 +25,7 @@ class OpenFile(Foreign):
     def method(self, call: Call) -> Value:
         if call.name in ("write", "writelines", "close"):
             return NONE
-        return Table(Data.of(source_of(call, self.path)))
+        return Table(Data.of(source_of(call, self.path, _resolve(call, self.path))))
 
 
 def opens(call: Call) -> Value:
@@ -36,10 +36,13 @@ def _resolve(call: Call, value: Value | None, suffix: str = "") -> Path | None:
     return paths.resolve(call, value.path if isinstance(value, OpenFile) else value, suffix)
 
 
-def source_of(call: Call, where: Value | None, identity: Hashable = None) -> Source:
+def source_of(
+    call: Call, where: Value | None, path: Path | None, identity: Hashable = None
+) -> Source:
+    """`path` is what `where` resolves to, if that is known."""
     where = where.path if isinstance(where, OpenFile) else where
     selectors = tuple(convert.symbol(call.kwargs[k]) for k in _SELECTORS if k in call.kwargs)
-    place = _resolve(call, where) or (convert.symbol(where) if where else call.name)
+    place = path or (convert.symbol(where) if where else call.name)
     record, key = call.flow.record, (place, selectors, identity)
     if key not in record.loaded:
         text = convert.literal(where)
@@ -60,7 +63,7 @@ def loads(shape: Shape) -> Effect:
                 return _copy(saved, shape)
             record.trace.reads.add(path)
         sheet = call.literal(1) if call.name == "read_excel" else None
-        data = Data.of(source_of(call, where, sheet), shape)
+        data = Data.of(source_of(call, where, path, sheet), shape)
         if names := convert.names_in(call.get(None, "usecols", "names")):
             data = data.select(names) if all(isinstance(name, str) for name in names) else data
         if (index := call.get(None, "index_col")) and convert.literal(index, 0) not in (
@@ -144,7 +147,8 @@ def dataset(call: Call) -> Value:
     """A dataset that comes with a library. One that is made up has new rows each time."""
     is_made = call.name.startswith("make_")
     identity = new_serial() if is_made else call.name
-    bunch = Bunch(Data.of(source_of(call, None if is_made else call.get(0), identity)))
+    where = None if is_made else call.get(0)
+    bunch = Bunch(Data.of(source_of(call, where, _resolve(call, where), identity)))
     if is_made or call.literal(None, "return_X_y") is True:
         return Items([bunch.part("data"), bunch.part("target")], more=convert.unknown())
     return bunch

@@ -1,7 +1,6 @@
 """Paths, which are kept as their text. A program is taken to run in the folder of its file."""
 
 import os
-from functools import lru_cache
 from pathlib import Path
 
 from leaklint.flow import convert, operators
@@ -16,12 +15,7 @@ def resolve(call: Call, value: Value | None, suffix: str = "") -> Path | None:
     if call.flow.record.moved and not text.startswith("/"):
         return None
     text += "" if text.endswith(suffix) else suffix
-    return _beside(call.flow.frames[0].top.path, text)
-
-
-@lru_cache(maxsize=16)  # A load asks twice, and paths are slow to build.
-def _beside(file: Path, text: str) -> Path:
-    return Path(os.path.normpath(file.parent / text))
+    return Path(os.path.normpath(call.flow.frames[0].top.path.parent / text))
 
 
 def absolute(call: Call) -> Value:
