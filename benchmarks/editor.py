@@ -18,8 +18,8 @@ from loans import CELLS
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from leaklint.lsp.server import DEBOUNCE_SECONDS
-from leaklint.source import read_document
+from leaklint.frontends.lsp.server import DEBOUNCE_SECONDS
+from leaklint.syntax import read_document
 
 KEYSTROKES = 31
 TARGET = 0.5

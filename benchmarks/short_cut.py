@@ -3,13 +3,15 @@
 import sys
 from pathlib import Path
 
-from leaklint.config import Config, Overrides
-from leaklint.run.runner import Means, run_paths
-from leaklint.selection import Selection
+from leaklint.config.lookup import Config, Overrides
+from leaklint.config.selection import Selection
+from leaklint.engine.runner import RunOptions, run_paths
 
 if __name__ == "__main__":
     paths, config = list(map(Path, sys.argv[1:])), Config(Overrides(Selection(("ALL",))))
-    reports = [run_paths(paths, config, means=Means(2, short_cut=on)) for on in (True, False)]
+    reports = [
+        run_paths(paths, config, options=RunOptions(2, short_cut=on)) for on in (True, False)
+    ]
     quick, full = (set(report.diagnostics) for report in reports)
     for way, differing in (("with", quick - full), ("without", full - quick)):
         for found in differing:

@@ -9,8 +9,8 @@ import click
 from growth import measure_growth
 from timing import LEAKLINT, cost, costs, show
 
-from leaklint.config import Config
-from leaklint.run.discovery import discover
+from leaklint.config.lookup import Config
+from leaklint.engine.discovery import discover
 
 HERE = Path(__file__).parent
 SMALL_NOTEBOOK = HERE.parent / "samples" / "scaler" / "leaking.ipynb"

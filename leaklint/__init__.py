@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from leaklint.api import lint_paths, lint_source
-from leaklint.diagnostic import Diagnostic, Position, Related, Span
-from leaklint.errors import ConfigError
+from leaklint.core.diagnostic import Diagnostic, Position, Related, Span
+from leaklint.core.errors import ConfigError
+from leaklint.frontends.api import lint_paths, lint_source
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -15,13 +15,13 @@ __all__ = ["ConfigError", "Diagnostic", "Position", "Related", "Span", "lint_pat
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:
     """Called by `%load_ext leaklint`."""
-    from leaklint.ipython import load
+    from leaklint.frontends.ipython import load
 
     load(shell)
 
 
 def unload_ipython_extension(shell: "InteractiveShell") -> None:
     """Called by `%unload_ext leaklint`."""
-    from leaklint.ipython import unload
+    from leaklint.frontends.ipython import unload
 
     unload(shell)

@@ -1,4 +1,4 @@
-from leaklint.cli import main
+from leaklint.frontends.cli import main
 
 if __name__ == "__main__":
     main(prog_name="leaklint")

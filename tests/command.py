@@ -7,7 +7,7 @@ import sys
 
 from click.testing import CliRunner
 
-from leaklint.cli import main
+from leaklint.frontends.cli import main
 
 COMMAND = [sys.executable, "-m", "leaklint"]
 

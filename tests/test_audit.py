@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from leaklint.audit.model import Lane, Stage, State
-from leaklint.config import Config
+from leaklint.config.lookup import Config
+from leaklint.engine.runner import run_paths
+from leaklint.report.audit.model import Lane, Stage, State
 from leaklint.report.page.sections import sections
-from leaklint.run.runner import run_paths
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 HOLDS, FAILS, UNSEEN = State

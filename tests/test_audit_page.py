@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from leaklint.cli import main
-from leaklint.config import Config
+from leaklint.config.lookup import Config
+from leaklint.engine.runner import run_paths
+from leaklint.frontends.cli import main
 from leaklint.report.page.picture import draw
-from leaklint.run.runner import run_paths
 
 TESTS = Path(__file__).parent
 SAMPLES = TESTS.parent / "samples"

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from command import places, run, spawn
 
-from leaklint import linter
-from leaklint.config import Config
-from leaklint.run.runner import Means, run_paths
+from leaklint.config.lookup import Config
+from leaklint.engine import linter
+from leaklint.engine.runner import RunOptions, run_paths
 
 SPLITS = """\
 import pandas as pd
@@ -29,7 +29,7 @@ def linted(monkeypatch, cache_folder):
 
     def linted():
         names.clear()
-        return run_paths([Path()], Config(), means=Means(cache=cache_folder)), sorted(names)
+        return run_paths([Path()], Config(), options=RunOptions(cache=cache_folder)), sorted(names)
 
     return linted
 
@@ -89,7 +89,7 @@ def test_settings_and_options_count(write, leak):
 def test_another_version_uses_nothing(write, leak, linted, monkeypatch):
     write({"a.py": leak})
     linted()
-    monkeypatch.setattr("leaklint.run.cache.__version__", "99")
+    monkeypatch.setattr("leaklint.engine.cache.__version__", "99")
     assert linted()[1] == ["a.py"]
 
 

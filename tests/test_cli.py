@@ -113,7 +113,7 @@ def test_version():
 
 
 def test_importing_the_command_loads_no_parser():
-    code = "import sys, leaklint.cli; print({'libcst', 'nbformat'} & set(sys.modules))"
+    code = "import sys, leaklint.frontends.cli; print({'libcst', 'nbformat'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from leaklint import Diagnostic, Position, Related, Span
-from leaklint.cli import main
+from leaklint.engine.result import Report
+from leaklint.frontends.cli import main
 from leaklint.report import FORMATS
-from leaklint.result import Report
 
 FIT, SPLIT = "StandardScaler().fit_transform(X)", "train_test_split(X)"
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from leaklint.config import Config, Overrides
-from leaklint.patterns import typed_patterns
-from leaklint.run.discovery import discover
+from leaklint.config.lookup import Config, Overrides
+from leaklint.config.patterns import typed_patterns
+from leaklint.engine.discovery import discover
 
 
 def found(*paths, **overrides):

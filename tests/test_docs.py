@@ -4,9 +4,9 @@ import re
 import tomllib
 from pathlib import Path
 
-from leaklint.cli import main
+from leaklint.config.settings import CONTRACT_KEYS, KEYS, parse_settings
+from leaklint.frontends.cli import main
 from leaklint.report.catalogue import rules_page
-from leaklint.settings import CONTRACT_KEYS, KEYS, parse_settings
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from leaklint import Diagnostic, Position, Span
-from leaklint.fingerprint import fingerprint, numbered_fingerprints
-from leaklint.result import Report
+from leaklint.engine.fingerprint import fingerprint, numbered_fingerprints
+from leaklint.engine.result import Report
 
 CALL = "scale(df[['a', 'b#']], by=.5, axis=0)"
 

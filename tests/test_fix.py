@@ -14,9 +14,9 @@ import pytest
 from click.testing import CliRunner
 
 from leaklint import lint_source
-from leaklint.cli import main
-from leaklint.config import Config
+from leaklint.config.lookup import Config
 from leaklint.fix import verify
+from leaklint.frontends.cli import main
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 LOAD = """\

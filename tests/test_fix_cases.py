@@ -11,9 +11,9 @@ from generated.judge import Reaction, judge
 from generated.repairs import computes_the_same
 
 from leaklint import lint_source
-from leaklint.config import Config
-from leaklint.fix.command import repaired
+from leaklint.config.lookup import Config
 from leaklint.fix.proposal import REPAIRABLE, repairs
+from leaklint.frontends.repairing import repaired
 
 PAGES = Path(__file__).parent / "cases" / "repairs"
 BLOCK = r"```{}\n(.*?)^```"
@@ -39,7 +39,7 @@ def test_repair(diff, tmp_path, monkeypatch):
     assert content.decode() == after
     assert lint_source(after) == []
 
-    monkeypatch.setattr(pd, "read_csv", lambda name: data.read(data.TABLE, name))
+    monkeypatch.setattr(pd, "read_csv", lambda name: data.read(data.STUB, name))
     with warnings.catch_warnings(action="ignore"):
         exec(after, {"__name__": "__main__"})
     assert computes_the_same(before, after)

@@ -11,9 +11,9 @@ import pytest
 from command import run, spawn
 from fuzzing import mutant
 
-from leaklint.config import Config
-from leaklint.run.job import Job
-from leaklint.run.lean_nodes import import_lean_libcst
+from leaklint.config.lookup import Config
+from leaklint.engine.job import Job
+from leaklint.engine.lean_nodes import import_lean_libcst
 
 ROOT = Path(__file__).parent.parent
 
@@ -38,7 +38,7 @@ def test_damaged_code_gives_the_same_output(write, notebook):
 def test_punctuation_is_shared_and_other_dataclasses_stay_frozen():
     program = """
 import dataclasses
-from leaklint.run.lean_nodes import import_lean_libcst
+from leaklint.engine.lean_nodes import import_lean_libcst
 import_lean_libcst()
 import libcst
 first, second, _ = libcst.parse_expression("f(a, a, b)").args

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from leaklint.run import progress
+from leaklint.engine import progress
 
 
 class Terminal(io.StringIO):

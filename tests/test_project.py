@@ -2,8 +2,8 @@
 
 import pytest
 
-from leaklint.project import Project
-from leaklint.source import read_document
+from leaklint.project.modules import Project
+from leaklint.syntax import read_document
 
 FILES = """
     pyproject.toml top.py src/pkg/__init__.py src/pkg/prep.py src/pkg/sub/__init__.py

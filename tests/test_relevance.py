@@ -8,13 +8,13 @@ import pytest
 from test_specs import examples
 
 from leaklint import Position, lint_paths, lint_source
-from leaklint.config import Config, Overrides
-from leaklint.libraries.tables import TABLES, sklearn
-from leaklint.run.relevance import Relevance
-from leaklint.run.runner import Means, run_paths
-from leaklint.run.signs import PACKAGES, Stake, stake_of
-from leaklint.selection import Selection
-from leaklint.source.sieve import sieve
+from leaklint.config.lookup import Config, Overrides
+from leaklint.config.selection import Selection
+from leaklint.engine.relevance import Relevance
+from leaklint.engine.runner import RunOptions, run_paths
+from leaklint.libraries.stubs import STUBS, sklearn
+from leaklint.project.signs import PACKAGES, Stake, stake_of
+from leaklint.syntax.sieve import sieve
 
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
@@ -24,7 +24,7 @@ HARMLESS = """numpy cupy jax scipy matplotlib pylab seaborn plotly altair bokeh 
 
 def both_ways(path):
     config = Config(Overrides(Selection(("ALL",))))
-    return [run_paths([path], config, means=Means(short_cut=on)) for on in (True, False)]
+    return [run_paths([path], config, options=RunOptions(short_cut=on)) for on in (True, False)]
 
 
 @pytest.mark.parametrize("folder", ["tests/cases", "samples"])
@@ -41,7 +41,7 @@ def test_the_specifications_give_the_same_findings_without_their_imports(write):
 
 
 def test_every_library_with_a_table_is_accounted_for():
-    packages = {package for table in TABLES for package in table.packages}
+    packages = {package for table in STUBS for package in table.packages}
     assert packages - {*PACKAGES.split(), *HARMLESS.split(), *sys.stdlib_module_names} == set()
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from leaklint import Diagnostic, Position, Related, Span
-from leaklint.diagnostic import Edit, Fix
+from leaklint.core.diagnostic import Edit, Fix
+from leaklint.engine.result import Report
 from leaklint.report import FORMATS, summary
-from leaklint.result import Report
 
 
 def span(name, cell, row, column, end_row, end_column):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from leaklint import Diagnostic, Position, Span, lint_paths
-from leaklint.run.signs import Stake
+from leaklint.project.signs import Stake
 
 
 @pytest.fixture(autouse=True)
@@ -28,9 +28,9 @@ def calls(monkeypatch):
         found = [Diagnostic("LK001", "", "error", document.path.stem, "", s) for s in spans]
         return SimpleNamespace(diagnostics=found, reads=paths("reads"), writes=paths("writes"))
 
-    monkeypatch.setattr("leaklint.linter.analyse", analyse)
-    monkeypatch.setattr("leaklint.linter.propose", lambda analysis, _: analysis.diagnostics)
-    monkeypatch.setattr("leaklint.run.relevance.stake_of", lambda text: Stake.FINDINGS)
+    monkeypatch.setattr("leaklint.engine.linter.analyse", analyse)
+    monkeypatch.setattr("leaklint.engine.linter.propose", lambda analysis, _: analysis.diagnostics)
+    monkeypatch.setattr("leaklint.engine.relevance.stake_of", lambda text: Stake.FINDINGS)
     return calls
 
 

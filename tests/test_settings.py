@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from leaklint import ConfigError
-from leaklint.config import Config, Overrides
-from leaklint.contract import Contract, Declarations
+from leaklint.config.contract import Contract, Declarations
+from leaklint.config.lookup import Config, Overrides
+from leaklint.config.selection import Selection
 from leaklint.rules import RULES
-from leaklint.selection import Selection
 
 
 @pytest.fixture(autouse=True)

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from leaklint.diagnostic import Position
-from leaklint.lines import split_lines
-from leaklint.source import read_document
-from leaklint.source.magics import mask
-from leaklint.source.parse import parse_cell
+from leaklint.core.diagnostic import Position
+from leaklint.core.lines import split_lines
+from leaklint.syntax import read_document
+from leaklint.syntax.magics import mask
+from leaklint.syntax.parse import parse_cell
 
 INPUTS = Path(__file__).parent / "cases" / "inputs"
 SCRIPT, NOTEBOOK = Path("/project/a.py"), Path("/project/a.ipynb")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from leaklint.source import read_document
+from leaklint.syntax import read_document
 
 SHAPES = {
     "sum": lambda n: "x = " + " + ".join("1" * n),

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from leaklint import Diagnostic, Position, Span, lint_source
-from leaklint.source import read_document
-from leaklint.suppression import suppressions
+from leaklint.engine.suppression import suppressions
+from leaklint.syntax import read_document
 
 
 def is_silenced(content, row, cell=None):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
 from leaklint.domain.facts import NO_MARKS, Marks
 from leaklint.domain.rows import Source
-from leaklint.frozen import frozen_value
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class Remainder(NamedTuple):
 Origin = Named | Remainder
 
 
-@frozen_value
+@dataclass(frozen=True)
 class Family:
     """Columns whose names only the data knows, such as dummies. None has a name in `older`."""
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from leaklint.frozen import frozen, frozen_value
 
-
-@frozen_value
+@dataclass(frozen=True)
 class Symbol:
     """A value that is not known. Equal symbols are the same value."""
 
@@ -22,14 +21,14 @@ class Interval(NamedTuple):
     high: Hashable
 
 
-@frozen_value
+@dataclass(frozen=True)
 class OnColumn:
     """A cut by the values of a column."""
 
     column: Hashable
 
 
-@frozen_value
+@dataclass(frozen=True)
 class OnPosition:
     """A cut by row number, within the rows that the earlier conditions left."""
 
@@ -40,7 +39,7 @@ class AnyPiece:
     """A cut into several pieces. Its one side stands for any, so it need not be the same twice."""
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Cut:
     """A division of rows that was made in order to hold some out. Side 0 is for training."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from itertools import count
 from typing import Any
@@ -12,7 +12,6 @@ from leaklint.domain.columns import Column, Family, Key, Named, Remainder
 from leaklint.domain.conditions import Condition, Conditions, OnColumn
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
 from leaklint.domain.rows import Certainty, Rows, Source
-from leaklint.frozen import frozen
 
 new_term = count().__next__
 
@@ -51,7 +50,7 @@ class Window(Enum):
     MOVING = auto()
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Data:
     """Anything that is not provably something else: a frame, a column, a mean, a mask."""
 
@@ -91,7 +90,7 @@ class Data:
             fields["_flat"] = None
         fields |= changes
         new = object.__new__(Data)
-        new.__dict__ = fields
+        object.__setattr__(new, "__dict__", fields)
         return new
 
     @property

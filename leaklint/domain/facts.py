@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from leaklint.domain.conditions import Condition, Conditions
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
-from leaklint.frozen import frozen
 
 
 class Kind(Enum):
@@ -39,7 +39,7 @@ class Role(IntEnum):  # hashed with every mark, and an int hashes faster
     GUARD = auto()  # it decided which branch ran
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Fact:
     """One act of learning. `serial` orders it among the other facts and events."""
 

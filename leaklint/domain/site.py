@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Protocol
 
-from leaklint.diagnostic import Span
+from leaklint.core.diagnostic import Span
 
 
 class Site(Protocol):

@@ -13,10 +13,9 @@ from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
-from leaklint.frozen import frozen, frozen_value
 
 
-@frozen_value
+@dataclass(frozen=True)
 class Scheme:
     """How a split or CV deals out the rows. None is for what the code does not show."""
 
@@ -27,7 +26,7 @@ class Scheme:
     seeded: bool | None = None
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Event:
     serial: int
     site: Site
@@ -35,7 +34,7 @@ class Event:
     callers: tuple[Site, ...]
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Applied(Event):
     """Learned state met rows, as in `transform` or `fillna`."""
 
@@ -43,7 +42,7 @@ class Applied(Event):
     rows: Rows
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Split(Event):
     cut: Cut
     tables: list[Data]  # grows when the indices that the split gave are used on a table
@@ -53,7 +52,7 @@ class Split(Event):
     groups: Data | None = None
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Use(Event):
     """Data was put to a use that it matters for."""
 
@@ -67,7 +66,7 @@ class Use(Event):
         return data.rows if data else Rows()
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Trained(Use):
     _: KW_ONLY
     model: Fact
@@ -75,7 +74,7 @@ class Trained(Use):
     resumes_from: int | None = None  # when the weights that it goes on from were made
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Validated(Use):
     """A cross-validation that happens inside the call."""
 
@@ -86,7 +85,7 @@ class Validated(Use):
     regression: bool = False
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Predicted(Use):
     _: KW_ONLY
     models: frozenset[Fact]
@@ -99,7 +98,7 @@ class Scoring(Enum):
     MONITOR = auto()  # shown while training
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Scored(Use):
     _: KW_ONLY
     predictions: Data
@@ -110,22 +109,22 @@ class Scored(Use):
         return self.predictions.rows
 
 
-class Handing(Enum):
+class Escape(Enum):
     WRITTEN = auto()
     RETURNED = auto()  # by a function that nothing calls
     LEFT = auto()  # in a variable, when the file ended
     UNREAD = auto()  # left in a variable that nothing has read
 
 
-@frozen
-class HandedOn(Use):
+@dataclass(frozen=True, eq=False)
+class Escaped(Use):
     """Data left the code that can be seen."""
 
     _: KW_ONLY
-    how: Handing
+    how: Escape
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Saved(Event):
     """Objects with learned state were written to a file."""
 
@@ -133,7 +132,7 @@ class Saved(Event):
     subject: Site | None = None
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Configured(Event):
     """A library object was built, or had its settings changed. Literal settings have values."""
 
@@ -143,7 +142,7 @@ class Configured(Event):
     complete: bool = True  # whether these are all of its settings
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Seeded(Event):
     """The global random seed was set."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import chain
 
-from leaklint.contract import Contract
+from leaklint.config.contract import Contract
 from leaklint.domain.facts import Fact
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Applied, Trace

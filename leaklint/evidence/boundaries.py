@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from itertools import pairwise, product
@@ -14,8 +15,8 @@ from leaklint.domain.facts import Kind, Role
 from leaklint.domain.rows import Certainty, Part, Purpose, Rows, purpose_of
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
-    HandedOn,
-    Handing,
+    Escape,
+    Escaped,
     Predicted,
     Scheme,
     Split,
@@ -25,7 +26,6 @@ from leaklint.domain.trace import (
     Validated,
 )
 from leaklint.evidence.uses import Uses
-from leaklint.frozen import frozen
 
 _NEIGHBOURS = 4  # training tables, loaded before and after a test table, that it is paired with
 
@@ -37,7 +37,7 @@ class Form(Enum):
     BY_USE = auto()  # rows that are apart: a model was trained on the one and run on the other
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Boundary:
     form: Form
     site: Site
@@ -114,7 +114,7 @@ def _training_side(cut: Cut, found: list[tuple[Use, int]]) -> int:
 
 
 def _takes_features(use: Use) -> bool:
-    is_left = isinstance(use, HandedOn) and use.how in (Handing.LEFT, Handing.UNREAD)
+    is_left = isinstance(use, Escaped) and use.how in (Escape.LEFT, Escape.UNREAD)
     return use.features is not None and not is_left
 
 
@@ -192,9 +192,7 @@ def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
 
 def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     """Slices and filters of one table that no model follows."""
-    handed = {
-        use.rows: use for use in uses.all if isinstance(use, HandedOn) and use.rows.conditions
-    }
+    handed = {use.rows: use for use in uses.all if isinstance(use, Escaped) and use.rows.conditions}
     purposes = {rows: purpose_of(trace.names.get(rows, "")) for rows in handed}
     trained = [fit.rows for fit in uses.fits if purpose_of(trace.names.get(fit.rows, ""))]
     heads = [
@@ -212,10 +210,10 @@ def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
             yield train, held, handed[held].site
 
 
-def _is_written_end(use: HandedOn, open_end: int) -> bool:
+def _is_written_end(use: Escaped, open_end: int) -> bool:
     last = use.rows.conditions[-1]
     is_slice = isinstance(last.cut, OnPosition) and isinstance(last.side, Interval)
-    return use.how is Handing.WRITTEN and is_slice and tuple(last.side)[open_end] is None
+    return use.how is Escape.WRITTEN and is_slice and tuple(last.side)[open_end] is None
 
 
 def _are_apart(train: Rows, held: Rows) -> bool:

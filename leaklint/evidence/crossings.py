@@ -12,7 +12,6 @@ from leaklint.domain.facts import Fact, Kind, Mark, Role
 from leaklint.domain.trace import Predicted, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.uses import Uses, target_of
-from leaklint.frozen import frozen
 
 
 class Leak(IntEnum):
@@ -28,7 +27,7 @@ class Leak(IntEnum):
     STATISTIC = auto()
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Crossing:
     leak: Leak
     mark: Mark

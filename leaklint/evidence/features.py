@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from leaklint.contract import Contract
+from leaklint.config.contract import Contract
 from leaklint.domain.columns import Named, Origin, Remainder
 from leaklint.domain.conditions import contradict
 from leaklint.domain.data import Data

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product, takewhile
 
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, in_order
@@ -10,10 +11,9 @@ from leaklint.domain.facts import Fact, Kind, Role
 from leaklint.domain.rows import Part, Purpose, Rows, purpose_of
 from leaklint.domain.trace import Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
-from leaklint.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Score:
     event: Scored
     trainings: tuple[Trained, ...]

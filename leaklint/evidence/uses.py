@@ -7,15 +7,15 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
 
-from leaklint.contract import Contract
+from leaklint.config.contract import Contract
 from leaklint.domain.columns import Column, Named
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Fact, Kind, Role, of_kind
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.trace import (
-    HandedOn,
-    Handing,
+    Escape,
+    Escaped,
     Predicted,
     Scored,
     Split,
@@ -77,10 +77,10 @@ class Uses:
         return [event.labels for event in events if event.labels]
 
     def _counted(self, use: Use) -> Use | None:
-        if not isinstance(use, HandedOn) or use.features is None:
+        if not isinstance(use, Escaped) or use.features is None:
             return use
-        is_modelled = use.how in (Handing.LEFT, Handing.UNREAD) and self._reaches_a_model(use.rows)
-        if is_modelled and use.how is Handing.LEFT:  # what the models saw tells more
+        is_modelled = use.how in (Escape.LEFT, Escape.UNREAD) and self._reaches_a_model(use.rows)
+        if is_modelled and use.how is Escape.LEFT:  # what the models saw tells more
             return None
         if is_modelled:  # such as a test side that is refitted, and then never scored
             fitted = of_kind(use.features.shared.marks, Kind.TRANSFORMER)
@@ -102,7 +102,7 @@ class Uses:
 
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""
-        is_left = isinstance(use, HandedOn) and use.how is Handing.LEFT
+        is_left = isinstance(use, Escaped) and use.how is Escape.LEFT
         return is_left and fact in self._trace.shown and fact.kind is Kind.TRANSFORMER
 
     def labels_of(self, use: Use) -> Data | None:
@@ -114,7 +114,7 @@ class Uses:
 
     def targets_of(self, use: Use) -> Targets:
         labels = self.labels_of(use)
-        if labels is None or isinstance(use, Scored | HandedOn):
+        if labels is None or isinstance(use, Scored | Escaped):
             return self.targets
         if labels not in self._targets_in:
             self._targets_in[labels] = target_of(labels) | self._declared

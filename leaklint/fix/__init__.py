@@ -9,10 +9,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from leaklint.diagnostic import Fix
+from leaklint.core.diagnostic import Fix
 
 if TYPE_CHECKING:
-    from leaklint.config import Config
+    from leaklint.config.lookup import Config
 
 __all__ = ["verify"]
 

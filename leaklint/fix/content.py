@@ -10,9 +10,9 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TypeVar
 
-from leaklint.diagnostic import Edit, Position
-from leaklint.lines import LINE_END
-from leaklint.source.layout import CellLayout, cell_layouts
+from leaklint.core.diagnostic import Edit, Position
+from leaklint.core.lines import LINE_END
+from leaklint.syntax.layout import CellLayout, cell_layouts
 
 Content = TypeVar("Content", bytes, str)
 

@@ -3,8 +3,9 @@
 import ast
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from leaklint.diagnostic import Diagnostic, Span
+from leaklint.core.diagnostic import Diagnostic, Span
 from leaklint.domain.conditions import Interval, OnPosition
 from leaklint.domain.facts import Fact
 from leaklint.domain.site import Site
@@ -13,10 +14,9 @@ from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.crossings import Crossing, most_specific
 from leaklint.fix.reading.program import Program
-from leaklint.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Leak:
     """One finding. A call that is not in this file is None."""
 

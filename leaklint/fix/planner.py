@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Mapping, Sequence
 
-from leaklint.diagnostic import Diagnostic, Fix
+from leaklint.core.diagnostic import Diagnostic, Fix
 from leaklint.evidence import Evidence
 from leaklint.fix.leaks import Leak, leaks
 from leaklint.fix.reading.program import Program
@@ -14,7 +14,7 @@ from leaklint.fix.repairs.held_out import reuse_fit, skip_sampler
 from leaklint.fix.repairs.in_place import move_overwrites
 from leaklint.fix.repairs.moving import move
 from leaklint.fix.repairs.narrowing import fit_on_head, fit_on_named_side
-from leaklint.source import Document
+from leaklint.syntax import Document
 
 _MOST_ATTEMPTS = 25  # for one file, since each may have to read all of it
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from leaklint.analysis import Analysis
-from leaklint.diagnostic import Diagnostic, Fix
+from leaklint.core.diagnostic import Diagnostic, Fix
 from leaklint.domain.facts import Kind
-from leaklint.source import Document
-from leaklint.suppression import suppressions
+from leaklint.engine.analysis import Analysis
+from leaklint.engine.suppression import suppressions
+from leaklint.syntax import Document
 
 REPAIRABLE = frozenset({"LK101", "LK102", "LK103", "LK104", "LK108"})
 _STEPS = (Kind.TRANSFORMER, Kind.SELECTION, Kind.SAMPLER)

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from leaklint.analysis import Analysis, analyse
-from leaklint.config import Config
-from leaklint.diagnostic import Diagnostic, Fix, Span
+from leaklint.config.lookup import Config
+from leaklint.core.diagnostic import Diagnostic, Fix, Span
+from leaklint.core.lines import split_lines
+from leaklint.engine.analysis import Analysis, analyse
+from leaklint.engine.suppression import suppressions
 from leaklint.fix.content import edited
 from leaklint.fix.proposal import repairs
-from leaklint.lines import split_lines
-from leaklint.project import Project
+from leaklint.project.modules import Project
 from leaklint.rules import RULES
-from leaklint.source import Document, read_document
-from leaklint.suppression import suppressions
+from leaklint.syntax import Document, read_document
 
 Load = Callable[[Path], bytes | str]
 

@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from leaklint.contract import Declarations
+from leaklint.config.contract import Declarations
 from leaklint.domain.facts import Kind
-from leaklint.flow import calls, convert, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.values import NONE, Const, Deferred, Entries, Items, Table, Value
+from leaklint.interp import calls, convert, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Table, Value
 from leaklint.libraries.effects import passing, splitting, transformers
 from leaklint.libraries.effects.containers import on_each_entry
-from leaklint.libraries.table import LibraryTable
-from leaklint.libraries.tables import TABLES
+from leaklint.libraries.stub import Stub
+from leaklint.libraries.stubs import STUBS
 
-_BY_PACKAGE = {package: table for table in TABLES for package in table.packages}
-_ALIASES = {alias: name for table in TABLES for alias, name in table.aliases.items()}
-_METHODS = {name: effect for table in reversed(TABLES) for name, effect in table.methods.items()}
-_ATTRIBUTES = {name: e for table in reversed(TABLES) for name, e in table.attributes.items()}
+_BY_PACKAGE = {package: table for table in STUBS for package in table.packages}
+_ALIASES = {alias: name for table in STUBS for alias, name in table.aliases.items()}
+_METHODS = {name: effect for table in reversed(STUBS) for name, effect in table.methods.items()}
+_ATTRIBUTES = {name: e for table in reversed(STUBS) for name, e in table.attributes.items()}
 _PREFIXES: dict[type[Value], str] = {Items: "list", Entries: "dict", Const: "str", Deferred: "expr"}
 
 
@@ -67,7 +67,7 @@ class Libraries:
             return f"builtins.{name}"
         if name in self._declared:
             return name
-        packages = [*stars, *(table.packages[0] for table in TABLES if table.well_known)]
+        packages = [*stars, *(table.packages[0] for table in STUBS if table.well_known)]
         for package in packages:
             table = _BY_PACKAGE.get(package.partition(".")[0])
             # A plain word such as `scale` is more likely a variable that is bound out of sight.
@@ -90,7 +90,7 @@ class Libraries:
 @cache
 def _function(name: str) -> Effect | None:
     package, *path = name.split(".")
-    table: LibraryTable | None = _BY_PACKAGE.get(package)
+    table: Stub | None = _BY_PACKAGE.get(package)
     found = (table.functions.get(key) for key in _keys([package, *path])) if table else ()
     return next(filter(None, found), None)
 

@@ -1,17 +1,17 @@
 """Output formats. Each is a function from a Report to text, and none of them prints."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 
-from leaklint.frozen import frozen
+from leaklint.engine.result import Report
 from leaklint.report import json_format, text
 from leaklint.report.text import summary
-from leaklint.result import Report
 
 __all__ = ["FORMATS", "summary"]
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Format:
     findings: Callable[[Report], str]
     statistics: Callable[[Report], str]

@@ -1,11 +1,11 @@
 """The lines of one cell with marks on them. A mark over several lines runs down the margin."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
-from leaklint.diagnostic import Span
-from leaklint.frozen import frozen
-from leaklint.lines import split_lines
+from leaklint.core.diagnostic import Span
+from leaklint.core.lines import split_lines
 from leaklint.report.terminal import paint, printable
 
 _CODE_WIDTH = 160
@@ -17,7 +17,7 @@ _CUT = "..."
 _lines_of = lru_cache(maxsize=4)(split_lines)  # One file's findings follow each other.
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Mark:
     span: Span
     caption: str

@@ -3,10 +3,10 @@
 import textwrap
 from pathlib import Path
 
-from leaklint.diagnostic import Diagnostic
+from leaklint.core.diagnostic import Diagnostic
+from leaklint.engine.result import Sources
 from leaklint.report.excerpt import Mark, excerpt, gutter
 from leaklint.report.terminal import LEVEL_COLOURS, location, paint, printable
-from leaklint.result import Sources
 
 _TEXT_WIDTH = 100
 

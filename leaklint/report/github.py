@@ -1,9 +1,9 @@
 """Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request."""
 
-from leaklint.diagnostic import Diagnostic
+from leaklint.core.diagnostic import Diagnostic
+from leaklint.engine.result import Report
 from leaklint.report.repository import Places
 from leaklint.report.terminal import location, printable
-from leaklint.result import Report
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}

@@ -3,9 +3,9 @@
 import json
 from dataclasses import asdict
 
-from leaklint.diagnostic import Fix, Span
+from leaklint.core.diagnostic import Fix, Span
+from leaklint.engine.result import Report
 from leaklint.report.terminal import filename
-from leaklint.result import Report
 
 
 def findings(report: Report) -> str:

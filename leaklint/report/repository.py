@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from leaklint.diagnostic import Position, Span
-from leaklint.files import is_repository, read_bytes
-from leaklint.result import Sources
-from leaklint.source.layout import CellLayout, cell_layouts, position_at
+from leaklint.core.diagnostic import Position, Span
+from leaklint.core.files import is_repository, read_bytes
+from leaklint.engine.result import Sources
+from leaklint.syntax.layout import CellLayout, cell_layouts, position_at
 
 _START = Position(1, 1)
 

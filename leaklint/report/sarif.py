@@ -6,11 +6,11 @@ import re
 from urllib.parse import quote
 
 from leaklint import __version__
-from leaklint.diagnostic import Diagnostic, Related, Span
-from leaklint.fingerprint import VERSION, numbered_fingerprints
+from leaklint.core.diagnostic import Diagnostic, Related, Span
+from leaklint.engine.fingerprint import VERSION, numbered_fingerprints
+from leaklint.engine.result import Report
 from leaklint.report.repository import Places
 from leaklint.report.terminal import printable
-from leaklint.result import Report
 from leaklint.rules import RULES
 from leaklint.rules.rule import Rule
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from leaklint.diagnostic import Level, Span
+from leaklint.core.diagnostic import Level, Span
 
 LEVEL_COLOURS: dict[Level, str] = {"error": "red", "warning": "yellow"}
 

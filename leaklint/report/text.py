@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from leaklint.engine.result import Report
 from leaklint.report.frame import frame
 from leaklint.report.terminal import LEVEL_COLOURS, location, paint, printable
-from leaklint.result import Report
 
 
 def full(report: Report) -> str:

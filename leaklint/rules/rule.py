@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from leaklint.diagnostic import Level
-from leaklint.frozen import frozen
+from leaklint.core.diagnostic import Level
 
 if TYPE_CHECKING:
     from leaklint.domain.site import Site
     from leaklint.evidence import Evidence
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Finding:
     """`label` captions the site, and `steps` are the other places that tell the story.
 
@@ -28,7 +28,7 @@ class Finding:
     key: Hashable = None
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Rule:
     """`summary` is one sentence, `why` is Markdown, and the two examples are Python."""
 

@@ -13,7 +13,7 @@ _gaps = np.arange(ROWS) % 3 == 1
 _labels, SECOND_LABELS = np.divmod(_rng.permutation(CLASSES**2)[:ROWS], CLASSES)
 ROW_OF_LABELS = {pair: row for row, pair in enumerate(zip(_labels, SECOND_LABELS, strict=True))}
 
-TABLE = pd.DataFrame(
+STUB = pd.DataFrame(
     {
         "age": np.where(_gaps, np.nan, _rng.uniform(10, 20, ROWS)),
         "income": _rng.uniform(10, 20, ROWS),
@@ -43,10 +43,10 @@ def changed(rows, *, raised, city, port):
 
     The `raised` columns come to predict the label. Gaps stay, or `dropna` would move the boundary.
     """
-    table, rng = TABLE.copy(), np.random.default_rng(0)
+    table, rng = STUB.copy(), np.random.default_rng(0)
     for column in ("age", "income", "debt", "height"):
         values = rng.uniform(*((200, 260) if column in raised else (2, 8)), len(rows))
         values[0] = 0.5
         table.loc[rows, column] = values
     table.loc[rows, ["city", "port", "label"]] = city, port, CLASSES - 1
-    return table.mask(TABLE.isna())
+    return table.mask(STUB.isna())

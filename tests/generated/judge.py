@@ -22,8 +22,8 @@ class Reaction(Enum):
 
 def judge(script):
     code = compile(script, "<program>", "exec")
-    trials = run(code, data.TABLE)
-    relabelled = run(code, data.TABLE.assign(label=data.SECOND_LABELS))
+    trials = run(code, data.STUB)
+    relabelled = run(code, data.STUB.assign(label=data.SECOND_LABELS))
     tests = [i for i, trial in enumerate(trials) if not _same(trial.shown, trial.training)]
     if not tests:
         raise ValueError("No model is shown held-out rows.")

@@ -15,9 +15,9 @@ from imblearn.under_sampling import RandomUnderSampler
 from sklearn import decomposition, feature_selection, impute, preprocessing
 
 from leaklint import lint_source
-from leaklint.config import Config
-from leaklint.fix.command import repaired
-from leaklint.source import read_document
+from leaklint.config.lookup import Config
+from leaklint.frontends.repairing import repaired
+from leaklint.syntax import read_document
 
 from . import data
 from .agreement import compare
@@ -79,7 +79,7 @@ def computes_the_same(old, new):
 
 
 def _shown_to_models(script):
-    trials = run(compile(script, "<program>", "exec"), data.TABLE)
+    trials = run(compile(script, "<program>", "exec"), data.STUB)
     tables = (table for trial in trials for table in vars(trial).values())
     return [table.astype(float) for table in tables if table is not None]
 

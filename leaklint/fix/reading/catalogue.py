@@ -4,10 +4,10 @@ Not here are those with no `transform` (TSNE), those that refuse a value which t
 (LabelEncoder), and the user's own classes.
 """
 
+from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from leaklint.frozen import frozen_value
-from leaklint.libraries.table import each
+from leaklint.libraries.stub import each
 
 
 class Columns(IntEnum):
@@ -16,7 +16,7 @@ class Columns(IntEnum):
     LEARNED = auto()
 
 
-@frozen_value
+@dataclass(frozen=True)
 class Traits:
     noun: str  # what a variable for it would be called
     columns: Columns = Columns.SAME

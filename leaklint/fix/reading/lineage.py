@@ -6,17 +6,17 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 from leaklint.fix.reading.catalogue import Columns
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.steps import Step, rows_of, step_at
 from leaklint.fix.reading.syntax import Unsafe, argument, method, reads_in, receiver, require
-from leaklint.frozen import frozen
 
 _FLOAT = re.compile(r"""(\w+\.|['"])?float\d*['"]?""")
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Link:
     """`node` is computed from `input`, by a step or by a change of container alone."""
 
@@ -25,7 +25,7 @@ class Link:
     step: Step | None = None
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Lineage:
     """`links` lead from `root` to `result`, the first link first."""
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 
 from leaklint.fix.reading.order import COMPREHENSIONS, Order
 from leaklint.fix.reading.syntax import WORD, Unsafe, method, reads_in, require
-from leaklint.source import Document
+from leaklint.syntax import Document
 
 Binding = ast.AST
 

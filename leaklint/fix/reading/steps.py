@@ -1,7 +1,7 @@
 """Estimator objects: where each is made, every mention of it, and the fit behind a `transform`."""
 
 import ast
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from leaklint.fix.reading.catalogue import (
     COMPOSITE,
@@ -22,7 +22,6 @@ from leaklint.fix.reading.syntax import (
 )
 from leaklint.fix.reading.tables import is_array
 from leaklint.fix.reading.uses import is_shown
-from leaklint.frozen import frozen_value
 
 RESAMPLES = frozenset({"fit_resample", "fit_sample"})
 FITS = RESAMPLES | {"fit", "fit_transform"}
@@ -30,7 +29,7 @@ APPLIES = RESAMPLES | {"transform", "fit_transform"}
 _GIVE_THEMSELVES = ("fit", "set_output")
 
 
-@frozen_value
+@dataclass(frozen=True)
 class Step:
     """One application of a transformer or sampler. `fit` is `call` itself in `fit_transform`."""
 

@@ -10,9 +10,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
 
-from leaklint.diagnostic import Position, Span
-from leaklint.lines import split_lines
-from leaklint.source import Document
+from leaklint.core.diagnostic import Position, Span
+from leaklint.core.lines import split_lines
+from leaklint.syntax import Document
 
 N = TypeVar("N", bound=ast.AST)
 T = TypeVar("T")

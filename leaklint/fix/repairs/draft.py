@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from typing import NamedTuple
 
-from leaklint.diagnostic import Edit
+from leaklint.core.diagnostic import Edit
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.syntax import method, receiver, require
-from leaklint.source.logical import logical_lines
+from leaklint.syntax.logical import logical_lines
 
 _CELL_MARKER = re.compile(r"#\s*(?:%%|In\s*\[|COMMAND -|<\w+cell>|[+-]$)|#!|#.*coding[:=]")
 

@@ -5,10 +5,10 @@ import ast
 from leaklint.fix.leaks import Leak
 from leaklint.fix.reading.catalogue import TEXT, Columns
 from leaklint.fix.reading.lineage import Lineage, Link, outputs
+from leaklint.fix.reading.same_columns import are_twins, is_as_loaded
 from leaklint.fix.reading.steps import last_fit, maker_of, mentions, rows_of, step_at, traits_of
 from leaklint.fix.reading.syntax import method, receiver, require
 from leaklint.fix.reading.tables import is_array
-from leaklint.fix.reading.twins import are_twins, is_as_loaded
 from leaklint.fix.repairs.draft import Draft
 from leaklint.fix.repairs.replay import Replay
 

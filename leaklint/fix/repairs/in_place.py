@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from leaklint.fix.leaks import Leak
 from leaklint.fix.reading.catalogue import Columns
@@ -14,13 +15,12 @@ from leaklint.fix.reading.uses import is_about_columns, is_glance, is_measure
 from leaklint.fix.repairs.draft import Draft
 from leaklint.fix.repairs.replay import Replay
 from leaklint.fix.repairs.sides import sides_of, splits_held_out
-from leaklint.frozen import frozen
 
 # As an attribute, only such a name is surely a column and no part of pandas.
 _LABELS = ("y", "target", "label", "labels", "class", "outcome")
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Overwrite:
     """`names` are those of the columns, if they are written out."""
 

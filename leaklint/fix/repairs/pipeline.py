@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from leaklint.fix.reading.catalogue import COMPOSITE, TEXT
 from leaklint.fix.reading.lineage import Lineage, Link, is_frame, lineage, raw_labels
 from leaklint.fix.reading.order import COMPREHENSIONS
+from leaklint.fix.reading.same_columns import are_twins
 from leaklint.fix.reading.steps import Step, mentions, rows_of
 from leaklint.fix.reading.syntax import method, require
 from leaklint.fix.reading.tables import can_be_split
-from leaklint.fix.reading.twins import are_twins
 from leaklint.fix.repairs import search
 from leaklint.fix.repairs.columns import check_takes_arrays, check_width
 from leaklint.fix.repairs.draft import Draft, Splice

@@ -2,15 +2,15 @@
 
 import ast
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.syntax import Unsafe, is_spelled_out, require
 from leaklint.fix.reading.tables import is_split
 from leaklint.fix.reading.uses import is_measure
-from leaklint.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Sides:
     """Where the training side is split again, `last` is the statement that does so."""
 

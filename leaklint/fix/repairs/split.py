@@ -13,7 +13,7 @@ from leaklint.fix.reading.tables import can_be_split
 from leaklint.fix.repairs.columns import Index, check_columns, index_for
 from leaklint.fix.repairs.draft import Draft, Splice
 from leaklint.fix.repairs.lifting import check_passage, needed
-from leaklint.fix.repairs.onlookers import Onlookers
+from leaklint.fix.repairs.other_readers import Onlookers
 from leaklint.fix.repairs.raw import raw
 from leaklint.fix.repairs.replay import Replay, Side
 from leaklint.fix.repairs.sides import sides_of

@@ -1,6 +1,7 @@
 """The calls that cross-validate, and what each is given."""
 
 import ast
+from dataclasses import dataclass
 
 from leaklint.fix.reading.program import Program
 from leaklint.fix.reading.steps import maker_of, rows_of
@@ -14,7 +15,6 @@ from leaklint.fix.reading.syntax import (
     words,
 )
 from leaklint.fix.reading.uses import is_shown
-from leaklint.frozen import frozen
 
 _FUNCTIONS = words(
     "cross_validate cross_val_score cross_val_predict learning_curve permutation_test_score"
@@ -23,7 +23,7 @@ _FUNCTIONS = words(
 _ENTANGLING = ("params", "fit_params", "return_estimator", "exploit_incremental_learning")
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Validation:
     """`call` is given the rows. `settings` has `cv=`: it is the search's constructor, or the CV
     call, which may stand in a function that `call` calls."""

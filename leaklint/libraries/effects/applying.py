@@ -3,18 +3,18 @@
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.flow import convert, tables
-from leaklint.flow.library import Call
-from leaklint.flow.values import (
+from leaklint.interp import convert, tables
+from leaklint.interp.library import Call
+from leaklint.interp.values import (
     Bound,
     Class,
     Const,
     Entries,
     External,
-    Foreign,
     Function,
     Instance,
     Items,
+    LibraryObject,
     Partial,
     Table,
     Value,
@@ -22,7 +22,7 @@ from leaklint.flow.values import (
 )
 from leaklint.libraries.effects import categories, models, passing, reductions
 
-_CALLABLE = Function | Bound | Partial | External | Class | Instance | Foreign
+_CALLABLE = Function | Bound | Partial | External | Class | Instance | LibraryObject
 
 
 def is_callable(value: Value | None) -> bool:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from leaklint.domain.columns import Column, Dtype, Family
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, Role, in_role, of_kind
-from leaklint.flow import convert, tables
-from leaklint.flow.library import Call
-from leaklint.flow.values import Const, Items, Table, Value
+from leaklint.interp import convert, tables
+from leaklint.interp.library import Call
+from leaklint.interp.values import Const, Items, Table, Value
 from leaklint.libraries.effects import passing, reductions
 
 _WRITTEN_OUT = "<categories>"

@@ -6,16 +6,16 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_choice
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act
-from leaklint.flow import convert, indexing, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.memory import new_serial
-from leaklint.flow.values import (
+from leaklint.interp import convert, indexing, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.memory import new_serial
+from leaklint.interp.values import (
     NONE,
     Const,
     Entries,
-    Foreign,
     Indexer,
     Items,
+    LibraryObject,
     Table,
     Value,
 )
@@ -277,7 +277,7 @@ def reshapes(call: Call) -> Value:
     return Table(data.holding(data.flat.vague(), data.shape))
 
 
-class Accessor(Foreign):
+class Accessor(LibraryObject):
     """A namespace of methods on a column, such as `.str`. They work within each row."""
 
     def __init__(self, table: Value, name: str, dtype: Dtype) -> None:

@@ -6,10 +6,10 @@ from math import prod
 
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_guard
-from leaklint.flow import containers, convert, loops, operators, tables
-from leaklint.flow.library import Call
-from leaklint.flow.limits import MAX_CONSTANTS, MAX_TEXT
-from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
+from leaklint.interp import containers, convert, loops, operators, tables
+from leaklint.interp.library import Call
+from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
+from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.effects import applying, categories, passing, reductions, rows
 from leaklint.libraries.effects.estimators import Estimator
 
@@ -226,7 +226,7 @@ def extreme(call: Call) -> Value:
 
 
 def takes_next(call: Call) -> Value:
-    if isinstance(call.first, Foreign):
+    if isinstance(call.first, LibraryObject):
         return call.invoke_method(call.first, "__next__")
     found = loops.elements(call.flow, call.first or NONE)
     return found.items[0] if found.items else _any_of(found)

@@ -9,10 +9,10 @@ from typing import Any, Self
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
 from leaklint.domain.trace import Act, Configured
-from leaklint.flow import convert
-from leaklint.flow.library import UNKNOWN, Call
-from leaklint.flow.memory import Mutable, new_serial
-from leaklint.flow.values import Bound, Foreign, Table, Value, options
+from leaklint.interp import convert
+from leaklint.interp.library import UNKNOWN, Call
+from leaklint.interp.memory import Mutable, new_serial
+from leaklint.interp.values import Bound, LibraryObject, Table, Value, options
 from leaklint.libraries.effects import files
 
 FITS = frozenset({"fit", "partial_fit", "fit_on_texts", "adapt", "fit_generator", "train_on_batch"})
@@ -29,7 +29,7 @@ def labels_of(call: Call, position: int = 2) -> Value | None:
     return call.get(position, *_LABELS)
 
 
-class Estimator(Mutable, Foreign):
+class Estimator(Mutable, LibraryObject):
     """`state["marks"]` is what it has learned, and `state["tuned"]` the scores that chose it."""
 
     def __init__(self, call: Call) -> None:

@@ -2,10 +2,10 @@
 
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Shape
-from leaklint.flow import calls, convert, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.memory import new_serial
-from leaklint.flow.values import Const, Deferred, Items, Table, Value
+from leaklint.interp import calls, convert, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.memory import new_serial
+from leaklint.interp.values import Const, Deferred, Items, Table, Value
 from leaklint.libraries.effects import applying, reductions
 
 

@@ -1,25 +1,25 @@
 """Loading and saving. Two calls meet in a file only if its path is provably the same."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from pathlib import Path
 
 from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, of_kind
 from leaklint.domain.rows import Certainty, Source
-from leaklint.domain.trace import HandedOn, Handing, Saved
-from leaklint.flow import convert, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.memory import new_serial
-from leaklint.flow.values import NONE, Entries, Foreign, Items, Table, Value
-from leaklint.frozen import frozen, frozen_value
+from leaklint.domain.trace import Escape, Escaped, Saved
+from leaklint.interp import convert, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.memory import new_serial
+from leaklint.interp.values import NONE, Entries, Items, LibraryObject, Table, Value
 from leaklint.libraries.effects import paths
 
 # Arguments that make one file give different rows.
 _SELECTORS = ("sheet_name", "sheetname", "key", "nrows", "skiprows", "split", "subset", "train")
 
 
-@frozen_value
-class OpenFile(Foreign):
+@dataclass(frozen=True)
+class OpenFile(LibraryObject):
     path: Value
 
     def method(self, call: Call) -> Value:
@@ -111,7 +111,7 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
         elif "model" in part.state:
             state |= convert.marks_of(part.state["model"], part)
         elif part.data.is_table:
-            record.event(HandedOn, call.site, features=part.data, how=Handing.WRITTEN)
+            record.event(Escaped, call.site, features=part.data, how=Escape.WRITTEN)
         elif not of_kind(part.data.marks, Kind.MODEL):  # what a model gave is only a result
             state |= part.data.marks
     if state:
@@ -122,8 +122,8 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
     return NONE
 
 
-@frozen
-class Bunch(Foreign):
+@dataclass(frozen=True, eq=False)
+class Bunch(LibraryObject):
     """A dataset with its features and its target as attributes."""
 
     data: Data

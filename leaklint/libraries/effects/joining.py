@@ -8,9 +8,9 @@ from leaklint.domain.conditions import OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Mark, row_draws
 from leaklint.domain.rows import Certainty
-from leaklint.flow import convert, indexing
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.values import Const, Entries, Foreign, Items, Table, Value, options
+from leaklint.interp import convert, indexing
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.values import Const, Entries, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.effects import columns, reductions, rows, time
 
 
@@ -133,7 +133,7 @@ def _suffixed(call: Call, left: Data, right: Data) -> Data:
     return columns.renamed(right, {key: f"{key}{suffix}" for key in clashes if left.find(key)})
 
 
-class Stacker(Foreign):
+class Stacker(LibraryObject):
     """An object that joins what it is subscripted with, as `numpy.c_` does."""
 
     def __init__(self, effect: Effect) -> None:

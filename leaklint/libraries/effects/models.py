@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
@@ -11,21 +11,20 @@ from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act, Predicted, Scheme, Scoring, Split, Trained
-from leaklint.flow import convert, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.memory import new_serial
-from leaklint.flow.values import (
+from leaklint.interp import convert, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.memory import new_serial
+from leaklint.interp.values import (
     NONE,
     Const,
     Entries,
-    Foreign,
     Function,
     Items,
+    LibraryObject,
     Table,
     Value,
     options,
 )
-from leaklint.frozen import frozen, frozen_value
 from leaklint.libraries.effects import scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 
@@ -40,7 +39,7 @@ _STOPPING = ("early_stopping_rounds", "early_stopping_round", "use_best_model", 
 _WATCHED = ("eval_set", "validation_data", "evals", "valid_sets")
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Predicts:
     """The table's entry for a model class."""
 
@@ -51,12 +50,12 @@ class Predicts:
         return Model(call, self)
 
 
-class EarlyStopping(Foreign):
+class EarlyStopping(LibraryObject):
     """A callback that ends training by the score on the validation rows."""
 
 
-@frozen_value
-class Layer(Foreign):
+@dataclass(frozen=True)
+class Layer(LibraryObject):
     """A part of a network that changes its input by statistics which it was given."""
 
     given: Marks

@@ -7,9 +7,9 @@ from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Predicted, Scored, Scoring
-from leaklint.flow import branches, convert, operators, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.values import NONE, Const, Foreign, Instance, Table, Value
+from leaklint.interp import branches, convert, operators, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.values import NONE, Const, Instance, LibraryObject, Table, Value
 
 
 def operands(call: Call) -> list[Data]:
@@ -55,7 +55,7 @@ def _may_evaluate(call: Call, given: list[Data]) -> None:
     rows = [data for data in given if data.grain is Grain.ROWS and not data.is_opaque]
     for data in rows[1:2]:
         operators.compared(call.flow, call.site, rows[0], data)
-    holders = [value for value in call.values if isinstance(value, Foreign | Instance)]
+    holders = [value for value in call.values if isinstance(value, LibraryObject | Instance)]
     if rows and (models := of_kind(convert.marks_of(*holders), Kind.MODEL)):
         facts = frozenset(mark.fact for mark in models)
         call.flow.record.event(Predicted, call.site, features=rows[0], models=facts)

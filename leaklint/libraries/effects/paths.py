@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from leaklint.flow import convert, operators
-from leaklint.flow.library import Call
-from leaklint.flow.values import NONE, Const, Items, Value
+from leaklint.interp import convert, operators
+from leaklint.interp.library import Call
+from leaklint.interp.values import NONE, Const, Items, Value
 
 
 def resolve(call: Call, value: Value | None, suffix: str = "") -> Path | None:

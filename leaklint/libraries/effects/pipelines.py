@@ -9,9 +9,19 @@ from leaklint.domain import algebra
 from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import Marks
 from leaklint.domain.trace import Act
-from leaklint.flow import classes, containers, convert, indexing, tables
-from leaklint.flow.library import Call
-from leaklint.flow.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value, options
+from leaklint.interp import classes, containers, convert, indexing, tables
+from leaklint.interp.library import Call
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Entries,
+    Instance,
+    Items,
+    Slice,
+    Table,
+    Value,
+    options,
+)
 from leaklint.libraries.effects.estimators import FITS, Estimator, cloned, features_of, labels_of
 from leaklint.libraries.effects.models import PREDICTS, SCORES, Model
 from leaklint.libraries.effects.transformers import Transformer

@@ -1,16 +1,16 @@
 """Statistics: calls that read many rows to give one value, for all of them or for each group."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, Mark, Role, in_role, of_kind, row_draws
 from leaklint.domain.trace import Act
-from leaklint.flow import convert, operators, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.values import Const, Entries, Items, Table, Value
-from leaklint.frozen import frozen
+from leaklint.interp import convert, operators, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.values import Const, Entries, Items, Table, Value
 from leaklint.libraries.effects import passing
 
 
@@ -40,7 +40,7 @@ def runs_down_rows(call: Call, position: int | None, default: object = None) -> 
     return axis in (None, 0, "index", "rows") or (isinstance(axis, tuple) and 0 in axis)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Reduces:
     """`counts` is for results that do not depend on the values; `sizes` for those that, over a
     whole table, are no more than its length."""

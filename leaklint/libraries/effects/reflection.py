@@ -5,10 +5,20 @@ import shlex
 from pathlib import Path
 
 from leaklint.domain.data import Content, Data
-from leaklint.flow import assignment, calls, classes, convert
-from leaklint.flow.library import Call
-from leaklint.flow.values import NONE, Class, Foreign, Instance, Partial, Scope, Super, Table, Value
-from leaklint.source.parse import parse_cell
+from leaklint.interp import assignment, calls, classes, convert
+from leaklint.interp.library import Call
+from leaklint.interp.values import (
+    NONE,
+    Class,
+    Instance,
+    LibraryObject,
+    Partial,
+    Scope,
+    Super,
+    Table,
+    Value,
+)
+from leaklint.syntax.parse import parse_cell
 
 _TRANSPARENT = ("time", "capture", "timeit", "prun")
 
@@ -43,14 +53,14 @@ def binds_arguments(call: Call) -> Value:
     return Partial(call.args[0], call.args[1:], call.kwargs) if call.args else convert.unknown()
 
 
-class Caller(Foreign):
+class Caller(LibraryObject):
     """An object that gives back what it is called with, as `joblib.Parallel` does."""
 
     def method(self, call: Call) -> Value:
         return call.get(1) or self
 
 
-class Shell(Foreign):
+class Shell(LibraryObject):
     def method(self, call: Call) -> Value:
         magic, line, cell = (call.literal(index) for index in (1, 2, 3))
         if call.name == "magic" and isinstance(magic, str):

@@ -11,12 +11,12 @@ from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
-from leaklint.flow import convert, indexing, loops, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.limits import MAX_UNROLLED_RANGE
-from leaklint.flow.values import NONE, Const, Entries, Items, Scope, Table, Value
+from leaklint.interp import convert, indexing, loops, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.limits import MAX_UNROLLED_RANGE
+from leaklint.interp.values import NONE, Const, Entries, Items, Scope, Table, Value
 from leaklint.libraries.effects import applying, columns, passing, reductions
-from leaklint.source.parse import parse_cell
+from leaklint.syntax.parse import parse_cell
 
 
 def length(call: Call) -> Value:

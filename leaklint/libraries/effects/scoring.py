@@ -4,9 +4,9 @@ from leaklint.domain.columns import Column
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, Mark, Marks, of_kind
 from leaklint.domain.trace import Scored, Scoring
-from leaklint.flow import convert
-from leaklint.flow.library import Call
-from leaklint.flow.values import Foreign, Table, Value
+from leaklint.interp import convert
+from leaklint.interp.library import Call
+from leaklint.interp.values import LibraryObject, Table, Value
 
 _TRUTH = ("y_true", "y", "labels_true", "y1")
 _PREDICTIONS = ("y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "y2")
@@ -50,7 +50,7 @@ def out_of_bag(call: Call, model: Marks) -> None:
     )
 
 
-class Evaluator(Foreign):
+class Evaluator(LibraryObject):
     """Scores a table that has a column of predictions."""
 
     def method(self, call: Call) -> Value:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column
@@ -12,11 +12,10 @@ from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Seeded, Split, Validated
-from leaklint.flow import convert, tables
-from leaklint.flow.library import UNKNOWN, Call, Effect
-from leaklint.flow.site import NodeSite
-from leaklint.flow.values import NONE, Const, Entries, Foreign, Items, Table, Value, options
-from leaklint.frozen import frozen
+from leaklint.interp import convert, tables
+from leaklint.interp.library import UNKNOWN, Call, Effect
+from leaklint.interp.site import NodeSite
+from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.effects import pipelines, scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, cloned, features_of, labels_of
 from leaklint.libraries.effects.models import Model, Predicts
@@ -94,8 +93,8 @@ def splitter(shuffles: bool = False, in_time: bool = False, by_group: bool = Fal
     return lambda call: Splitter(_shuffling(call, scheme), call.site)
 
 
-@frozen
-class Splitter(Foreign):
+@dataclass(frozen=True, eq=False)
+class Splitter(LibraryObject):
     scheme: Scheme
     site: NodeSite
 
@@ -107,8 +106,8 @@ class Splitter(Foreign):
         return Table(Data.scalar())
 
 
-@frozen
-class Folds(Foreign):
+@dataclass(frozen=True, eq=False)
+class Folds(LibraryObject):
     """The positions of each fold's sides. Taking only the first makes a single split."""
 
     splitter: Splitter

@@ -5,9 +5,9 @@ import libcst as cst
 from leaklint.domain.columns import Column, Dtype, Period
 from leaklint.domain.data import Data, Window
 from leaklint.domain.facts import Kind, Mark
-from leaklint.flow import convert
-from leaklint.flow.library import Call
-from leaklint.flow.values import Table, Value
+from leaklint.interp import convert
+from leaklint.interp.library import Call
+from leaklint.interp.values import Table, Value
 from leaklint.libraries.effects import passing, reductions
 
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, as_choice
 from leaklint.domain.trace import Act
-from leaklint.flow import convert, tables
-from leaklint.flow.library import Call, Effect
-from leaklint.flow.values import NONE, Items, Table, Value
-from leaklint.frozen import frozen
+from leaklint.interp import convert, tables
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.values import NONE, Items, Table, Value
 from leaklint.libraries.effects import categories, files, reductions
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 
@@ -24,7 +24,7 @@ _APPLIES = frozenset(
 _OF_FITTED_ROWS = frozenset({"labels_", "embedding_", "negative_outlier_factor_"})
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Learns:
     """The table's entry for a transformer class. With no `kind`, it has no state."""
 

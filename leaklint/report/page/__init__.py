@@ -6,12 +6,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from leaklint import __version__
-from leaklint.audit.model import by_text
+from leaklint.engine.result import Report
+from leaklint.report.audit.model import by_text
 from leaklint.report.page.listing import Listing
 from leaklint.report.page.picture import draw
 from leaklint.report.page.sections import by_rule, sections
 from leaklint.report.terminal import filename, printable
-from leaklint.result import Report
 
 
 def findings(report: Report) -> str:

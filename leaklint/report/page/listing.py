@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from leaklint.audit.model import FileAudit
-from leaklint.diagnostic import Span
-from leaklint.lines import split_lines
+from leaklint.core.diagnostic import Span
+from leaklint.core.lines import split_lines
+from leaklint.report.audit.model import FileAudit
 from leaklint.report.terminal import filename
 
 _CONTEXT = 1

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from wcwidth import wcswidth
 
-from leaklint.audit.model import Experiment, Lane, Node, Stage, by_text
-from leaklint.diagnostic import Diagnostic, Span
+from leaklint.core.diagnostic import Diagnostic, Span
+from leaklint.report.audit.model import Experiment, Lane, Node, Stage, by_text
 from leaklint.report.terminal import printable
 
 WIDTH = 700

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from leaklint.audit.model import Check, FileAudit, Remark, State, reading_order
-from leaklint.diagnostic import Diagnostic, Span
-from leaklint.result import Report
+from leaklint.config.selection import UNREADABLE, UNUSED
+from leaklint.core.diagnostic import Diagnostic, Span
+from leaklint.engine.result import Report
+from leaklint.report.audit.model import Check, FileAudit, Remark, State, reading_order
 from leaklint.rules import RULES
 from leaklint.rules.rule import Rule
-from leaklint.selection import UNREADABLE, UNUSED
 
 _VERDICTS = ("error", "unread", "warning", "silenced", "clean", "empty")
 

@@ -1,0 +1,1 @@
+"""leaklint's own settings: where they are found, and what they mean."""

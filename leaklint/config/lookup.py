@@ -1,0 +1,79 @@
+"""Finds the settings that apply to a file, and lays the command line's options over them."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from leaklint.config.patterns import Patterns
+from leaklint.config.selection import Selection
+from leaklint.config.settings import Settings, parse_settings
+from leaklint.core.diagnostic import Level
+from leaklint.core.errors import ConfigError
+from leaklint.core.files import absolute, is_file
+
+
+@dataclass(frozen=True, eq=False)
+class Overrides:
+    """Choices for one run. None leaves the setting as it is."""
+
+    selection: Selection = field(default_factory=Selection)
+    exclude: tuple[Patterns, ...] = ()
+    force_exclude: bool | None = None
+    fail_on: Level | None = None
+    baseline: Path | None = None
+    no_baseline: bool = False
+
+    def apply(self, settings: Settings) -> Settings:
+        force_exclude = settings.force_exclude if self.force_exclude is None else self.force_exclude
+        return replace(
+            settings,
+            selections=(*settings.selections, self.selection),
+            exclude=settings.exclude + self.exclude,
+            force_exclude=force_exclude,
+            fail_on=self.fail_on or settings.fail_on,
+            baseline=None if self.no_baseline else self.baseline or settings.baseline,
+        )
+
+
+class Config:
+    """Reads each settings file once. Make a new Config to see edits."""
+
+    def __init__(self, overrides: Overrides | None = None, file: Path | None = None) -> None:
+        self._overrides = overrides or Overrides()
+        self._by_folder: dict[Path, Settings] = {}
+        self._by_file: dict[Path, Settings] = {}
+        self._fixed: Settings | None = None
+        if file is not None:
+            if (settings := _load(absolute(file))) is None:
+                raise ConfigError(f"{file}: There is no [tool.leaklint] table.")
+            self._fixed = self._overrides.apply(settings)
+
+    def settings_for(self, path: Path) -> Settings:
+        if (settings := self._fixed or self._by_file.get(path)) is None:
+            settings = self._by_file[path] = self._nearest(path.parent)
+        return settings
+
+    def _nearest(self, folder: Path) -> Settings:
+        if folder not in self._by_folder:
+            file = folder / "pyproject.toml"
+            own = _load(file) if is_file(file) else None
+            if own or folder == folder.parent:
+                self._by_folder[folder] = self._overrides.apply(own or Settings())
+            else:
+                self._by_folder[folder] = self._nearest(folder.parent)
+        return self._by_folder[folder]
+
+
+def _load(file: Path) -> Settings | None:
+    import tomllib  # Slow to import, and many runs have no settings.
+
+    try:
+        tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool")
+        if not isinstance(tools, dict) or "leaklint" not in tools:
+            return None
+        return parse_settings(tools["leaklint"], file.parent)
+    except OSError as error:
+        raise ConfigError(f"{file}: {error.strerror}.") from error
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ConfigError(f"{file}: Not valid TOML: {error}.") from error
+    except ConfigError as error:
+        raise ConfigError(f"{file}: {error}") from error

@@ -1,0 +1,70 @@
+"""Which rules run. A selector is a code, the start of a code, a rule's name, or `ALL`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from leaklint.core.errors import ConfigError, did_you_mean
+
+if TYPE_CHECKING:
+    from leaklint.rules.rule import Rule
+
+UNREADABLE = "LK001"
+UNUSED = "LK002"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """One layer of choices, from the settings or from the command line."""
+
+    select: tuple[str, ...] | None = None
+    extend_select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for selector in (*(self.select or ()), *self.extend_select, *self.ignore):
+            codes_of(selector)
+
+    def apply(self, codes: frozenset[str]) -> frozenset[str]:
+        """The more specific selector wins, and `ignore` wins a tie."""
+        if self.select is not None:
+            # Narrowing the rules must not let an unreadable file pass in silence.
+            codes &= {UNREADABLE}
+        wanted = (*(self.select or ()), *self.extend_select)
+        choices = [(s, True) for s in wanted] + [(s, False) for s in self.ignore]
+        for selector, on in sorted(choices, key=lambda choice: len(_prefix(choice[0]))):
+            codes = codes | codes_of(selector) if on else codes - codes_of(selector)
+        return codes
+
+
+def default_codes() -> frozenset[str]:
+    return frozenset(code for code, rule in _rules().items() if rule.default)
+
+
+def matching(selector: str) -> frozenset[str]:
+    prefix = _prefix(selector)
+    return frozenset(code for code in _rules() if prefix and code.startswith(prefix))
+
+
+def codes_of(selector: str) -> frozenset[str]:
+    """Like `matching`, but a selector that matches nothing is a mistake."""
+    if codes := matching(selector):
+        return codes
+    fallback = "`leaklint --list-rules` shows the rules."
+    if re.fullmatch(r"[A-Za-z]{0,3}\d+", selector):
+        hint = did_you_mean(selector.upper(), _rules(), fallback)
+    else:
+        hint = did_you_mean(selector.lower(), (rule.name for rule in _rules().values()), fallback)
+    raise ConfigError(f"Unknown rule `{selector}`. {hint}")
+
+
+def _prefix(selector: str) -> str:
+    names = {rule.name: code for code, rule in _rules().items()} | {"all": "LK"}
+    return names.get(selector.lower(), selector.upper())
+
+
+def _rules() -> Mapping[str, "Rule"]:
+    from leaklint.rules import RULES  # Slow to import, and a run from the cache needs no rule.
+
+    return RULES

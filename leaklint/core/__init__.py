@@ -1,0 +1,1 @@
+"""What every layer shares: diagnostics and their positions, errors, and access to the disk."""

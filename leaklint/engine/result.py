@@ -1,0 +1,52 @@
+"""What linting gives back: plain data, small enough to keep for every file or to send on."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from leaklint.core.diagnostic import Diagnostic, Span
+
+if TYPE_CHECKING:
+    from leaklint.report.audit import FileAudit
+
+INTERNAL_ERROR = "Internal error in leaklint"
+
+# The text of each cell that a diagnostic points into, by path and cell number.
+Sources = Mapping[tuple[Path, int | None], str]
+
+
+@dataclass(frozen=True)
+class FileResult:
+    """`reads` and `writes` are the program's data files; `consulted` is what leaklint looked at.
+
+    `idle_comments` are this file's suppressions that silenced nothing here. They are reported
+    unless they are among the `used_comments` of a file that imports this one.
+    """
+
+    diagnostics: tuple[Diagnostic, ...] = ()
+    sources: Sources = field(default_factory=dict)
+    reads: frozenset[Path] = frozenset()
+    writes: frozenset[Path] = frozenset()
+    consulted: frozenset[Path] = frozenset()
+    audit: "FileAudit | None" = None
+    used_comments: frozenset[Span] = frozenset()
+    idle_comments: tuple[Diagnostic, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    """A whole run: each finding once, in order of file, cell and position."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    sources: Sources
+    file_count: int
+    audits: "tuple[FileAudit, ...]" = ()
+    accepted: int = 0  # findings that are left out because a baseline holds them
+
+    def counts(self) -> list[tuple[Diagnostic, int]]:
+        """One finding of each rule with the rule's count, the commonest first."""
+        examples = {diagnostic.code: diagnostic for diagnostic in self.diagnostics}
+        counts = Counter(sorted(diagnostic.code for diagnostic in self.diagnostics))
+        return [(examples[code], count) for code, count in counts.most_common()]

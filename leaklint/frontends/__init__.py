@@ -1,0 +1,1 @@
+"""The ways in: the command line, the language server, IPython and the Python API."""

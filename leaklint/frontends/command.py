@@ -1,0 +1,133 @@
+"""What the command does once its options are read: lint, repair, write, and choose the status."""
+
+import os
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+
+from leaklint.config.lookup import Config
+from leaklint.config.selection import UNREADABLE
+from leaklint.core.errors import ConfigError
+from leaklint.core.files import absolute
+from leaklint.engine import cache
+from leaklint.engine.baseline import write_baseline
+from leaklint.engine.discovery import SUFFIXES
+from leaklint.engine.result import Report
+from leaklint.engine.runner import RunOptions, run_paths, run_source
+from leaklint.frontends.console import echo, is_interactive
+from leaklint.report import FORMATS, summary
+from leaklint.report.terminal import filename, printable
+
+STDIN = Path("-")
+
+# The name and the content of standard input, if that is what is linted.
+Piped = tuple[Path, bytes] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    """The fields are the options of the same names."""
+
+    paths: tuple[Path, ...]
+    stdin_filename: Path | None
+    output_format: str
+    output_file: Path | None
+    statistics: bool
+    exit_zero: bool
+    fix: bool
+    diff: bool
+    write_baseline: Path | None
+    jobs: int | None
+    no_cache: bool
+    cache_dir: Path | None
+
+    def execute(self, config: Config) -> int:
+        """Return the exit status."""
+        self._check_usage()
+        piped = self._read_stdin()
+        report = self._lint(piped, config)
+        if self.diff:
+            return self._status(self._show_diff(report, piped, config))
+        if self.fix:
+            report = self._repair(report, piped, config)
+        if self.write_baseline:
+            report = _accept(report, self.write_baseline)
+        self._write(report, is_stdout_taken=bool(self.fix and piped))
+        found = report.diagnostics
+        return self._status(any(config.settings_for(d.span.path).fails(d.level) for d in found))
+
+    def _check_usage(self) -> None:
+        if self.write_baseline and (self.fix or self.diff):
+            raise ConfigError("--write-baseline cannot be used together with --fix or --diff.")
+        if self.write_baseline and self.write_baseline.suffix.lower() in SUFFIXES:
+            raise ConfigError(
+                f"--write-baseline would overwrite {self.write_baseline}. "
+                "Name the baseline first, as in `--write-baseline leaklint-baseline.json`."
+            )
+
+    def _read_stdin(self) -> Piped:
+        if STDIN not in self.paths and self.stdin_filename is None:
+            return None
+        if any(path != STDIN for path in self.paths):
+            raise ConfigError("Standard input cannot be linted together with paths.")
+        return self.stdin_filename or STDIN, sys.stdin.buffer.read()
+
+    def _lint(self, piped: Piped, config: Config) -> Report:
+        audit = FORMATS[self.output_format].needs_audit
+        if piped:
+            return run_source(piped[1], piped[0], config, audit=audit)
+        folder = None if self.no_cache else self.cache_dir or cache.default_folder()
+        options = RunOptions(self.jobs or _cores(), folder, is_interactive(sys.stderr))
+        return run_paths(self.paths or [Path()], config, audit=audit, options=options)
+
+    def _show_diff(self, report: Report, piped: Piped, config: Config) -> bool:
+        from leaklint.frontends.repairing import repair
+
+        outcome = repair(report, config, stdin=piped)
+        echo(outcome.diff(terminal=sys.stdout.isatty()), sys.stdout)
+        echo(outcome.summary(dry_run=True), sys.stderr)
+        return bool(outcome.repairs)
+
+    def _repair(self, report: Report, piped: Piped, config: Config) -> Report:
+        """Return what is left. Standard input goes to standard output, repaired or not."""
+        from leaklint.frontends.repairing import repair
+
+        outcome = repair(report, config, stdin=piped)
+        if piped:
+            piped = piped[0], outcome.repairs[0].new if outcome.repairs else piped[1]
+            echo(piped[1], sys.stdout)
+        else:
+            outcome.save()
+        echo(outcome.summary(dry_run=False), sys.stderr)
+        return self._lint(piped, config) if outcome.repairs else report
+
+    def _write(self, report: Report, is_stdout_taken: bool) -> None:
+        form = FORMATS[self.output_format]
+        text = (form.statistics if self.statistics else form.findings)(report)
+        if self.output_file is None:
+            echo(text, sys.stderr if is_stdout_taken else sys.stdout)
+        else:
+            self.output_file.parent.mkdir(parents=True, exist_ok=True)
+            self.output_file.write_text(click.unstyle(text), "utf-8", "backslashreplace")
+        if form.for_people or not report.file_count:
+            echo(summary(report), sys.stderr)
+
+    def _status(self, fails: bool) -> int:
+        return int(fails and not self.exit_zero)
+
+
+def _accept(report: Report, file: Path) -> Report:
+    """Write the baseline, and return what a run with it would report."""
+    count = write_baseline(absolute(file), report)
+    echo(f"Wrote the baseline {printable(filename(absolute(file)))}.\n", sys.stderr)
+    left = tuple(found for found in report.diagnostics if found.code == UNREADABLE)
+    if left:
+        advice = "Mend that input, exclude it, or mark it with `# leaklint: ignore[LK001]`."
+        echo(f"A baseline takes no LK001, which could hide new leaks. {advice}\n", sys.stderr)
+    return replace(report, diagnostics=left, accepted=count)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

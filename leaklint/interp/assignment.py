@@ -1,0 +1,128 @@
+"""Targets of assignment, of `for` and `with`, and of `del`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from leaklint.domain.conditions import Condition
+from leaklint.domain.data import Data, Grain, new_term
+from leaklint.domain.rows import Purpose, purpose_of
+from leaklint.interp import branches, containers, convert, expressions, indexing, loops, tables
+from leaklint.interp.library import Call
+from leaklint.interp.values import (
+    Class,
+    Const,
+    Either,
+    Entries,
+    Instance,
+    Items,
+    Module,
+    Table,
+    Value,
+    options,
+)
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+
+def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
+    match target:
+        case cst.Name():
+            flow.bind(target.value, branches.guarded(flow, value))
+        case cst.Subscript():
+            holder, key = flow.evaluate(target.value), expressions.subscript_key(flow, target)
+            indexing.write(flow, flow.site(flow.frame.statement), holder, key, value)
+        case cst.Tuple() | cst.List():
+            targets = [element.value for element in target.elements]
+            starred = [type(element) is cst.StarredElement for element in target.elements]
+            values = _unpack(flow, value, targets, starred.index(True) if any(starred) else None)
+            for inner, part in zip(targets, values, strict=True):
+                assign(flow, inner, part)
+        case cst.Attribute():
+            for holder in options(flow.evaluate(target.value)):
+                set_attribute(flow, holder, target.attr.value, value)
+
+
+def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> None:
+    site = flow.site(flow.frame.statement)
+    if isinstance(holder, Instance):
+        flow.memory.write(holder, name, branches.guarded(flow, value))
+        flow.record.named(name, value)
+    elif isinstance(holder, Class | Module):
+        flow.memory.write(holder.scope, name, value)
+    elif isinstance(holder, Table):
+        if effect := flow.library.method(holder, f"{name}="):
+            effect(Call(flow, site, name, [holder, value]))
+        elif not flow.library.attribute(name):
+            indexing.write(flow, site, holder, Const(name), value)
+
+
+def _unpack(
+    flow: Interpreter, value: Value, targets: Sequence[cst.BaseExpression], star: int | None
+) -> list[Value]:
+    count = len(targets)
+    if isinstance(value, Either):
+        usable = [v for v in value.options if not isinstance(v, Const)] or [value.options[0]]
+        columns = zip(*(_unpack(flow, option, targets, star) for option in usable), strict=True)
+        return [convert.join(column) for column in columns]
+    if isinstance(value, Table):
+        return [Table(data) for data in _pieces(value, targets)]
+    found = loops.elements(flow, value)
+    items = list(found.items)
+    if found.more is None and star is not None and len(items) >= count - 1:
+        end = len(items) - (count - star - 1)
+        return [*items[:star], Items(items[star:end]), *items[end:]]
+    if found.more is None and len(items) == count:
+        return items
+    if not found.members:
+        return [convert.unknown() for _ in targets]
+    return (items + [found.more or convert.join(items)] * count)[:count]
+
+
+def _pieces(table: Table, targets: Sequence[cst.BaseExpression]) -> list[Data]:
+    """What is unpacked from the result of an unknown call, or from one row."""
+    data = table.data
+    if len(table.inputs) == len(targets):
+        return [given.vague() for given in table.inputs]
+    pieces = [convert.piece(data, index) for index in range(len(targets))]
+    if data.grain is not Grain.ROWS:
+        return pieces
+    purposes = [purpose_of(_first_name(target)) for target in targets]
+    if {Purpose.TRAINING, Purpose.HELD_OUT} <= set(purposes):
+        cut = new_term()
+        return [
+            piece.but(rows=piece.rows.where(Condition.one_of(cut, purpose))) if purpose else piece
+            for piece, purpose in zip(pieces, purposes, strict=True)
+        ]
+    # An unknown function may have split the rows, so these are not provably the same ones.
+    return [tables.subset(piece) for piece in pieces] if table.inputs else pieces
+
+
+def _first_name(target: cst.BaseExpression) -> str:
+    while isinstance(target, cst.Tuple | cst.List) and target.elements:
+        target = target.elements[0].value
+    if isinstance(target, cst.Attribute):
+        target = target.attr
+    return target.value if isinstance(target, cst.Name) else ""
+
+
+def delete(flow: Interpreter, target: cst.BaseExpression) -> None:
+    match target:
+        case cst.Name():
+            flow.bind(target.value, None)
+        case cst.Tuple() | cst.List():
+            for element in target.elements:
+                delete(flow, element.value)
+        case cst.Subscript():
+            key = expressions.subscript_key(flow, target)
+            for holder in options(flow.evaluate(target.value)):
+                if isinstance(holder, Table):
+                    tables.overwrite(flow, holder, tables.drop_columns(holder.data, key))
+                elif isinstance(holder, Entries):
+                    containers.remove(flow, holder, key)
+                elif isinstance(holder, Items):
+                    containers.remove(flow, holder, containers.lookup(holder, key))

@@ -1,0 +1,170 @@
+"""Calls and attributes: each goes to the user's code, to a library's effect, or through."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from leaklint.domain.data import Data
+from leaklint.interp import classes, convert, functions, indexing, loops
+from leaklint.interp.library import Call
+from leaklint.interp.values import (
+    Bound,
+    Class,
+    Const,
+    Deferred,
+    Either,
+    Entries,
+    External,
+    Function,
+    Instance,
+    Items,
+    LibraryObject,
+    Module,
+    Partial,
+    Super,
+    Table,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+
+def evaluate_call(flow: Interpreter, node: cst.Call) -> Value:
+    flow.step()
+    func = node.func
+    target = flow.evaluate(func.value if type(func) is cst.Attribute else func)
+    call = Call(flow, flow.site(node), "", [], {}, {})
+    for argument in node.args:
+        _add_argument(call, argument)
+    if type(func) is not cst.Attribute:
+        call.name = func.value if type(func) is cst.Name else ""
+        call.nodes[id(target)] = func
+        return call_value(target, call)
+    call.name = func.attr.value
+    call.nodes[id(target)] = func.value
+    return call_method(target, call)
+
+
+def _add_argument(call: Call, argument: cst.Arg) -> None:
+    value = call.flow.evaluate(argument.value)
+    call.nodes[id(value)] = argument.value
+    if argument.keyword:
+        call.kwargs[argument.keyword.value] = value
+    elif not argument.star:
+        call.args.append(value)
+    elif argument.star == "*":
+        found = loops.elements(call.flow, value)
+        call.args += found.members
+        call.complete &= found.more is None
+    elif isinstance(value, Entries) and value.more is None:
+        call.kwargs.update({str(key): entry for key, entry in value.entries.items()})
+    else:
+        call.kwargs["**"] = value
+        call.complete = False
+
+
+def call_value(function: Value, call: Call) -> Value:
+    flow = call.flow
+    match function:
+        case Function():
+            return _declared(function, call) or functions.call_function(function, call)
+        case Class():
+            return _declared(function, call) or classes.construct(function, call)
+        case External():
+            effect = flow.library.function(function.name) or flow.library.unknown
+            return _perform(effect, call.but(name=function.name.rpartition(".")[2]))
+        case Bound():
+            return call_method(function.receiver, call.but(name=function.name))
+        case Partial():
+            args = [*function.args, *call.args, *function.after]
+            kwargs = {**function.kwargs, **call.kwargs}
+            return call_value(function.function, call.but(args=args, kwargs=kwargs))
+        case Either():
+            return flow.for_each(function.options, lambda option: call_value(option, call))
+        case Instance() | LibraryObject():
+            return call_method(function, call.but(name="__call__"))
+    return call.passed_through()
+
+
+def _declared(definition: Function | Class, call: Call) -> Value | None:
+    """What the settings say of one of the user's own names goes before what its code does."""
+    if isinstance(definition, Class):
+        name, scope = definition.name, definition.scope
+    elif isinstance(definition.node, cst.FunctionDef):
+        name, scope = definition.node.name.value, definition.scope
+    else:
+        return None
+    effect = call.flow.library.declared(str(convert.literal(scope.globals.state["__file__"])), name)
+    return effect(call) if effect else None
+
+
+def call_method(receiver: Value, call: Call) -> Value:
+    flow = call.flow
+    match receiver:
+        case Either():
+            return flow.for_each(receiver.options, lambda option: _on(option, receiver, call))
+        case Instance() | Super():
+            return classes.call_method(receiver, call)
+        case External() | Module() | Class():
+            return call_value(attribute(receiver, call), call)
+        case LibraryObject():
+            return receiver.method(call.but(args=[receiver, *call.args]))
+        case Deferred() if not flow.library.method(receiver, call.name):
+            return Deferred(lambda data: call_method(receiver.on(data), resolved(call, data)))
+    full = call.but(args=[receiver, *call.args])
+    if effect := flow.library.method(receiver, call.name):
+        return effect(full)
+    return full.passed_through()
+
+
+def _on(option: Value, receiver: Value, call: Call) -> Value:
+    if node := call.nodes.get(id(receiver)):
+        call.nodes[id(option)] = node
+    return call_method(option, call)
+
+
+def _perform(effect: Callable[[Call], Value], call: Call) -> Value:
+    if Deferred in map(type, call.values):
+        return Deferred(lambda data: effect(resolved(call, data)))
+    return effect(call)
+
+
+def resolved(call: Call, data: Data) -> Call:
+    """The call with its column expressions evaluated on `data`."""
+    if {Deferred, Items}.isdisjoint(map(type, call.values)):
+        return call
+    kwargs = {name: _resolve(value, data) for name, value in call.kwargs.items()}
+    return call.but(args=[_resolve(value, data) for value in call.args], kwargs=kwargs)
+
+
+def _resolve(value: Value, data: Data) -> Value:
+    if isinstance(value, Items) and Deferred in map(type, value.members):
+        items = [_resolve(item, data) for item in value.items]
+        return Items(items, value.more and _resolve(value.more, data))
+    return value.on(data) if isinstance(value, Deferred) else value
+
+
+def attribute(holder: Value, call: Call) -> Value:
+    flow, name = call.flow, call.name
+    match holder:
+        case External() | Module():
+            return flow.importer.member(holder, name)
+        case Instance() | Super() | Class():
+            return classes.attribute(holder, call)
+        case Either():
+            return flow.for_each(holder.options, lambda option: attribute(option, call))
+        case LibraryObject():
+            return holder.attribute(call.having(holder))
+        case Deferred():
+            return Deferred(lambda data: attribute(holder.on(data), call))
+        case Table():
+            if effect := flow.library.attribute(name):
+                return effect(call.having(holder))
+            return indexing.read(flow, call.site, holder, Const(name))
+    if effect := flow.library.method(holder, f".{name}"):
+        return effect(call.having(holder))
+    return Bound(holder, name)

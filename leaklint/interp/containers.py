@@ -1,0 +1,124 @@
+"""Changes to lists and dicts, and lookups in them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from leaklint.domain import algebra
+from leaklint.domain.data import Content, Grain
+from leaklint.domain.facts import as_guard
+from leaklint.interp import branches, convert, loops
+from leaklint.interp.limits import MAX_CONSTANTS
+from leaklint.interp.values import Const, Container, Entries, Items, Slice, Table, Value
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+
+def append(flow: Interpreter, items: Items, value: Value) -> None:
+    value = branches.guarded(flow, value)
+    is_long = len(items.items) >= MAX_CONSTANTS
+    around = flow.repeats_for(items.serial)
+    if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
+        value = Table(value.data.but(is_part=not any(loop.over_rows for loop in around)))
+    if items.more is not None or is_long or around:
+        _add(flow, items, "more", value)
+    else:
+        flow.memory.write(items, "items", (*items.items, value))
+
+
+def extend(flow: Interpreter, items: Items, values: Value) -> None:
+    found = loops.elements(flow, values)
+    more = found.more
+    for value in found.items:
+        append(flow, items, value)
+    if more:
+        _add(flow, items, "more", more)
+
+
+def store(flow: Interpreter, container: Items | Entries, key: Value, value: Value) -> None:
+    value = branches.guarded(flow, value)
+    index = convert.literal(key, key)
+    if isinstance(container, Entries):
+        if index is key or len(container.entries) >= MAX_CONSTANTS:
+            _add(flow, container, "more", value)
+            _add(flow, container, "more_keys", key)
+        else:
+            flow.memory.write(container, "entries", {**container.entries, index: value})
+    elif isinstance(index, int) and -len(container.items) <= index < len(container.items):
+        items = list(container.items)
+        items[index] = value
+        flow.memory.write(container, "items", tuple(items))
+    else:
+        _add(flow, container, "more", value)
+
+
+def update(flow: Interpreter, entries: Entries, other: Value) -> None:
+    if isinstance(other, Entries):
+        flow.memory.write(entries, "entries", {**entries.entries, **other.entries})
+        if other.more:
+            store(flow, entries, other.state["more_keys"] or convert.unknown(), other.more)
+    elif isinstance(other, Items):
+        for pair in other.members:
+            if isinstance(pair, Items) and len(pair.items) == 2:
+                store(flow, entries, *pair.items)
+    else:
+        store(flow, entries, convert.unknown(), other)
+
+
+def remove(flow: Interpreter, container: Items | Entries, key: Value) -> None:
+    """Take a key out of a dict, or a value out of a list."""
+    name = convert.literal(key, key)
+    if isinstance(container, Entries):
+        kept = {k: v for k, v in container.entries.items() if k != name}
+        flow.memory.write(container, "entries", kept)
+        return
+    # What is left has been chosen by whatever chose the value that went.
+    marks = as_guard(convert.marks_of(key)) | flow.guards
+    items = (item for item in container.items if convert.literal(item, item) != name)
+    flow.memory.write(container, "items", tuple(convert.marked(item, marks) for item in items))
+    if (more := container.more) is not None:
+        if isinstance(more, Table) and more.data.content is Content.NAMES:
+            more = Table(more.data.drop(convert.names_in(key) or ()))
+        flow.memory.write(container, "more", convert.marked(more, marks))
+
+
+def lookup(container: Items | Entries, key: Value) -> Value:
+    index = convert.literal(key, key)
+    if isinstance(container, Entries):
+        found = container.entries.get(index) if index is not key else None
+    elif isinstance(key, Slice):
+        return _sliced(container, key)
+    else:
+        count = len(container.items)
+        known = isinstance(index, int) and (0 if container.more else -count) <= index < count
+        found = container.items[index] if known and isinstance(index, int) else None
+    if found is None:
+        candidates = [container.more] if index is not key and container.more else container.members
+        found = convert.join(candidates) if candidates else convert.unknown()
+    return _picked(found, key)
+
+
+def _picked(found: Value, key: Value) -> Value:
+    if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and key.data.marks:
+        data = convert.as_data(found)
+        if isinstance(found, Const) or (data and not data.is_per_row):
+            return Table(algebra.combine([key.data, *filter(None, [data])]))
+    return convert.marked(found, as_guard(convert.marks_of(key)))
+
+
+def literal_slice(*bounds: Any) -> slice | None:
+    is_known = all(bound is None or isinstance(bound, int) for bound in bounds)
+    return slice(*bounds) if is_known and bounds[2] != 0 else None
+
+
+def _sliced(items: Items, key: Slice) -> Value:
+    bounds = [convert.literal(bound, bound) for bound in (key.low, key.high, key.step)]
+    if found := literal_slice(*bounds):
+        return Items(items.items[found], items.more)
+    return Items(more=convert.join(items.members) if items.members else None)
+
+
+def _add(flow: Interpreter, container: Container, slot: str, value: Value) -> None:
+    present = container.state[slot]
+    flow.memory.write(container, slot, convert.join([present, value]) if present else value)

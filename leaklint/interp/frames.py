@@ -1,0 +1,35 @@
+"""Where the interpreter is."""
+
+from dataclasses import dataclass, field
+
+import libcst as cst
+
+from leaklint.interp.memory import JoinPoint
+from leaklint.interp.values import Function, Scope, Value
+from leaklint.syntax.document import Statement
+
+
+@dataclass
+class Loop:
+    serial: int
+    summarised: bool  # one pass stands for any number of them
+    over_rows: bool
+    after: JoinPoint
+    next_pass: JoinPoint
+
+
+@dataclass
+class Frame:
+    """A module, or one call of a function, while it runs."""
+
+    scope: Scope
+    top: Statement
+    statement: cst.CSTNode
+    function: Function | None = None
+    receiver: Value | None = None
+    exit: JoinPoint | None = None
+    returned: list[Value] = field(default_factory=list)
+    yielded: list[Value] = field(default_factory=list)
+    loops: list[Loop] = field(default_factory=list)
+    forks: int = 0  # branches that are open
+    live: bool = True  # False after return, raise, break or continue

@@ -1,0 +1,316 @@
+"""Subscripts. On a table, the key's content decides whether it picks rows or columns."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from leaklint.domain import algebra
+from leaklint.domain.columns import Column
+from leaklint.domain.conditions import Condition, Cut
+from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.facts import Role, in_role
+from leaklint.domain.rows import Certainty
+from leaklint.interp import branches, containers, convert, tables
+from leaklint.interp.library import Call
+from leaklint.interp.site import NodeSite
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Deferred,
+    Either,
+    Entries,
+    Indexer,
+    Instance,
+    Items,
+    LibraryObject,
+    Slice,
+    Table,
+    Value,
+    options,
+)
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+ALL = Slice(NONE, NONE)
+# The key of a whole table, as `X_test` and `train_df` are and `test_score` is not.
+_SIDE = re.compile(
+    r"""(?:(?P<array>[xy])_?|df_|data_)?(?P<side>train|test|val)(?:ing|id|idation)?
+    (?(array)(?:[_\d]\w*)?|(?:_?(?:[xy]|df|data|set|features|labels|images|inputs|targets))?)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Axes(Value):
+    """A subscript with commas."""
+
+    keys: tuple[Value, ...]
+
+
+def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
+    match holder:
+        case Either():
+            return flow.for_each(holder.options, lambda option: read(flow, site, option, key))
+        case Table():
+            key = key.on(holder.data) if isinstance(key, Deferred) else key
+            return _read_table(flow, site, holder, key, None)
+        case Indexer():
+            return _read_table(flow, site, holder.table, key, holder.positional)
+        case Items() if _holds_rows(holder, key):
+            return read(flow, site, Table(convert.as_rows(holder).but(shape=Shape.ARRAY)), key)
+        case Items() | Entries():
+            return containers.lookup(holder, key)
+        case LibraryObject() | Instance():
+            return flow.call_method(holder, Call(flow, site, "__getitem__", [key]))
+        case Deferred():
+            return Deferred(lambda data: read(flow, site, holder.on(data), key))
+    return Table(Data.scalar(convert.marks_of(holder, key)))
+
+
+def _holds_rows(items: Items, key: Value) -> bool:
+    """Whether a list is being cut like a table."""
+    if isinstance(key, Axes):
+        return True
+    data = convert.as_data(items.more) if isinstance(items.more, Table | Items) else None
+    return isinstance(key, Slice) and data is not None and data.grain is Grain.ONE_ROW
+
+
+def _axes(data: Data, key: Value, positional: bool | None) -> tuple[Value, Value]:
+    """The key as (rows, columns)."""
+    if isinstance(key, Axes):
+        rows, columns = key.keys[:2]
+        rows = ALL if convert.literal(rows, rows) in (None, ...) else rows
+        return rows, ALL if convert.literal(columns, columns) in (None, ...) else columns
+    if not data.is_per_row and (data.grain is Grain.SUMMARY or positional is None):
+        is_label = isinstance(key, Const | Items) and not positional and not data.is_single
+        if is_label and (data.shape is Shape.FRAME or convert.literal(key) != 0):
+            return ALL, key
+    if positional is not None or isinstance(key, Slice) or data.is_single:
+        return key, ALL
+    return (ALL, key) if _names_columns(data, key) else (key, ALL)
+
+
+def _names_columns(data: Data, key: Value) -> bool:
+    if (names := convert.names_in(key)) is not None:
+        is_labelled = data.shape is Shape.FRAME or data.grain is Grain.ONE_ROW
+        return is_labelled or any(isinstance(name, str) for name in names)
+    found = convert.as_data(key)
+    if found is None:
+        return True
+    if found.content in (Content.NAMES, Content.NEW_NAMES):
+        return True
+    if data.shape in (Shape.ARRAY, Shape.SERIES) and data.grain is not Grain.ONE_ROW:
+        return False
+    if found.grain is Grain.ROWS:
+        return found.is_opaque
+    return data.shape is Shape.FRAME or found.content is not Content.POSITIONS
+
+
+def _read_table(
+    flow: Interpreter, site: NodeSite, table: Table, key: Value, positional: bool | None
+) -> Value:
+    data = table.data
+    if data.content is Content.NAMES:
+        return Table(_names(flow, data, key))
+    if side := _named_side(data, key):
+        return Table(side)
+    rows, columns = _axes(data, key, positional)
+    keys = None if data.is_per_row else convert.as_data(rows)
+    if keys and keys.is_per_row and not keys.is_opaque and keys.content is Content.VALUES:
+        found = _columns(flow, data, columns, positional)  # a lookup for each row
+        return Table(tables.combined(flow, site, [keys.holding(keys.flat.detached()), found]))
+    result = _columns(flow, _rows(flow, data, rows), columns, positional)
+    is_many = keys is not None and (keys.content is Content.MASK or keys.grain is Grain.ROWS)
+    if result.grain is Grain.GROUPS and isinstance(rows, Const | Table) and not is_many:
+        result = tables.one_entry(result)
+    is_view = rows == ALL and not isinstance(columns, Items | Slice) and data.window is Window.ALL
+    return Table(result, view=(table, columns) if is_view else None)
+
+
+def _names(flow: Interpreter, names: Data, key: Value) -> Data:
+    known = convert.names_in(Table(names))
+    if known is not None and (chosen := _at(known, key)) is not None:
+        return names.select(chosen)
+    if isinstance(key, Table) and key.data.content is Content.MASK:
+        return tables.pick_columns(flow, names, key)
+    chosen_names = tables.pick_columns(flow, names, convert.unknown())
+    return chosen_names.marked(convert.marks_of(key))
+
+
+def _named_side(data: Data, key: Value) -> Data | None:
+    """`parts["test"]`, where nothing else is known of `parts`."""
+    name = convert.literal(key)
+    if isinstance(name, str) and data.shape is Shape.UNKNOWN and (match := _SIDE.fullmatch(name)):
+        side = Condition.one_of(data.rows.sources[:1], match["side"].lower())
+        return convert.piece(data, hash(name)).but(rows=data.rows.where(side))
+    return None
+
+
+def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
+    if key == ALL:
+        return data
+    if isinstance(key, Slice):
+        return _slice(data, key)
+    found = convert.as_data(key)
+    if data.grain is Grain.SUMMARY:
+        return data.marked(convert.marks_of(key))
+    if part := tables.segment(data, key):
+        return part
+    if isinstance(key, Const):
+        return data if data.grain is Grain.GROUPS else tables.one_row(data)
+    if found is None:
+        return tables.subset(data, convert.symbol(key))
+    if found.grain is Grain.ROWS or (found.content is Content.MASK and found.grain is data.grain):
+        return tables.pick_rows(flow, data, found)
+    if not data.is_per_row and found.content is not Content.POSITIONS:
+        return data.marked(found.marks)
+    if found.grain is Grain.ONE_ROW:
+        splits = [c for c in found.rows.conditions if isinstance(c.cut, Cut)]
+        return tables.one_row(data.but(rows=data.rows.where(*splits)))
+    if isinstance(key, Items) or found.marks:
+        return tables.pick_rows(flow, data, found)
+    return tables.one_row(data)
+
+
+def _slice(data: Data, key: Slice) -> Data:
+    if data.grain is Grain.ONE_ROW:
+        return data.vague()
+    if key.step != NONE and convert.literal(key.step) not in (1, -1):
+        return tables.subset(data, (convert.symbol(key.low), convert.symbol(key.step)))
+    result = tables.row_slice(data, convert.symbol(key.low), convert.symbol(key.high))
+    bounds = [bound.data for bound in (key.low, key.high) if isinstance(bound, Table)]
+    if len(bounds) == 2 and all(bound.grain is Grain.ONE_ROW for bound in bounds):
+        # A window that slides along the rows is one example, and none of the rows it covers.
+        span = tables.span_of(bounds[0])
+        rows = (
+            data.rows if data.segments else (tables.row_slice(data, *span) if span else result).rows
+        )
+        return tables.one_row(data.but(rows=rows)).each(Column.detached)
+    return result
+
+
+def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None) -> Data:
+    if key == ALL or data.is_single:
+        return data.but()
+    by_position = positional or data.shape is Shape.ARRAY or isinstance(key, Slice)
+    names = convert.names_in(key)
+    if isinstance(key, Slice) or (by_position and names and isinstance(names[0], int)):
+        return _positions(data, key)
+    if isinstance(key, Const) and names:
+        flow.record.saw_columns(data, *names)
+        return data.column(names[0])
+    listing = key.data if isinstance(key, Table) else None
+    if listing and _is_one_name(listing):  # each column in its turn
+        chosen = tables.pick_columns(flow, data, Table(tables.unmarked(listing)))
+        return chosen.but(shape=Shape.SERIES, term=hash((data.term, listing.term)))
+    chosen = tables.pick_columns(flow, data, key)
+    is_unknown = listing is not None and listing.is_opaque and listing.grain is not Grain.SUMMARY
+    return chosen.but(shape=Shape.UNKNOWN) if is_unknown else chosen
+
+
+def _is_one_name(key: Data) -> bool:
+    is_plain = key.content is not Content.MASK and not key.marks
+    return key.shape is Shape.SERIES and (key.content is Content.NAMES or is_plain)
+
+
+def _at(names: list[str | int], key: Value) -> list[str | int] | None:
+    """The names at these positions, or between these names."""
+    if isinstance(key, Slice):
+        low, high, step = (convert.literal(b, b) for b in (key.low, key.high, key.step))
+        low = names.index(low) if isinstance(low, str) and low in names else low
+        high = names.index(high) + 1 if isinstance(high, str) and high in names else high
+        found = containers.literal_slice(low, high, step)
+        return names[found] if found else None
+    positions = convert.names_in(key) or [""]
+    valid = [p for p in positions if isinstance(p, int) and -len(names) <= p < len(names)]
+    return [names[p] for p in valid] if len(valid) == len(positions) else None
+
+
+def _positions(data: Data, key: Value) -> Data:
+    shape = Shape.SERIES if isinstance(key, Const) else data.shape
+    if data.names is not None and (chosen := _at(data.names, key)) is not None:
+        return data.select(chosen, shape)
+    if all(isinstance(name, int) for name in data.columns):
+        if isinstance(key, Const) and isinstance(key.value, int):
+            return data.column(key.value)
+        if (positions := convert.names_in(key)) is not None:
+            return data.select(positions)
+        if isinstance(key, Slice):
+            inside = _at(list(range(1000)), key)
+            outside = [p for p in data.columns if inside and p not in inside and p != -1]
+            is_last_cut = convert.literal(key.high) is not None
+            data = data.drop([*outside, *([-1] if is_last_cut else [])])
+            return (
+                data.holding(data.flat.vague(), shape)
+                if outside or key.low != NONE
+                else data.vague()
+            )
+    return data.holding(data.flat.vague()) if shape is Shape.SERIES else data.vague()
+
+
+def write(flow: Interpreter, site: NodeSite, holder: Value, key: Value, value: Value) -> None:
+    for option in options(holder):
+        match option:
+            case Table():
+                _write_table(flow, site, option, key, value, None)
+            case Indexer():
+                _write_table(flow, site, option.table, key, value, option.positional)
+            case Items() | Entries():
+                containers.store(flow, option, key, value)
+
+
+def _write_table(
+    flow: Interpreter,
+    site: NodeSite,
+    table: Table,
+    key: Value,
+    value: Value,
+    by_position: bool | None,
+) -> None:
+    data = table.data
+    rows, columns = _axes(data, key, by_position)
+    new = convert.as_data(branches.guarded(flow, value))
+    if new and not new.is_per_row:
+        flow.record.applied(site, new.marks, data)
+    if rows != ALL and (picker := convert.as_data(rows)):
+        if new and new.is_per_row and data.rows.certainty is Certainty.BLANK:
+            # Filled piece by piece, as out-of-fold predictions are: in the end it has every piece.
+            new = new.but(rows=new.rows.ignoring(picker.rows.conditions[-1:]))
+        if picker.content is Content.MASK or picker.marks:
+            marks = in_role(picker.marks, Role.VALUE) | {
+                mark._replace(role=Role.VALUE)
+                for mark in in_role(picker.marks - data.marks, Role.FILTER)
+            }
+            new = (new or Data.scalar()).marked(marks)
+    if columns == ALL or data.is_single:
+        changed = _blended(data, new)
+    else:
+        is_place = (by_position or data.shape is Shape.ARRAY) and not isinstance(columns, Table)
+        if is_place or isinstance(columns, Slice):
+            columns = _labels(data, columns)
+        changed = tables.store_columns(flow, data, columns, new, weak=rows != ALL)
+    tables.overwrite(flow, table, changed)
+
+
+def _blended(data: Data, new: Data | None) -> Data:
+    if new is None:
+        return data
+    if data.rows.certainty is Certainty.BLANK and new.is_per_row:
+        return new.but(grain=Grain.ROWS, shape=data.shape, segments=()).marked(data.marks)
+    return algebra.blend(data, algebra.spread(new, data).vague())
+
+
+def _labels(data: Data, positions: Value) -> Value:
+    """The keys under which the columns at these positions are kept."""
+    if data.names is not None and (chosen := _at(data.names, positions)) is not None:
+        return Items(map(Const, chosen))
+    is_numbered = all(isinstance(name, int) for name in data.columns) or data.shape is Shape.ARRAY
+    if isinstance(positions, Slice):
+        bounds = convert.literal(positions.low) or 0, convert.literal(positions.high)
+        if is_numbered and all(isinstance(b, int) and 0 <= b <= 32 for b in bounds):
+            return Items(map(Const, _at(list(range(32)), positions) or ()))
+        return convert.unknown()
+    return positions

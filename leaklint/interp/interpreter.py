@@ -1,0 +1,220 @@
+"""The state of one analysis, and the entry points that the parts of the interpreter share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import libcst as cst
+
+from leaklint.domain.facts import NO_MARKS, Marks
+from leaklint.domain.trace import Act, Trace
+from leaklint.interp import calls, convert, expressions, uncalled_functions
+from leaklint.interp.frames import Frame, Loop
+from leaklint.interp.library import Call, Library
+from leaklint.interp.limits import MAX_CALL_DEPTH, MAX_STATEMENT_STEPS, MAX_STEPS, LimitError
+from leaklint.interp.memory import JoinPoint, Memory
+from leaklint.interp.modules import Importer, Modules
+from leaklint.interp.recorder import Recorder
+from leaklint.interp.site import NodeSite
+from leaklint.interp.statements import StatementVisitor
+from leaklint.interp.values import NONE, Either, External, Function, Scope, Table, Value
+from leaklint.syntax.document import Document, Statement
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Abandoned:
+    """A statement that the analysis had to give up on."""
+
+    statement: Statement
+    reason: str
+
+
+class Interpreter:
+    def __init__(self, library: Library, modules: Modules, short_cut: bool) -> None:
+        self.library = library
+        self.short_cut = short_cut  # whether to pass over what no finding can depend on
+        self.record = Recorder()
+        self.memory = Memory(convert.join)
+        self.importer = Importer(self, modules)
+        self.frames: list[Frame] = []
+        self.guards: Marks = NO_MARKS  # facts that decided to take the current branch
+        self.passes = 1  # how often the loops around the current statement are unrolled
+        self.pinned: NodeSite | None = None  # stands in for code that was given as a string
+        self.functions: dict[cst.CSTNode, Function] = {}
+        self.calls: Counter[cst.CSTNode] = Counter()
+        self.eventful: set[cst.CSTNode] = set()
+        self.examining = False  # whether the file has ended, and its uncalled functions are run
+        self.abandoned: list[Abandoned] = []
+        self._visitor = StatementVisitor(self)
+        self._handlers = expressions.handlers()
+        self._steps = 0
+        self._step_limit = MAX_STATEMENT_STEPS
+
+    def trace(self, document: Document, earlier: Sequence[Document] = ()) -> Trace:
+        """Interpret `document`, after the programs that wrote the files that it reads."""
+        for writer in earlier:
+            self.importer.run_main(writer)
+        uncalled_functions.examine(self, document, self.importer.run_main(document))
+        return self.record.trace
+
+    def close(self) -> None:
+        """Cut the cycles. The garbage collector would take long to find that all this is dead."""
+        for function in self.functions.values():
+            function.scope.state.clear()
+        vars(self).clear()
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[-1]
+
+    def site(self, node: cst.CSTNode) -> NodeSite:
+        frame = self.frames[-1]
+        return self.pinned or NodeSite(frame.top, frame.statement, node)
+
+    def run_document(self, document: Document, scope: Scope) -> None:
+        for top in document.statements:
+            self.attempt(Frame(scope, top, top.node), partial(self.run, [top.node]))
+
+    def attempt(self, frame: Frame, action: Callable[[], None]) -> None:
+        """A limit that is passed costs one top-level statement of the linted file, and says so."""
+        if self.frames:
+            with self.entering(frame):
+                return action()
+        self.frames.append(frame)
+        try:
+            action()
+        except LimitError as error:
+            self.abandoned.append(Abandoned(frame.top, str(error)))
+        except RecursionError:
+            self.abandoned.append(Abandoned(frame.top, "the code is nested too deeply to follow"))
+        self.frames.clear()
+        self.record.path, self.guards, self.passes, self.pinned = (), NO_MARKS, 1, None
+        self.record.callers = ()
+        self.memory.log.clear()
+        self._step_limit = min(self._steps + MAX_STATEMENT_STEPS, MAX_STEPS)
+        return None
+
+    @contextmanager
+    def entering(self, frame: Frame) -> Iterator[None]:
+        if len(self.frames) > MAX_CALL_DEPTH:
+            raise LimitError(f"calls and imports nest deeper than the limit of {MAX_CALL_DEPTH}")
+        self.frames.append(frame)
+        try:
+            yield
+        finally:
+            self.frames.pop()
+
+    @contextmanager
+    def running_text(self, site: NodeSite, scope: Scope) -> Iterator[None]:
+        """For code that was given as a string. All that happens in it stands on `site`."""
+        outer, self.pinned = self.pinned, site
+        with self.entering(Frame(scope, site.top, site.statement)):
+            yield
+        self.pinned = outer
+
+    def step(self, cost: int = 1) -> None:
+        self._steps += cost
+        if self._steps <= self._step_limit:
+            return
+        if self._steps > MAX_STEPS:
+            raise LimitError(f"the file takes more than the limit of {MAX_STEPS:,} steps")
+        raise LimitError(f"it takes more than the limit of {MAX_STATEMENT_STEPS:,} steps")
+
+    def run(self, statements: Iterable[cst.CSTNode]) -> None:
+        frame = self.frames[-1]
+        for statement in statements:
+            if not frame.live:
+                return
+            self.step()
+            frame.statement = statement
+            self._visitor.on_visit(statement)
+
+    def evaluate(self, node: cst.BaseExpression) -> Value:
+        handler = self._handlers.get(type(node))
+        return handler(self, node) if handler else convert.unknown()
+
+    def call(self, function: Value, call: Call) -> Value:
+        return calls.call_value(function, call)
+
+    def call_method(self, receiver: Value, call: Call) -> Value:
+        return calls.call_method(receiver, call)
+
+    def fork(self, branches: Sequence[Callable[[], T]]) -> list[T]:
+        """Run each branch from the present state, and go on with the join of those that end."""
+        if len(branches) == 1:
+            return [branches[0]()]
+        frame, join_point = self.frame, JoinPoint(self.memory)
+        path, guards = self.record.path, self.guards
+        results, paths = [], []
+        frame.forks += 1
+        for branch in branches:
+            results.append(branch())
+            if frame.live:
+                join_point.arrive()
+                paths.append(self.record.path)
+            join_point.rewind()
+            frame.live, self.record.path, self.guards = True, path, guards
+        frame.forks -= 1
+        join_point.close()
+        frame.live = join_point.reached
+        if len(paths) == 1:
+            self.record.path = paths[0]
+        return results
+
+    def for_each(self, options: Sequence[Value], action: Callable[[Value], Value]) -> Value:
+        """The join of an action over the values that something may be."""
+        # Whoever uses a value that may be None has made sure that it is not.
+        present = [option for option in options if option != NONE] or [NONE]
+        return convert.join(self.fork([partial(action, option) for option in present]))
+
+    def lookup(self, name: str, default: Value | None = None) -> Value:
+        scope = self.frames[-1].scope
+        holder: Scope | None = scope.outer.get(name, scope)
+        while holder:
+            value: Value | None = holder.state.get(name)
+            if type(value) is Table:
+                value.is_read = True
+            if value is not None:
+                return value
+            holder = holder.parent
+        if dotted := self.library.unbound(name, scope.globals.stars):
+            return self.library.constant(dotted) or External(dotted)
+        if default:
+            return default
+        # Remembered, so that a name that is never bound is the same value each time.
+        value = scope.globals.state[name] = convert.unknown(name)
+        scope.globals.places[name] = self.site(self.frame.statement)
+        self.record.trace.sources += value.data.rows.sources
+        return value
+
+    def bind(self, name: str, value: Value | None) -> None:
+        frame = self.frames[-1]
+        scope = frame.scope
+        holder = scope.outer.get(name, scope)
+        self.memory.write(holder, name, value)
+        if isinstance(value, (Table, Either)):
+            holder.places[name] = self.site(frame.statement)
+        self.record.named(name, value)
+        if not self.short_cut:
+            data = value.data if isinstance(value, Table) else None
+            self.record.note(Act.BINDS, self.site(frame.statement), data, name, scope.serial)
+
+    def keep(self, scope: Scope) -> None:
+        """Exempt a scope's variables from being taken back at the end of a branch."""
+        log = self.memory.log
+        for index, (holder, key, _) in enumerate(log):
+            if holder is scope:
+                log[index] = (holder, key, scope.state[key])
+
+    def repeats_for(self, serial: int = 0) -> list[Loop]:
+        """The loops that may run the current statement any number of times, for an object
+        that is this old."""
+        loops = (loop for frame in self.frames for loop in frame.loops)
+        return [loop for loop in loops if loop.summarised and loop.serial > serial]

@@ -1,0 +1,141 @@
+"""Loops. Those over known items are unrolled; in any other, one element stands for them all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain, takewhile
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.interp import assignment, convert, tables
+from leaklint.interp.frames import Loop
+from leaklint.interp.library import Call
+from leaklint.interp.limits import MAX_UNROLLED
+from leaklint.interp.memory import JoinPoint, new_serial
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Either,
+    Entries,
+    Instance,
+    Items,
+    LibraryObject,
+    Table,
+    Value,
+    options,
+)
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+_Pass = tuple[Callable[[], None], bool]  # the body, and whether it stands for many passes
+
+
+def elements(flow: Interpreter, iterable: Value) -> Items:
+    """What iterating over the value gives."""
+    match iterable:
+        case Items():
+            return iterable
+        case Entries():
+            return iterable.keys
+        case Either():
+            members = [m for option in iterable.options for m in elements(flow, option).members]
+            return Items(more=convert.join(members) if members else None)
+        case LibraryObject():
+            site = flow.site(flow.frame.statement)
+            found = iterable.method(Call(flow, site, "__iter__", [iterable]))
+            return elements(flow, found)
+        case Instance() if iterable.cls.all_fields:  # a named tuple
+            return Items(iterable.state.get(name) or NONE for name in iterable.cls.all_fields)
+        case Table() | Instance():
+            return _entries_of(convert.as_rows(iterable))
+        case Const():
+            return Items(more=Table(Data.scalar(iterable.marks)))
+    return _entries_of(convert.unknown().data)
+
+
+def _entries_of(data: Data) -> Items:
+    if data.window is Window.GROUP:
+        group = tables.subset(data).but(window=Window.ALL)
+        return Items(more=Items([Table(Data.scalar()), Table(group)]))
+    if data.shape is Shape.FRAME and data.is_table:
+        data = tables.names_of(data)
+    if data.content is Content.NAMES:
+        if names := convert.names_in(Table(data)):
+            return Items(Const(name, data.columns[name].marks) for name in names)
+        return Items(more=Table(data.vague().but(shape=Shape.SERIES)))
+    return Items(more=Table(tables.one_row(data).but(is_part=data.grain is Grain.ONE_ROW)))
+
+
+def run_for(
+    flow: Interpreter,
+    target: cst.BaseExpression,
+    iterable: Value,
+    body: Callable[[], None],
+    repeats: bool = True,
+) -> None:
+    def one_pass(element: Value) -> None:
+        assignment.assign(flow, target, element)
+        body()
+
+    found = elements(flow, iterable)
+    known, more = list(found.items), list(options(found.more))
+    if (len(known) + len(more)) * flow.passes > MAX_UNROLLED:
+        known, more = [], [convert.join(found.members)]
+    if not known and not more:  # empty as far as is known, yet someone loops over it
+        more = [convert.unknown()]
+    passes = [(partial(one_pass, element), False) for element in known]
+    round_ = [(partial(one_pass, element), True) for element in more]
+    over_rows = any(map(_is_row, convert.contents(Items(more))))
+    _run(flow, passes + round_, round_ if repeats else [], over_rows)
+
+
+def _is_row(value: Value) -> bool:
+    return isinstance(value, Table) and value.data.grain is Grain.ONE_ROW and not value.data.is_part
+
+
+def run_while(flow: Interpreter, body: Callable[[], None]) -> None:
+    _run(flow, [(body, True)], [(body, True)], over_rows=True)
+
+
+def jump(flow: Interpreter, target: Callable[[Loop], JoinPoint]) -> None:
+    frame = flow.frame
+    if frame.loops:
+        target(frame.loops[-1]).arrive()
+        frame.live = False
+
+
+def _run(
+    flow: Interpreter, passes: Sequence[_Pass], again: Sequence[_Pass], over_rows: bool
+) -> None:
+    """An outermost loop runs `again`, so that what the first round learned can reach the second."""
+    again, recorded = [] if flow.passes > 1 else again, flow.record.size
+    frame, outer_passes = flow.frame, flow.passes
+    path, guards = flow.record.path, flow.guards
+    serial, after = new_serial(), JoinPoint(flow.memory)
+    flow.passes *= len(passes) + len(again)
+    frame.forks += 1
+    second_round = takewhile(lambda _: flow.record.size > recorded, again)
+    for body, summarised in chain(passes, second_round):
+        loop = Loop(serial, summarised, over_rows, after, JoinPoint(flow.memory))
+        frame.loops.append(loop)
+        body()
+        frame.loops.pop()
+        _meet(flow, loop.next_pass)
+        flow.record.path, flow.guards = path, guards
+        if not frame.live:
+            break
+    _meet(flow, after)
+    frame.forks -= 1
+    flow.passes = outer_passes
+
+
+def _meet(flow: Interpreter, join_point: JoinPoint) -> None:
+    if join_point.reached:
+        if flow.frame.live:
+            join_point.arrive()
+        join_point.close()
+        flow.frame.live = True

@@ -1,0 +1,119 @@
+"""Imports. Modules of the project are interpreted; all others are names for the library."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import libcst as cst
+from libcst.helpers import get_full_name_for_node
+
+from leaklint.interp import convert
+from leaklint.interp.values import Const, External, Module, Scope, Value
+from leaklint.syntax.document import Document
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+
+class Modules(Protocol):
+    """The analysis opens no file itself."""
+
+    def find(self, name: str, level: int, importer: Path) -> Path | None:
+        """A module's file or a namespace package's folder. `level` counts the leading dots."""
+
+    def read(self, path: Path) -> Document | None: ...
+
+
+class Importer:
+    def __init__(self, flow: Interpreter, modules: Modules) -> None:
+        self._flow = flow
+        self._modules = modules
+        self.folders: list[Path] = []  # those that the program has put on its import path
+        self._loaded: dict[Path, Module] = {}
+        self._running: set[Path] = set()
+
+    def run_main(self, document: Document) -> Scope:
+        scope = _module_scope(document.path, "__main__")
+        self._run(document, scope)
+        return scope
+
+    def run_file(self, path: Path) -> None:
+        """Run a script or notebook in the current scope, as `%run` does."""
+        if path not in self._running and (document := self._modules.read(path)):
+            self._run(document, self._flow.frame.scope.globals)
+
+    def import_(self, node: cst.Import) -> None:
+        for alias in node.names:
+            name = get_full_name_for_node(alias.name) or ""
+            module = self._module(name, 0)
+            if alias.evaluated_alias:
+                self._flow.bind(alias.evaluated_alias, module)
+            else:
+                top = name.partition(".")[0]
+                self._flow.bind(top, module if top == name else self._module(top, 0))
+
+    def import_from(self, node: cst.ImportFrom) -> None:
+        name = (node.module and get_full_name_for_node(node.module)) or ""
+        module = self._module(name, len(node.relative))
+        if not isinstance(node.names, cst.ImportStar):
+            for alias in node.names:
+                member = self.member(module, alias.evaluated_name)
+                self._flow.bind(alias.evaluated_alias or alias.evaluated_name, member)
+        elif isinstance(module, External):
+            self._flow.frame.scope.globals.stars.append(module.name)
+        else:
+            self._flow.frame.scope.globals.stars += module.scope.stars
+            for key, value in list(module.scope.state.items()):
+                if value and not key.startswith("_"):
+                    self._flow.bind(key, value)
+
+    def member(self, module: Module | External, name: str) -> Value:
+        if isinstance(module, External):
+            dotted = f"{module.name}.{name}"
+            return self._flow.library.constant(dotted) or External(dotted)
+        if value := module.scope.state.get(name):
+            assert isinstance(value, Value)
+            return value
+        package = module.path if module.path.suffix == ".py" else module.path / "__init__.py"
+        path = self._modules.find(name, 1, package) if package.stem == "__init__" else None
+        return self._load(path) if path else convert.unknown(name)
+
+    def is_own(self, name: str) -> bool:
+        """Whether an absolute import of this name is of the user's code."""
+        return self._find(name, 0) is not None
+
+    def _module(self, name: str, level: int) -> Module | External:
+        path = self._find(name, level)
+        return self._load(path) if path else External(name)
+
+    def _find(self, name: str, level: int) -> Path | None:
+        if not level and self._flow.library.covers(name.partition(".")[0]):
+            return None
+        path = self._modules.find(name, level, self._flow.frame.top.path)
+        for folder in () if level else self.folders:
+            path = path or self._modules.find(name, 1, folder / "__init__.py")
+        # A mere folder, such as `datasets/` full of tables, does not hide an installed package.
+        is_folder = path is not None and path.suffix != ".py"
+        return None if is_folder and not level and self._flow.library.knows(name) else path
+
+    def _load(self, path: Path) -> Module:
+        if path not in self._loaded:
+            # Entered before it runs, so that a cycle of imports meets the half-run module.
+            module = self._loaded[path] = Module(path, _module_scope(path, path.stem))
+            if document := self._modules.read(path):
+                self._run(document, module.scope)
+                # A module runs once, also if the branch that imported it is taken back.
+                self._flow.keep(module.scope)
+        return self._loaded[path]
+
+    def _run(self, document: Document, scope: Scope) -> None:
+        self._running.add(document.path)
+        self._flow.run_document(document, scope)
+        self._running.discard(document.path)
+
+
+def _module_scope(path: Path, name: str) -> Scope:
+    scope = Scope()
+    scope.state.update(__name__=Const(name), __file__=Const(str(path)))
+    return scope

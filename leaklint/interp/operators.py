@@ -1,0 +1,330 @@
+"""Operators: on literals they compute, on data they combine, and comparisons make masks."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import libcst as cst
+
+from leaklint.domain import algebra
+from leaklint.domain.columns import Column, Dtype, Named, Remainder
+from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
+from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.facts import Kind, Role
+from leaklint.domain.rows import Certainty
+from leaklint.domain.trace import Scored, Scoring
+from leaklint.interp import branches, containers, convert, tables
+from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
+from leaklint.interp.site import NodeSite
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Deferred,
+    Either,
+    Entries,
+    External,
+    Items,
+    Table,
+    Value,
+    options,
+)
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+# By the name of libcst's node. Powers and shifts are left out: they can grow without bound.
+_ON_LITERALS: dict[str, Callable[[Any, Any], Any]] = {
+    "Add": operator.add,
+    "Subtract": operator.sub,
+    "Multiply": lambda a, b: a * b if max(abs(a), abs(b)) < 2**32 else NotImplemented,
+    "Divide": lambda a, b: f"{a}/{b}" if isinstance(a, str) else a / b,  # paths are strings here
+    "FloorDivide": operator.floordiv,
+    "Modulo": lambda a, b: (
+        a.replace("%s", str(b)).replace("%d", str(b)) if type(a) is str else a % b
+    ),
+    "Equal": operator.eq,
+    "NotEqual": operator.ne,
+    "Is": operator.eq,
+    "IsNot": operator.ne,
+    "LessThan": operator.lt,
+    "LessThanEqual": operator.le,
+    "GreaterThan": operator.gt,
+    "GreaterThanEqual": operator.ge,
+    "In": lambda a, b: a in b,
+    "NotIn": lambda a, b: a not in b,
+}
+_NEGATIVE = {"NotEqual", "IsNot", "NotIn"}
+_EQUALITIES = {"Equal", "NotEqual", "Is", "IsNot"}
+_UNKNOWN = object()
+
+
+def binary(flow: Interpreter, node: cst.BinaryOperation) -> Value:
+    # Long sums lean left, so walking down that side spares the stack.
+    chain = [node]
+    while isinstance(chain[-1].left, cst.BinaryOperation):
+        chain.append(chain[-1].left)
+    result = flow.evaluate(chain[-1].left)
+    for link in reversed(chain):
+        name = type(link.operator).__name__
+        result = arithmetic(flow, flow.site(link), name, result, flow.evaluate(link.right))
+    return result
+
+
+def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
+    left, right = flow.evaluate(node.target), flow.evaluate(node.value)
+    name = type(node.operator).__name__.removesuffix("Assign")
+    if isinstance(left, Items) and name == "Add":
+        containers.extend(flow, left, right)
+        return left
+    if isinstance(left, Const) and flow.repeats_for() and not isinstance(right, Table):
+        return Table(Data.scalar(convert.marks_of(left, right)))  # a counter
+    result = arithmetic(flow, flow.site(node), name, left, right)
+    if not (isinstance(left, Table) and isinstance(result, Table)):
+        return result
+    if left.data.grain is not Grain.ROWS or not isinstance(node.target, cst.Name):
+        return result
+    tables.overwrite(flow, left, result.data)
+    return left
+
+
+def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Value) -> Value:
+    if isinstance(left, Deferred) or isinstance(right, Deferred):
+        return Deferred(lambda d: arithmetic(flow, site, name, _on(left, d), _on(right, d)))
+    if isinstance(left, Const) and isinstance(right, Const) and (found := _fold(name, left, right)):
+        return found
+    if isinstance(left, Items) and (found := _on_lists(flow, name, left, right)):
+        return found
+    if isinstance(right, Items) and name == "Add" and _lists_names(left):
+        return _on_lists(flow, name, right, left) or right
+    if isinstance(left, Table) and name == "Subtract" and (less := tables.minus(left.data, right)):
+        return Table(less)
+    if isinstance(left, Either) and all(isinstance(v, Const | Items) for v in left.options):
+        return convert.join([arithmetic(flow, site, name, v, right) for v in left.options])
+    result = entrywise(flow, site, name, [left, right])
+    a, b = convert.as_data(left), convert.as_data(right)
+    if name == "Subtract":
+        compared(flow, site, a, b)
+    if name in ("BitAnd", "BitOr") and a and b:
+        predicate = both(a.truth, b.truth) if name == "BitAnd" else ()
+        return Table(result.but(content=Content.MASK, predicate=predicate, term=result.term))
+    return Table(result)
+
+
+def _on(value: Value, data: Data) -> Value:
+    return value.on(data) if isinstance(value, Deferred) else value
+
+
+def _lists_names(value: Value) -> bool:
+    return isinstance(value, Table) and value.data.content is Content.NAMES
+
+
+def _fold(name: str, left: Value, right: Value) -> Value | None:
+    a, b = convert.literal(left, _UNKNOWN), convert.literal(right, _UNKNOWN)
+    if name not in _ON_LITERALS or a is _UNKNOWN or b is _UNKNOWN:
+        return None
+    try:
+        result = _ON_LITERALS[name](a, b)
+    except (TypeError, ValueError, ArithmeticError):
+        return None
+    if result is NotImplemented or (isinstance(result, str) and len(result) > MAX_TEXT):
+        return None
+    return Const(result, convert.marks_of(left, right))
+
+
+def _on_lists(flow: Interpreter, name: str, left: Items, right: Value) -> Value | None:
+    if name in ("Add", "BitOr") and (isinstance(right, Items) or _lists_names(right)):
+        result = Items(left.items, left.more)
+        containers.extend(flow, result, right)
+        return result
+    if name == "Multiply":
+        if len(left.items) < MAX_CONSTANTS and any(isinstance(item, Table) for item in left.items):
+            return Items(left.items * 2)
+        return Items(more=convert.join(left.members) if left.members else None)
+    if name == "Subtract" and isinstance(right, Items) and convert.as_data(right) is None:
+        more = left.more
+        if isinstance(more, Table) and _lists_names(more):
+            more = Table(more.data.drop(convert.names_in(right) or ()))
+        return Items((item for item in left.items if item not in right.items), more)
+    return None
+
+
+def entrywise(flow: Interpreter, site: NodeSite, name: str, values: Sequence[Value]) -> Data:
+    """The result of an operation that works within each row."""
+    term = hash(
+        (name, *(repr(v.value) if isinstance(v, Const) else convert.symbol(v) for v in values))
+    )
+    operands = [data for value in values if (data := convert.as_data(value))]
+    if not operands:
+        return Data.scalar().but(term=term)
+    result = tables.combined(flow, site, operands)
+    # Made-up labels are often computed from one feature; that does not make them that feature.
+    recodes = len(operands) == 1 and any(s.name and s.site for s in result.rows.sources)
+    is_text = any(type(value) is Const and isinstance(value.value, str) for value in values)
+    dtype = Dtype.UNKNOWN if is_text or name == "Add" else Dtype.NUMBER
+    content = Content.VALUES
+    if result.content in (Content.NAMES, Content.NEW_NAMES):
+        content = Content.NEW_NAMES
+    elif name in ("Add", "Subtract", "Multiply") and result.content is Content.POSITIONS:
+        content = Content.POSITIONS
+    return result.each(
+        lambda c: Column(c.marks, c.origins, c.holds, c.identity if recodes else None, dtype),
+        content=content,
+        term=term,
+    )
+
+
+def compared(flow: Interpreter, site: NodeSite, a: Data | None, b: Data | None) -> None:
+    """Predictions that are set against other values are a score that is computed by hand."""
+    if a and b and a.grain is b.grain is Grain.ROWS and is_prediction(a) != is_prediction(b):
+        predictions, truth = (a, b) if is_prediction(a) else (b, a)
+        if not (truth.is_opaque and truth.rows.certainty is Certainty.BLANK):
+            fields = {"features": None, "labels": None, "predictions": predictions}
+            flow.record.event(Scored, site, how=Scoring.BY_HAND, **fields)
+
+
+def is_prediction(data: Data) -> bool:
+    columns = data.all_columns
+    return bool(columns) and all(
+        any(m.fact.kind is Kind.MODEL and m.role is Role.VALUE for m in column.marks)
+        and not _is_loaded(column, data)
+        for column in columns
+    )
+
+
+def _is_loaded(column: Column, data: Data) -> bool:
+    """A column whose gaps a model has filled is still data."""
+    if isinstance(column.identity, Named):
+        return column.identity.version == 0
+    return data.shape is Shape.FRAME and any(isinstance(o, Remainder) for o in column.origins)
+
+
+def comparison(flow: Interpreter, node: cst.Comparison) -> Value:
+    left, results = flow.evaluate(node.left), []
+    for target in node.comparisons:
+        right = flow.evaluate(target.comparator)
+        results.append(compare(flow, flow.site(node), type(target.operator).__name__, left, right))
+        left = right
+    return results[0] if len(results) == 1 else _all(flow, flow.site(node), results[0], results[-1])
+
+
+def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Value) -> Value:
+    if isinstance(left, Deferred) or isinstance(right, Deferred):
+        return Deferred(lambda d: compare(flow, site, name, _on(left, d), _on(right, d)))
+    if folded := _fold(name, left, right.keys if isinstance(right, Entries) else right):
+        return folded
+    if right == NONE and not any(map(_may_be_none, options(left))):
+        return Const(name in _NEGATIVE)
+    if name in ("In", "NotIn") and isinstance(left, Const) and isinstance(right, Table):
+        # Asking a table for a column tells nothing of what is in its rows.
+        present = isinstance(left.value, str) and left.value in right.data.columns
+        if present and right.data.columns[str(left.value)].holds:
+            return Const(name == "In")
+        right = Table(Data.scalar(convert.marks_of(right) if _is_summary(right) else frozenset()))
+    mask = entrywise(flow, site, name, [left, right])
+    if name in ("Equal", "NotEqual"):
+        compared(flow, site, convert.as_data(left), convert.as_data(right))
+    predicate = _predicate(name, left, right)
+    return Table(mask.but(content=Content.MASK, predicate=predicate, term=mask.term))
+
+
+def _is_summary(table: Table) -> bool:
+    return not table.data.is_per_row
+
+
+def _may_be_none(value: Value) -> bool:
+    if isinstance(value, Table):
+        return value.data.is_opaque or value.data.grain is not Grain.ROWS
+    return value == NONE or isinstance(value, External)
+
+
+def _predicate(name: str, left: Value, right: Value) -> Conditions:
+    if isinstance(left, Const) and name not in ("In", "NotIn"):
+        left, right = right, left
+        swaps = (("Less", "Greater"), ("Greater", "Less"))
+        name = next((name.replace(a, b) for a, b in swaps if a in name), name)
+    is_mask = isinstance(left, Table) and left.data.content is Content.MASK
+    if is_mask and name in _EQUALITIES and isinstance(right, Const) and right.value in (0, 1):
+        holds = bool(right.value) != (name in _NEGATIVE)
+        return branches.truth(left) if holds else negation(branches.truth(left))
+    cut: Hashable = left.data.cut if isinstance(left, Table) else convert.symbol(left)
+    bound = convert.symbol(right)
+    if name.startswith("Less"):
+        return (Condition(cut, Interval(None, bound)),)
+    if name.startswith("Greater"):
+        return (Condition(cut, Interval(bound, None)),)
+    if name in ("In", "NotIn"):
+        if isinstance(left, Const):
+            return (Condition((left.value, bound), negated=name in _NEGATIVE),)
+        inside = tables.membership(cut, convert.as_data(left), right)
+        return negation(inside) if name in _NEGATIVE else inside
+    return (Condition(cut, frozenset({bound}), name in _NEGATIVE),)
+
+
+def boolean(flow: Interpreter, node: cst.BooleanOperation) -> Value:
+    left, is_and = flow.evaluate(node.left), isinstance(node.operator, cst.And)
+    outcome = branches.decided(left)
+    if outcome is not None:
+        return flow.evaluate(node.right) if outcome == is_and else left
+    right = flow.evaluate(node.right)
+    if is_and:
+        return _all(flow, flow.site(node), left, right)
+    if isinstance(left, Table) and left.data.content is Content.MASK:
+        mask = entrywise(flow, flow.site(node), "Or", [left, right])
+        return Table(mask.but(content=Content.MASK))
+    return convert.join([left, right])
+
+
+def _all(flow: Interpreter, site: NodeSite, left: Value, right: Value) -> Value:
+    for one, other in ((left, right), (right, left)):
+        if (outcome := branches.decided(one)) is not None:
+            return other if outcome else one
+    predicate = both(branches.truth(left), branches.truth(right))
+    mask = entrywise(flow, site, "And", [left, right])
+    return Table(mask.but(content=Content.MASK, predicate=predicate))
+
+
+def unary(flow: Interpreter, node: cst.UnaryOperation) -> Value:
+    return _unary(flow, node, flow.site(node), flow.evaluate(node.expression))
+
+
+def _unary(flow: Interpreter, node: cst.UnaryOperation, site: NodeSite, value: Value) -> Value:
+    if isinstance(value, Deferred):
+        return Deferred(lambda data: _unary(flow, node, site, value.on(data)))
+    if isinstance(node.operator, cst.Not) and (outcome := branches.decided(value)) is not None:
+        return Const(not outcome)
+    if isinstance(node.operator, cst.Not | cst.BitInvert):
+        data = convert.as_data(value) or Data.scalar()
+        return Table(data.but(content=Content.MASK, predicate=negation(branches.truth(value))))
+    sign = -1 if isinstance(node.operator, cst.Minus) else 1
+    return arithmetic(flow, site, "Multiply", value, Const(sign))
+
+
+def text(parts: Sequence[Value]) -> Value:
+    """A string that is put together from these."""
+    constants = [str(part.value) for part in parts if isinstance(part, Const)]
+    if len(constants) == len(parts) and sum(map(len, constants)) <= MAX_TEXT:
+        return Const("".join(constants), convert.marks_of(*parts))
+    operands = [data for part in parts if (data := convert.as_data(part))]
+    result = algebra.combine(operands) if operands else Data.scalar()
+    is_name = result.content is Content.NAMES or not result.is_per_row
+    return Table(
+        result.vague().but(
+            content=Content.NEW_NAMES if is_name else Content.VALUES,
+            term=hash(tuple(map(convert.symbol, parts))),
+        )
+    )
+
+
+def decided_by(test: Value, chosen: Value) -> Value:
+    """A value that each row's own test picks is a column of those rows."""
+    if not isinstance(test, Table) or test.data.grain is not Grain.ONE_ROW or test.data.is_opaque:
+        return chosen
+    if not all(isinstance(option, Const | Table) for option in options(chosen)):
+        return chosen
+    data = convert.as_data(chosen)
+    if data and data.grain is Grain.ROWS:
+        return chosen
+    operands = [test.data.but(content=Content.VALUES), *filter(None, [data])]
+    return Table(algebra.combine(operands).vague())

@@ -1,0 +1,94 @@
+"""Writes the trace, stamping each entry with its order and the branches that led to it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from leaklint.domain.columns import Family
+from leaklint.domain.conditions import Conditions, Cut
+from leaklint.domain.data import Content, Data
+from leaklint.domain.facts import Fact, Kind, Marks, Role
+from leaklint.domain.rows import Rows, Source
+from leaklint.domain.site import Site
+from leaklint.domain.trace import Act, Applied, Event, Note, Split, Trace
+from leaklint.interp.memory import new_serial
+from leaklint.interp.values import Table, Value
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.trace = Trace()
+        self.path: Conditions = ()
+        self.callers: tuple[Site, ...] = ()
+        self.splits: dict[Cut, Split] = {}  # the latest use of each cut
+        self.seeded_cuts: dict[Hashable, Cut] = {}
+        self.files: dict[Path, Value] = {}  # what the program has written
+        self.loaded: dict[Hashable, Source] = {}
+        self.size = 0  # the facts and events so far that a finding could stand on
+        self.moved = False  # whether the working directory has changed
+        self._column_names: set[Hashable] = set()
+        self._enclosure: dict[str, Any] = {}
+
+    def event(self, kind: type[Event], site: Site, **fields: Any) -> None:
+        event = kind(serial=new_serial(), site=site, path=self.path, callers=self.callers, **fields)
+        self.trace.events.append(event)
+        self.size += kind is not Applied
+        if isinstance(event, Split):
+            self.splits[event.cut] = event
+
+    def fact(self, kind: Kind, site: Site, rows: Rows, **fields: Any) -> Fact:
+        fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
+        fact = Fact(new_serial(), kind, rows=rows, path=self.path, **fields)
+        self.trace.facts.append(fact)
+        self.size += 1
+        return fact
+
+    def note(
+        self, act: Act, site: Site, data: Data | None = None, name: str = "", scope: int = 0
+    ) -> None:
+        self.trace.notes.append(Note(new_serial(), act, site, data, name, scope))
+
+    def applied(self, site: Site, marks: Marks, onto: Data) -> None:
+        if marks and onto.is_per_row:
+            facts = frozenset(mark.fact for mark in marks if mark.role is Role.VALUE)
+            self.event(Applied, site, facts=facts, rows=onto.rows)
+
+    @contextmanager
+    def enclosing(self, site: Site, **fields: Any) -> Iterator[None]:
+        """Whatever is learned within stands on the outermost such call."""
+        outer = self._enclosure
+        self._enclosure = outer or {
+            "site": site,
+            "callers": self.callers,
+            "enclosed": True,
+            **fields,
+        }
+        try:
+            yield
+        finally:
+            self._enclosure = outer
+
+    def named(self, name: str, value: Value | None) -> None:
+        """Messages call rows by the first variable that held them."""
+        if not isinstance(value, Table):
+            return
+        data = value.data
+        if data.rows in self.trace.table_names:
+            return
+        if data.is_table and data.content is Content.VALUES:
+            self.trace.names.setdefault(data.rows, name)
+            if not data.is_single:
+                self.trace.table_names[data.rows] = name
+
+    def saw_columns(self, data: Data, *names: Hashable) -> None:
+        self._column_names.update(names)
+        if data.rest is not None:
+            for source in data.rows.sources:
+                source.columns.update(name for name in names if name not in data.columns)
+
+    def family(self, prefix: str = "") -> Family:
+        """New columns, which cannot be any that the code has named before."""
+        return Family(prefix, new_serial(), frozenset(self._column_names))

@@ -1,0 +1,34 @@
+"""The shape of what is known about one library."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from leaklint.interp.library import Effect
+from leaklint.interp.values import Value
+
+Effects = Mapping[str, Effect]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Stub:
+    """A function is found by the end of its dotted name, so that it is the same entry in
+    whichever module a version of the library keeps it. `module.*` covers a whole module.
+
+    The type of a receiver is rarely known, so the methods of all tables share one namespace.
+    """
+
+    packages: tuple[str, ...]
+    functions: Effects = field(default_factory=dict)
+    methods: Effects = field(default_factory=dict)
+    attributes: Effects = field(default_factory=dict)
+    constants: Mapping[str, Value] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)  # customary names, such as `pd`
+    modules: tuple[str, ...] = ()  # those that `from package import *` brings in
+    well_known: bool = False  # its names are recognised even where their import is missing
+    shadowed: bool = False  # projects have modules of their own by this name, which go first
+
+
+def each(names: str, entry: T) -> dict[str, T]:
+    return dict.fromkeys(names.split(), entry)

@@ -1,0 +1,37 @@
+"""One table for each library. Where two give a method the same name, the earlier one holds."""
+
+from leaklint.libraries.stubs import (
+    boosters,
+    encoders,
+    huggingface,
+    imblearn,
+    keras,
+    numpy,
+    others,
+    pandas,
+    polars,
+    pyspark,
+    python,
+    scipy,
+    sklearn,
+    statsmodels,
+    torch,
+)
+
+STUBS = (
+    pandas.STUB,
+    numpy.STUB,
+    sklearn.STUB,
+    imblearn.STUB,
+    scipy.STUB,
+    polars.STUB,
+    pyspark.STUB,
+    torch.STUB,
+    keras.STUB,
+    statsmodels.STUB,
+    huggingface.STUB,
+    *boosters.STUBS,
+    *encoders.STUBS,
+    *python.STUBS,
+    *others.STUBS,
+)

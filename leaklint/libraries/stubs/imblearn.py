@@ -1,0 +1,29 @@
+"""imbalanced-learn."""
+
+from leaklint.domain.facts import Kind
+from leaklint.libraries.effects import pipelines, scoring
+from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.effects.transformers import Learns
+from leaklint.libraries.stub import Stub, each
+
+STUB = Stub(
+    ("imblearn",),
+    functions={
+        **each(
+            """SMOTE SMOTENC SMOTEN ADASYN BorderlineSMOTE KMeansSMOTE SVMSMOTE RandomOverSampler
+            RandomUnderSampler NearMiss TomekLinks ClusterCentroids EditedNearestNeighbours
+            RepeatedEditedNearestNeighbours AllKNN CondensedNearestNeighbour OneSidedSelection
+            NeighbourhoodCleaningRule InstanceHardnessThreshold SMOTEENN SMOTETomek
+            FunctionSampler""",
+            Learns(Kind.SAMPLER),
+        ),
+        **each("Pipeline make_pipeline", pipelines.Pipeline),
+        **each(
+            """BalancedBaggingClassifier BalancedRandomForestClassifier EasyEnsembleClassifier
+            RUSBoostClassifier""",
+            Predicts(),
+        ),
+        **each("classification_report_imbalanced geometric_mean_score", scoring.metric),
+    },
+    well_known=True,
+)

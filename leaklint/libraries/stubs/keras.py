@@ -1,0 +1,43 @@
+"""Keras and TensorFlow."""
+
+from functools import partial
+
+from leaklint.domain.data import Shape
+from leaklint.domain.facts import Kind
+from leaklint.libraries.effects import files, models, passing, rows, splitting
+from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.effects.reductions import STATISTIC
+from leaklint.libraries.effects.transformers import Batcher, Learns, given
+from leaklint.libraries.stub import Stub, each
+
+STUB = Stub(
+    ("keras", "tensorflow", "tf_keras", "scikeras", "keras_preprocessing"),
+    functions={
+        **each("Sequential Model", Predicts(resumes=True)),
+        **each("KerasClassifier KerasRegressor", Predicts()),
+        "EarlyStopping": lambda call: models.EarlyStopping(),
+        "ImageDataGenerator": partial(
+            Batcher, flags="featurewise_center featurewise_std_normalization zca_whitening"
+        ),
+        **each("Normalization Discretization", Learns()),
+        **each("Tokenizer TextVectorization", Learns(mixes=True, fixed_by=given("vocabulary"))),
+        **each("StringLookup IntegerLookup", Learns(Kind.CATEGORIES, fixed_by=given("vocabulary"))),
+        **each("to_categorical pad_sequences utils.normalize one_hot cast", passing.keeps),
+        **each("convert_to_tensor constant", passing.becomes(Shape.ARRAY)),
+        **each("reduce_mean reduce_std reduce_min reduce_max", STATISTIC),
+        **each("from_tensor_slices TimeseriesGenerator", files.bundles),
+        **each("Lambda Rescaling numeric_column DenseFeatures", models.layer),
+        "split_dataset": splitting.splits,
+        **each("set_seed set_random_seed", splitting.seeds),
+        "save_model": files.saves(what=0, where=1),
+        "load_model": files.restores,
+    },
+    methods={
+        **each("batch prefetch", passing.keeps),
+        "shuffle": rows.shuffles_itself,
+        "skip": rows.skips,
+        "get_shape": rows.shape,
+        "flow": rows.of_generator(files.bundles),
+    },
+    aliases={"tf": "tensorflow", "keras": "keras"},
+)

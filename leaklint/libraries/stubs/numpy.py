@@ -1,0 +1,110 @@
+"""NumPy."""
+
+from leaklint.domain.data import Shape
+from leaklint.interp.values import Const
+from leaklint.libraries.effects import (
+    applying,
+    categories,
+    columns,
+    files,
+    joining,
+    passing,
+    reductions,
+    rows,
+    splitting,
+    time,
+)
+from leaklint.libraries.effects.reductions import COUNT, STATISTIC, Reduces
+from leaklint.libraries.stub import Effects, Stub, each
+
+_DISTRIBUTIONS = """normal standard_normal uniform random rand randn randint integers binomial
+    poisson gamma beta exponential lognormal random_sample multivariate_normal geometric zipf
+    logistic laplace pareto weibull chisquare triangular standard_t dirichlet multinomial"""
+
+FUNCTIONS: Effects = {
+    **each(
+        """mean average median std var min max amin amax ptp sum prod argmax argmin nanmean
+        nanmedian nanstd nanvar nanmin nanmax nansum nanargmax nanargmin""",
+        STATISTIC,
+    ),
+    **each("percentile quantile nanpercentile nanquantile norm", Reduces(axis=2)),
+    **each("histogram histogram_bin_edges bincount svd polyfit lstsq", Reduces(axis=None)),
+    "count_nonzero": COUNT,
+    **each("corrcoef cov", reductions.associates),
+    **each("any all", reductions.holds_for_rows),
+    "unique": categories.unique,
+    **each("cumsum cumprod", time.accumulates),
+    "diff": time.differences,
+    "roll": time.shifts,
+    **each(
+        """log log1p log2 log10 exp expm1 sqrt cbrt square power abs absolute fabs sign sin cos tan
+        tanh arcsin arccos arctan arctan2 arcsinh floor ceil round around rint reciprocal add
+        subtract multiply divide true_divide mod minimum maximum fmin fmax hypot radians dot matmul
+        select digitize float32 float64 int32 int64""",
+        passing.entrywise,
+    ),
+    **each("clip nan_to_num", passing.edits),
+    "isnan": passing.is_missing,
+    **each("isinf isfinite isclose logical_and logical_or", passing.tests),
+    **each("logical_not invert", passing.negates),
+    **each("isin in1d", passing.is_among),
+    "where": rows.chooses_by_mask,
+    **each("nonzero flatnonzero argwhere", rows.finds),
+    **each("argsort argpartition", rows.orders),
+    **each("array asarray asanyarray ascontiguousarray matrix", passing.becomes(Shape.ARRAY)),
+    **each(
+        "copy reshape ravel squeeze expand_dims atleast_2d flip fliplr rot90 pad triu tril",
+        passing.keeps,
+    ),
+    "transpose": columns.reshapes,
+    **each("sort flipud", passing.reorders),
+    **each("zeros ones empty full zeros_like ones_like empty_like full_like", passing.blank),
+    **each("arange linspace logspace", rows.counts_up),
+    "shape": rows.shape,
+    "size": rows.length,
+    "concatenate": joining.concatenates,
+    **each("vstack row_stack", joining.stacks),
+    **each("hstack column_stack dstack", joining.stacks_columns),
+    "stack": joining.layers,
+    **each("append union1d", joining.appends),
+    **each("split array_split vsplit", rows.cuts_at),
+    "delete": rows.deletes,
+    "take": rows.takes,
+    **each("repeat tile", rows.repeats),
+    "setdiff1d": columns.difference,
+    "apply_along_axis": applying.along_axis,
+    "vectorize": passing.same,
+    **each("loadtxt genfromtxt fromfile", files.loads(Shape.ARRAY)),
+    "load": files.loads(Shape.UNKNOWN),
+    "save": files.saves(what=1, where=0, suffix=".npy"),
+    "savetxt": files.saves(what=1, where=0),
+    **each("savez savez_compressed", files.saves_many),
+    **each(_DISTRIBUTIONS, passing.generated),
+    "permutation": rows.permutes,
+    "choice": rows.chooses,
+    "shuffle": rows.by_chance,
+    "seed": splitting.seeds,
+    **each("default_rng RandomState iinfo finfo", passing.opaque),
+}
+
+METHODS: Effects = {
+    **each("reshape ravel flatten view swapaxes", passing.keeps),
+    "ptp": STATISTIC,
+    "nonzero": rows.finds,
+    # Those of a random generator
+    **each(_DISTRIBUTIONS, rows.of_generator(passing.generated)),
+    "permutation": rows.of_generator(rows.permutes),
+    "choice": rows.of_generator(rows.chooses),
+}
+
+STUB = Stub(
+    ("numpy", "cupy", "jax"),
+    FUNCTIONS,
+    METHODS,
+    constants={
+        "c_": joining.Stacker(joining.stacks_columns),
+        "r_": joining.Stacker(joining.stacks),
+        "newaxis": Const(None),
+    },
+    aliases={"np": "numpy"},
+)

@@ -1,0 +1,66 @@
+"""Libraries of which only a few names matter."""
+
+from leaklint.domain.facts import Kind
+from leaklint.libraries.effects import (
+    applying,
+    files,
+    passing,
+    reductions,
+    reflection,
+    splitting,
+    transformers,
+)
+from leaklint.libraries.effects.transformers import Learns
+from leaklint.libraries.stub import Stub, each
+
+_PLOTTING = ("matplotlib", "pylab", "seaborn", "plotly", "altair", "bokeh", "missingno", "IPython")
+
+STUBS = (
+    Stub(
+        _PLOTTING,
+        {
+            **{f"{package}.*": passing.shows for package in _PLOTTING},
+            "get_ipython": lambda call: reflection.Shell(),
+        },
+        methods=each("scatter bar barh imshow matshow annotate", passing.shows),
+        aliases={"plt": "matplotlib.pyplot", "sns": "seaborn"},
+    ),
+    Stub(
+        ("joblib", "dill", "cloudpickle", "skops"),
+        {
+            "dump": files.saves(what=0, where=1),
+            "load": files.restores,
+            "delayed": passing.same,
+            "Parallel": lambda call: reflection.Caller(),
+        },
+        aliases={"joblib": "joblib"},
+    ),
+    Stub(("mlflow",), each("log_model save_model", files.saves(what=0, where=1))),
+    Stub(
+        ("tqdm",),
+        each("tqdm tqdm_notebook", passing.same),
+        methods={"progress_apply": applying.applies, "progress_map": applying.maps},
+    ),
+    Stub(("optuna",), {"create_study": splitting.Study, "OptunaSearchCV": splitting.Search}),
+    Stub(("hyperopt",), {"fmin": splitting.minimizes}),
+    Stub(("skopt",), {"BayesSearchCV": splitting.Search}),
+    Stub(("umap",), {"UMAP": Learns(mixes=True)}),
+    Stub(("boruta",), {"BorutaPy": Learns(Kind.SELECTION)}),
+    Stub(
+        ("mlxtend",),
+        {
+            **each("SequentialFeatureSelector ExhaustiveFeatureSelector", Learns(Kind.SELECTION)),
+            **each("minmax_scaling standardize", reductions.rescales()),
+        },
+    ),
+    Stub(
+        ("sklearn_pandas",), {"CategoricalImputer": Learns(), "DataFrameMapper": Learns(mixes=True)}
+    ),
+    Stub(("fancyimpute",), each("KNN SoftImpute IterativeImputer MICE", Learns())),
+    Stub(("missingpy",), each("MissForest KNNImputer", Learns())),
+    Stub(("gensim",), each("Word2Vec Doc2Vec FastText", transformers.trains_at_once)),
+    Stub(
+        ("iterstrat",),
+        each("MultilabelStratifiedKFold MultilabelStratifiedShuffleSplit", splitting.splitter()),
+    ),
+)

@@ -1,0 +1,30 @@
+"""SciPy."""
+
+from leaklint.domain.data import Shape
+from leaklint.libraries.effects import files, joining, passing, reductions, splitting
+from leaklint.libraries.effects.reductions import STATISTIC, Reduces
+from leaklint.libraries.stub import Stub, each
+
+STUB = Stub(
+    ("scipy",),
+    functions={
+        **each("stats.mode skew kurtosis iqr sem gmean hmean median_abs_deviation", STATISTIC),
+        **each("trim_mean scoreatpercentile boxcox_normmax yeojohnson_normmax", Reduces(axis=None)),
+        "zscore": reductions.rescales(axis=1),
+        **each("rankdata winsorize whiten", reductions.rescales()),
+        **each("stats.boxcox yeojohnson", reductions.fits_power),
+        **each("boxcox1p special.boxcox inv_boxcox expit logit", passing.entrywise),
+        **each(
+            """pearsonr spearmanr kendalltau pointbiserialr ttest_ind f_oneway mannwhitneyu kruskal
+            chi2_contingency ks_2samp""",
+            reductions.associates,
+        ),
+        **each("csr_matrix csc_matrix coo_matrix csr_array", passing.becomes(Shape.ARRAY)),
+        "hstack": joining.stacks_columns,
+        "vstack": joining.stacks,
+        "load_npz": files.loads(Shape.ARRAY),
+        "save_npz": files.saves(what=1, where=0, suffix=".npz"),
+        **each("minimize minimize_scalar", splitting.minimizes),
+    },
+    methods=each("toarray todense tocsr tocsc tocoo", passing.becomes(Shape.ARRAY)),
+)

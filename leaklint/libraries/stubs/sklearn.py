@@ -1,0 +1,185 @@
+"""scikit-learn, with the names that its early versions used."""
+
+from leaklint.domain.facts import Kind
+from leaklint.libraries.effects import (
+    estimators,
+    files,
+    models,
+    passing,
+    pipelines,
+    reductions,
+    rows,
+    scoring,
+    splitting,
+    transformers,
+)
+from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.effects.splitting import splitter
+from leaklint.libraries.effects.transformers import Learns, given, set_to
+from leaklint.libraries.stub import Effects, Stub, each
+
+TRANSFORMERS: Effects = {
+    **each(
+        """StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer
+        QuantileTransformer KBinsDiscretizer KNNImputer IterativeImputer TfidfTransformer
+        KernelCenterer VarianceThreshold""",
+        Learns(),
+    ),
+    "SimpleImputer": Learns(fixed_by=set_to("strategy", "constant")),
+    "CountVectorizer": Learns(mixes=True, fixed_by=given("vocabulary")),
+    **each(
+        """TfidfVectorizer DictVectorizer MissingIndicator SplineTransformer PCA IncrementalPCA
+        KernelPCA SparsePCA MiniBatchSparsePCA TruncatedSVD FastICA FactorAnalysis NMF MiniBatchNMF
+        DictionaryLearning MiniBatchDictionaryLearning LatentDirichletAllocation Isomap TSNE MDS
+        ClassicalMDS LocallyLinearEmbedding SpectralEmbedding Nystroem BernoulliRBM PLSSVD
+        FeatureAgglomeration RandomTreesEmbedding KNeighborsTransformer RadiusNeighborsTransformer
+        NeighborhoodComponentsAnalysis""",
+        Learns(mixes=True),
+    ),
+    # Clusters and outlier flags are learned features like any other.
+    **each(
+        """KMeans MiniBatchKMeans BisectingKMeans Birch DBSCAN HDBSCAN OPTICS MeanShift
+        AffinityPropagation AgglomerativeClustering SpectralClustering GaussianMixture
+        BayesianGaussianMixture IsolationForest LocalOutlierFactor EllipticEnvelope OneClassSVM
+        SGDOneClassSVM""",
+        Learns(mixes=True),
+    ),
+    **each("LabelEncoder OrdinalEncoder", Learns(Kind.CATEGORIES, fixed_by=given("categories"))),
+    "OneHotEncoder": Learns(Kind.CATEGORIES, mixes=True, fixed_by=given("categories")),
+    **each(
+        "LabelBinarizer MultiLabelBinarizer",
+        Learns(Kind.CATEGORIES, mixes=True, fixed_by=given("classes")),
+    ),
+    "TargetEncoder": Learns(Kind.TARGET_ENCODING),
+    **each(
+        """SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect RFE
+        RFECV SelectFromModel SequentialFeatureSelector""",
+        Learns(Kind.SELECTION),
+    ),
+    "Binarizer": Learns(None),
+    **each(
+        """Normalizer PolynomialFeatures HashingVectorizer FeatureHasher RBFSampler SparseCoder
+        SkewedChi2Sampler AdditiveChi2Sampler PolynomialCountSketch GaussianRandomProjection
+        SparseRandomProjection PatchExtractor""",
+        Learns(None, mixes=True),
+    ),
+    "FunctionTransformer": transformers.Wrapper,
+}
+
+MODELS: Effects = each(
+    """LinearRegression LogisticRegression LogisticRegressionCV Ridge RidgeCV RidgeClassifier
+    RidgeClassifierCV Lasso LassoCV LassoLars LassoLarsCV LassoLarsIC Lars LarsCV ElasticNet
+    ElasticNetCV MultiTaskLasso MultiTaskLassoCV MultiTaskElasticNet MultiTaskElasticNetCV
+    OrthogonalMatchingPursuit OrthogonalMatchingPursuitCV BayesianRidge ARDRegression
+    HuberRegressor QuantileRegressor RANSACRegressor TheilSenRegressor PoissonRegressor
+    GammaRegressor TweedieRegressor SGDClassifier SGDRegressor Perceptron KernelRidge
+    PassiveAggressiveClassifier PassiveAggressiveRegressor SVC SVR NuSVC NuSVR LinearSVC LinearSVR
+    DecisionTreeClassifier DecisionTreeRegressor ExtraTreeClassifier ExtraTreeRegressor
+    RandomForestClassifier RandomForestRegressor ExtraTreesClassifier ExtraTreesRegressor
+    GradientBoostingClassifier GradientBoostingRegressor HistGradientBoostingClassifier
+    HistGradientBoostingRegressor AdaBoostClassifier AdaBoostRegressor BaggingClassifier
+    BaggingRegressor VotingClassifier VotingRegressor StackingClassifier StackingRegressor
+    KNeighborsClassifier KNeighborsRegressor RadiusNeighborsClassifier RadiusNeighborsRegressor
+    NearestCentroid GaussianNB MultinomialNB BernoulliNB ComplementNB CategoricalNB
+    LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis GaussianProcessClassifier
+    GaussianProcessRegressor MLPClassifier MLPRegressor DummyClassifier DummyRegressor
+    IsotonicRegression PLSRegression PLSCanonical CCA CalibratedClassifierCV OneVsRestClassifier
+    OneVsOneClassifier OutputCodeClassifier MultiOutputClassifier MultiOutputRegressor
+    ClassifierChain RegressorChain TransformedTargetRegressor LabelPropagation LabelSpreading
+    SelfTrainingClassifier FixedThresholdClassifier TunedThresholdClassifierCV""",
+    Predicts(),
+)
+
+BOUNDARIES: Effects = {
+    "train_test_split": splitting.splits,
+    **each("KFold StratifiedKFold LeaveOneOut LeavePOut", splitter()),
+    **each(
+        "ShuffleSplit StratifiedShuffleSplit RepeatedKFold RepeatedStratifiedKFold",
+        splitter(shuffles=True),
+    ),
+    **each(
+        "GroupKFold StratifiedGroupKFold LeaveOneGroupOut LeavePGroupsOut", splitter(by_group=True)
+    ),
+    "GroupShuffleSplit": splitter(shuffles=True, by_group=True),
+    "TimeSeriesSplit": splitter(in_time=True),
+    "PredefinedSplit": splitting.custom_splitter,
+    **each(
+        """cross_validate cross_val_score cross_val_predict learning_curve validation_curve
+        permutation_test_score""",
+        splitting.cross_validates,
+    ),
+    **each(
+        "GridSearchCV RandomizedSearchCV HalvingGridSearchCV HalvingRandomSearchCV",
+        splitting.Search,
+    ),
+}
+
+METRICS: Effects = each(
+    """accuracy_score balanced_accuracy_score top_k_accuracy_score f1_score fbeta_score
+    precision_score recall_score precision_recall_fscore_support roc_auc_score roc_curve
+    average_precision_score precision_recall_curve det_curve log_loss brier_score_loss hinge_loss
+    hamming_loss zero_one_loss jaccard_score matthews_corrcoef cohen_kappa_score confusion_matrix
+    multilabel_confusion_matrix classification_report r2_score explained_variance_score max_error
+    mean_squared_error root_mean_squared_error mean_absolute_error median_absolute_error
+    mean_squared_log_error root_mean_squared_log_error mean_absolute_percentage_error
+    mean_pinball_loss mean_poisson_deviance mean_gamma_deviance mean_tweedie_deviance ndcg_score
+    from_predictions""",
+    scoring.metric,
+)
+
+RETIRED: Effects = {
+    "Imputer": Learns(),
+    **each("RandomizedPCA GMM", Learns(mixes=True)),
+    **each("RandomizedLasso RandomizedLogisticRegression", Learns(Kind.SELECTION)),
+    **each("LDA QDA", Predicts()),
+    "jaccard_similarity_score": scoring.metric,
+    **each(
+        "plot_confusion_matrix plot_roc_curve plot_precision_recall_curve", scoring.scores_model
+    ),
+    "load_boston": files.dataset,
+    "joblib.dump": files.saves(what=0, where=1),
+    "joblib.load": files.restores,
+}
+
+FUNCTIONS: Effects = {
+    **TRANSFORMERS,
+    **MODELS,
+    **BOUNDARIES,
+    **METRICS,
+    **each("Pipeline make_pipeline", pipelines.Pipeline),
+    **each("ColumnTransformer make_column_transformer FeatureUnion make_union", pipelines.Router),
+    **each(
+        "scale minmax_scale maxabs_scale robust_scale quantile_transform power_transform",
+        reductions.rescales(),
+    ),
+    "normalize": reductions.rescales(axis=2, default=1),
+    **each("binarize label_binarize check_array", passing.keeps),
+    **each(
+        "chi2 f_classif f_regression r_regression mutual_info_classif mutual_info_regression",
+        reductions.associates,
+    ),
+    "mutual_info_score": reductions.associates,
+    "permutation_importance": models.ranks_columns,
+    "from_estimator": scoring.scores_model,
+    "clone": estimators.clones,
+    "shuffle": rows.shuffles,
+    "resample": rows.resamples,
+    "datasets.*": files.dataset,
+}
+
+_MODULES = """cluster compose cross_validation decomposition ensemble feature_extraction
+    feature_selection grid_search impute linear_model manifold mixture model_selection naive_bayes
+    neighbors neural_network pipeline svm tree"""
+
+STUB = Stub(
+    ("sklearn", "cuml"),
+    functions={**FUNCTIONS, **RETIRED},
+    methods=each(
+        """fit partial_fit fit_transform fit_predict inverse_transform predict predict_proba
+        predict_classes decision_function score evaluate""",
+        models.on_unknown_object,
+    ),
+    aliases={"preprocessing": "sklearn.preprocessing", "metrics": "sklearn.metrics"},
+    modules=tuple(_MODULES.split()),
+    well_known=True,
+)

@@ -1,0 +1,1 @@
+"""The index of a project: its modules, and which of them imports which."""

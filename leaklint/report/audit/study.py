@@ -1,0 +1,164 @@
+"""The queries over the trace that the pictures, the checklist and the assertions share."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import cast
+
+import libcst as cst
+
+from leaklint.core.diagnostic import Diagnostic, Span
+from leaklint.domain.data import Data, Shape
+from leaklint.domain.facts import Fact, Kind
+from leaklint.domain.rows import Certainty, Rows, Source
+from leaklint.domain.site import Site
+from leaklint.domain.trace import Act, Note, Split, Trained, Validated
+from leaklint.evidence import Evidence
+from leaklint.evidence.boundaries import Boundary, Form
+from leaklint.evidence.crossings import most_specific
+from leaklint.interp.site import NodeSite
+from leaklint.report.audit.model import Remark
+
+Fit = Trained | Validated
+
+_NOT_LEARNING = (Kind.LAG, Kind.LOOK_AHEAD, Kind.BACKFILL, Kind.SAMPLE)
+
+
+class Study:
+    def __init__(self, evidence: Evidence, findings: Sequence[Diagnostic]) -> None:
+        self.evidence = evidence
+        self.trace = evidence.trace
+        self.contract = evidence.contract
+        self.fits = evidence.uses.fits
+        self.findings = findings
+        self._notes: dict[Act, list[Note]] = defaultdict(list)
+        for note in self.trace.notes:
+            self._notes[note.act].append(note)
+
+    def notes(self, act: Act) -> list[Note]:
+        return self._notes[act]
+
+    def findings_at(self, *sites: Site) -> list[Diagnostic]:
+        return [found for site in dict.fromkeys(sites) for found in self._by_span[site.span]]
+
+    @cached_property
+    def _by_span(self) -> dict[Span, list[Diagnostic]]:
+        by_span = defaultdict(list)
+        for finding in self.findings:
+            by_span[finding.span].append(finding)
+        return by_span
+
+    @cached_property
+    def crossing(self) -> dict[Boundary, list[Fact]]:
+        """The facts that cross each boundary. A finding names only one of those that it crosses."""
+        return {
+            boundary: [found.fact for found in most_specific(crossings)]
+            for boundary, crossings in self.evidence.crossings_by_boundary.items()
+        }
+
+    @cached_property
+    def boundaries(self) -> list[Boundary]:
+        """All but the models that are run on a grid or on an example, which is no experiment."""
+        scored = {score.boundary for score in self.evidence.scores}
+        return [
+            boundary
+            for boundary in self.evidence.boundaries
+            if boundary.form is not Form.BY_USE
+            or boundary in scored
+            or self.crossing[boundary]
+            or boundary.held.certainty is Certainty.LOADED
+        ]
+
+    @cached_property
+    def parts(self) -> dict[Fit, list[Note]]:
+        """The steps and the model that each training or cross-validation fits."""
+        waiting: dict[Site, list[Note]] = defaultdict(list)
+        notes = (*self.notes(Act.FITS_STEP), *self.notes(Act.FITS_MODEL))
+        found = {}
+        entries: list[Note | Fit] = [*notes, *self.fits]
+        for entry in sorted(entries, key=lambda entry: entry.serial):
+            if isinstance(entry, Note):
+                waiting[entry.site].append(entry)
+            else:
+                found[entry] = waiting.pop(entry.site, [])
+        return found
+
+    def classes(self, fit: Fit, act: Act) -> list[str]:
+        return list(dict.fromkeys(n.name for n in self.parts[fit] if n.act is act and n.name))
+
+    def origin(self, source: Source) -> Remark:
+        """Where rows are loaded, or else the first frame or variable that holds them."""
+        if source.site:
+            is_file = "." in source.name
+            return Remark(f"`{source.name if is_file else source.site.text}`", source.site.span)
+        holders = [(n, n.data) for n in self.notes(Act.BINDS) if n.data]
+        holders = [(note, data) for note, data in holders if source in data.rows.sources]
+        for note, _ in sorted(holders, key=lambda pair: pair[1].shape is not Shape.FRAME)[:1]:
+            return Remark(f"`{note.name}`", note.site.span)
+        return Remark(f"`{source.name}`" if source.name else "rows of unknown origin")
+
+    def blind_spots(self, rows: Rows) -> list[Remark]:
+        """Code that had these rows and that leaklint cannot look into. It may have learned."""
+        checking = {note.site.statement for note in self.notes(Act.ASSERTS)}
+        calls = (
+            note
+            for note in self.notes(Act.CALLS_UNKNOWN)
+            if note.name == "exec" or (note.data and note.data.rows.overlaps(rows))
+            if note.site.statement not in checking
+        )
+        unseen = (s for s in rows.sources if s in self.trace.sources and s.site is None)
+        return [
+            *(said(note.site, "is not known to leaklint") for note in calls),
+            *(Remark(f"`{source.name}` comes from code out of sight") for source in unseen),
+        ]
+
+    def variable(self, name: str, serial: int, scope: int | None = None) -> Note | None:
+        """The last binding of a name before that moment."""
+        found = (
+            note
+            for note in reversed(self.notes(Act.BINDS))
+            if note.name == name and note.serial < serial and scope in (None, note.scope)
+        )
+        return next(found, None)
+
+
+def learned_in(tables: Iterable[Data | None]) -> list[Fact]:
+    """All the learning that shaped these tables, oldest first."""
+    return [fact for fact in facts_in(tables) if fact.kind not in _NOT_LEARNING]
+
+
+def facts_in(tables: Iterable[Data | None]) -> list[Fact]:
+    facts = {mark.fact for table in tables if table for mark in table.learned}
+    return sorted(facts, key=lambda fact: fact.serial)
+
+
+def said(site: Site, words: str = "") -> Remark:
+    """The code at a site, and then some words about it."""
+    return Remark(f"`{site.text}` {words}".rstrip(), site.span)
+
+
+def statement_of(site: Site) -> ast.stmt | None:
+    """The statement around a site, if it is an `assert` or an expression on its own."""
+    node = cast(NodeSite, site).statement
+    if not isinstance(node, cst.Assert | cst.Expr):
+        return None
+    try:
+        return ast.parse(cst.Module([]).code_for_node(node)).body[0]
+    except (SyntaxError, RecursionError):  # libcst reads newer Python than the one that runs it
+        return None
+
+
+def has_drawn(split: Split, boundary: Boundary) -> bool:
+    """Whether all the rows at a boundary are one side of an earlier split."""
+    conditions = set(boundary.train.conditions) & set(boundary.held.conditions)
+    return any(condition.cut is split.cut for condition in conditions)
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    quoted = [f"`{name}`" for name in dict.fromkeys(names)]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if quoted[most:] else "")
+
+
+def whole(boundary: Boundary) -> Rows:
+    return Rows.union([boundary.train, boundary.held])

@@ -1,0 +1,74 @@
+"""Names the cause of unreadable input, which the parsers' own errors rarely do."""
+
+import ast
+import warnings
+from dataclasses import dataclass
+
+import libcst as cst
+
+from leaklint.core.diagnostic import Position
+from leaklint.core.lines import split_lines
+
+_START = Position(1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    message: str
+    help: str
+    start: Position = _START
+    width: int = 1
+
+
+def left_by_git(text: str) -> Fault | None:
+    """Explain text that did not parse, if Git put something else in the place of the code."""
+    if text.startswith("version https://git-lfs"):
+        return Fault(
+            "This is a Git LFS pointer, not the file that it stands for",
+            "Fetch the content with `git lfs pull`.",
+            width=len(split_lines(text)[0]),
+        )
+    for row, line in enumerate(split_lines(text), 1):
+        if line.startswith(("<<<<<<< ", ">>>>>>> ")) or line == "<<<<<<<":
+            return Fault(
+                "Unresolved merge conflict",
+                "Finish the merge and remove the conflict markers.",
+                Position(row, 1),
+                len(line),
+            )
+    return None
+
+
+def undecodable(error: Exception, is_notebook: bool) -> Fault:
+    advice = "Save the file as UTF-8" + (
+        "." if is_notebook else ", or name its encoding in a first line like `# coding: latin-1`."
+    )
+    if not isinstance(error, UnicodeDecodeError):
+        return Fault(f"Cannot decode the file: {error}", advice)
+    before = split_lines(error.object[: error.start].decode(errors="replace"))
+    byte, encoding = error.object[error.start], error.encoding.upper()
+    return Fault(
+        f"Cannot decode the file: byte 0x{byte:02x} is not valid {encoding}",
+        advice,
+        Position(len(before), len(before[-1]) + 1),
+    )
+
+
+def syntax_error(text: str, error: Exception) -> Fault:
+    """Ask Python why libcst refused `text`: its messages and positions are far better."""
+    message, row, column = str(error).partition("\n")[0], 1, 1
+    if isinstance(error, cst.ParserSyntaxError):
+        message, row, column = "leaklint's parser does not accept this code", error.raw_line, 1
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except SyntaxError as reason:
+        message, row, column = reason.msg, reason.lineno or row, reason.offset or 1
+    except (ValueError, RecursionError, MemoryError) as reason:
+        message = str(reason) or "the code is nested too deeply"
+    last_row = text.rstrip().count("\n") + 1
+    return Fault(
+        f"Syntax error: {message}",
+        "Correct the syntax. Until then, leaks in this cell or script cannot be found.",
+        Position(min(max(row, 1), last_row), max(column, 1)),
+    )
