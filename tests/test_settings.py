@@ -1,24 +1,18 @@
 """Settings: where they come from, what they mean, and how mistakes are explained."""
 
-from dataclasses import replace
-
 import pytest
 
 from leaklint import ConfigError
 from leaklint.config.contract import Contract, Declarations
 from leaklint.config.lookup import Config, Overrides
 from leaklint.config.selection import Selection
-from leaklint.rules import RULES
 
 
 @pytest.fixture(autouse=True)
 def few_rules(monkeypatch):
     """A registry of its own keeps these tests apart from the growing list of rules."""
-    model = RULES["LK001"]
-    for code in RULES.keys() - {"LK001"}:
-        monkeypatch.delitem(RULES, code)
-    for code, name in {"LK101": "early-fit", "LK102": "b", "LK301": "c", "LK502": "d"}.items():
-        monkeypatch.setitem(RULES, code, replace(model, code=code, name=name, default=name != "d"))
+    names = {"LK001": "a", "LK101": "early-fit", "LK102": "b", "LK301": "c", "LK502": "d"}
+    monkeypatch.setattr("leaklint.config.selection.NAMES", names)
 
 
 @pytest.fixture

@@ -1,17 +1,10 @@
 """Which rules run. A selector is a code, the start of a code, a rule's name, or `ALL`."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from leaklint.core.codes import NAMES, OFF_BY_DEFAULT, UNREADABLE
 from leaklint.core.errors import ConfigError, did_you_mean
-
-if TYPE_CHECKING:
-    from leaklint.rules.rule import Rule
-
-UNREADABLE = "LK001"
-UNUSED = "LK002"
 
 
 @dataclass(frozen=True)
@@ -39,12 +32,12 @@ class Selection:
 
 
 def default_codes() -> frozenset[str]:
-    return frozenset(code for code, rule in _rules().items() if rule.default)
+    return frozenset(NAMES) - OFF_BY_DEFAULT
 
 
 def matching(selector: str) -> frozenset[str]:
     prefix = _prefix(selector)
-    return frozenset(code for code in _rules() if prefix and code.startswith(prefix))
+    return frozenset(code for code in NAMES if prefix and code.startswith(prefix))
 
 
 def codes_of(selector: str) -> frozenset[str]:
@@ -53,18 +46,12 @@ def codes_of(selector: str) -> frozenset[str]:
         return codes
     fallback = "`leaklint --list-rules` shows the rules."
     if re.fullmatch(r"[A-Za-z]{0,3}\d+", selector):
-        hint = did_you_mean(selector.upper(), _rules(), fallback)
+        hint = did_you_mean(selector.upper(), NAMES, fallback)
     else:
-        hint = did_you_mean(selector.lower(), (rule.name for rule in _rules().values()), fallback)
+        hint = did_you_mean(selector.lower(), NAMES.values(), fallback)
     raise ConfigError(f"Unknown rule `{selector}`. {hint}")
 
 
 def _prefix(selector: str) -> str:
-    names = {rule.name: code for code, rule in _rules().items()} | {"all": "LK"}
+    names = {name: code for code, name in NAMES.items()} | {"all": "LK"}
     return names.get(selector.lower(), selector.upper())
-
-
-def _rules() -> Mapping[str, "Rule"]:
-    from leaklint.rules import RULES  # Slow to import, and a run from the cache needs no rule.
-
-    return RULES

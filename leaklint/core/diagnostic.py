@@ -55,7 +55,12 @@ class Fix:
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """One finding. `label` captions its own span; `related` follows the data from there."""
+    """One finding. `label` captions its own span; `related` follows the data from there.
+
+    The last four fields give its extent: the `columns` that leak, where the rule names any; each
+    split or cross-validation that it `reaches`; the other places at which the same cause `repeats`;
+    and the `entry_points`, other than its own file, whose runs lead to it.
+    """
 
     code: str
     name: str
@@ -66,3 +71,7 @@ class Diagnostic:
     label: str = ""
     related: tuple[Related, ...] = ()
     fix: Fix | None = None
+    columns: tuple[str, ...] = ()
+    reaches: tuple[Span, ...] = ()
+    repeats: tuple[Span, ...] = ()
+    entry_points: tuple[Path, ...] = ()

@@ -1,6 +1,7 @@
 """From a document to diagnostics: trace it once, then put each rule's query to the trace."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -51,11 +52,11 @@ def analyse(
 
 
 def diagnose(rule: Rule, evidence: Evidence) -> Iterator[Diagnostic]:
-    first: dict[object, Finding] = {}
+    alike: dict[object, list[Finding]] = defaultdict(list)
     for finding in rule.check(evidence):
-        first.setdefault(finding.key or finding.site, finding)
-    for finding in first.values():
-        related = tuple(Related(message, site.span) for site, message in finding.steps)
+        alike[finding.key or finding.site].append(finding)
+    for finding, *others in alike.values():
+        reaches = dict.fromkeys(site for each in (finding, *others) for site in each.reaches)
         yield Diagnostic(
             rule.code,
             rule.name,
@@ -64,7 +65,9 @@ def diagnose(rule: Rule, evidence: Evidence) -> Iterator[Diagnostic]:
             finding.help,
             finding.site.span,
             finding.label,
-            related,
+            tuple(Related(message, site.span) for site, message in finding.steps),
+            columns=tuple(sorted({name for each in (finding, *others) for name in each.columns})),
+            reaches=tuple(site.span for site in reaches),
         )
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from leaklint.config.lookup import Config
-from leaklint.config.selection import UNREADABLE
+from leaklint.core.codes import UNREADABLE
 from leaklint.core.diagnostic import Diagnostic
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import read_bytes, write_atomically

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from leaklint.config.lookup import Config
-from leaklint.config.selection import UNREADABLE, UNUSED
+from leaklint.core.codes import UNREADABLE, UNUSED
 from leaklint.core.diagnostic import Diagnostic, Span
 from leaklint.core.files import read_bytes
 from leaklint.engine.analysis import analyse
@@ -64,7 +64,9 @@ def lint(
     kept, used = _sift(found, config, project)
     is_whole = all(diagnostic.code != UNREADABLE for diagnostic in found)
     idle = _idle_comments(document, used, settings.codes_for(path)) if is_whole else ()
-    spans = (span for d in (*kept, *idle) for span in (d.span, *(r.span for r in d.related)))
+    spans = (
+        span for d in (*kept, *idle) for span in (d.span, *d.reaches, *(r.span for r in d.related))
+    )
     sources = project.sources(spans)
     consulted = frozenset(project.consulted)
     return FileResult(kept, sources, reads, writes, consulted, audited, used, idle)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from leaklint.config.lookup import Config
@@ -37,16 +38,27 @@ def merge(results: Mapping[Path, FileResult], config: Config) -> Report:
     sources: dict[tuple[Path, int | None], str] = {}
     used = {comment for result in results.values() for comment in result.used_comments}
     ordered = [results[path] for path in sorted(results)]
-    for result in ordered:
+    for path in sorted(results):
+        result = results[path]
         sources.update(result.sources)
         unused = (comment for comment in result.idle_comments if comment.span not in used)
         for diagnostic in (*result.diagnostics, *unused):
             home = diagnostic.span.path
             if home in results or not config.settings_for(home).excludes(home):
-                unique.setdefault((diagnostic.code, diagnostic.span), diagnostic)
+                key = diagnostic.code, diagnostic.span
+                unique[key] = _extended(unique.get(key, diagnostic), diagnostic, path)
     diagnostics = tuple(sorted(unique.values(), key=_reading_order))
     audits = tuple(result.audit for result in ordered if result.audit)
     return without_accepted(Report(diagnostics, sources, len(results), audits), results, config)
+
+
+def _extended(first: Diagnostic, again: Diagnostic, entry_point: Path) -> Diagnostic:
+    return replace(
+        first,
+        columns=tuple(sorted({*first.columns, *again.columns})),
+        reaches=tuple(dict.fromkeys((*first.reaches, *again.reaches))),
+        entry_points=tuple(sorted({*first.entry_points, entry_point} - {first.span.path})),
+    )
 
 
 def _run_before(path: Path, upstream: Mapping[Path, list[Path]]) -> list[Path]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from leaklint.config.selection import UNUSED, default_codes, matching
+from leaklint.config.selection import default_codes, matching
+from leaklint.core.codes import UNUSED
 from leaklint.core.diagnostic import Diagnostic, Position, Span
 from leaklint.core.lines import split_lines
 from leaklint.rules import RULES

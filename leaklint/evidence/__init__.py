@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import cached_property
 from itertools import chain
 
 from leaklint.config.contract import Contract
 from leaklint.domain.facts import Fact
 from leaklint.domain.rows import Rows
+from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Trace
 from leaklint.evidence.boundaries import Boundary, find_boundaries
 from leaklint.evidence.crossings import Crossing, Leak, find_crossings, most_specific
@@ -32,6 +34,15 @@ class Evidence:
     @cached_property
     def all_crossings(self) -> list[Crossing]:
         return most_specific(chain.from_iterable(self.crossings_by_boundary.values()))
+
+    @cached_property
+    def reach(self) -> dict[Site, tuple[Site, ...]]:
+        """For each call that leaks, the boundaries that it crosses."""
+        found: dict[Site, dict[Site, None]] = defaultdict(dict)
+        for boundary, crossings in self.crossings_by_boundary.items():
+            for crossing in crossings:
+                found[crossing.fact.site][boundary.site] = None
+        return {site: tuple(boundaries) for site, boundaries in found.items()}
 
     @cached_property
     def scores(self) -> list[Score]:

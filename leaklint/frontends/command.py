@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from leaklint.config.lookup import Config
-from leaklint.config.selection import UNREADABLE
+from leaklint.core.codes import UNREADABLE
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
 from leaklint.engine import cache

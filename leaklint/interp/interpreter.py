@@ -12,8 +12,8 @@ from typing import TypeVar
 import libcst as cst
 
 from leaklint.domain.facts import NO_MARKS, Marks
-from leaklint.domain.trace import Act, Trace
-from leaklint.interp import calls, convert, expressions, uncalled_functions
+from leaklint.domain.trace import Trace
+from leaklint.interp import calls, convert, expressions, uncalled_functions, variables
 from leaklint.interp.frames import Frame, Loop
 from leaklint.interp.library import Call, Library
 from leaklint.interp.limits import MAX_CALL_DEPTH, MAX_STATEMENT_STEPS, MAX_STEPS, LimitError
@@ -22,7 +22,7 @@ from leaklint.interp.modules import Importer, Modules
 from leaklint.interp.recorder import Recorder
 from leaklint.interp.site import NodeSite
 from leaklint.interp.statements import StatementVisitor
-from leaklint.interp.values import NONE, Either, External, Function, Scope, Table, Value
+from leaklint.interp.values import NONE, Function, Scope, Value
 from leaklint.syntax.document import Document, Statement
 
 T = TypeVar("T")
@@ -174,37 +174,8 @@ class Interpreter:
         present = [option for option in options if option != NONE] or [NONE]
         return convert.join(self.fork([partial(action, option) for option in present]))
 
-    def lookup(self, name: str, default: Value | None = None) -> Value:
-        scope = self.frames[-1].scope
-        holder: Scope | None = scope.outer.get(name, scope)
-        while holder:
-            value: Value | None = holder.state.get(name)
-            if type(value) is Table:
-                value.is_read = True
-            if value is not None:
-                return value
-            holder = holder.parent
-        if dotted := self.library.unbound(name, scope.globals.stars):
-            return self.library.constant(dotted) or External(dotted)
-        if default:
-            return default
-        # Remembered, so that a name that is never bound is the same value each time.
-        value = scope.globals.state[name] = convert.unknown(name)
-        scope.globals.places[name] = self.site(self.frame.statement)
-        self.record.trace.sources += value.data.rows.sources
-        return value
-
-    def bind(self, name: str, value: Value | None) -> None:
-        frame = self.frames[-1]
-        scope = frame.scope
-        holder = scope.outer.get(name, scope)
-        self.memory.write(holder, name, value)
-        if isinstance(value, (Table, Either)):
-            holder.places[name] = self.site(frame.statement)
-        self.record.named(name, value)
-        if not self.short_cut:
-            data = value.data if isinstance(value, Table) else None
-            self.record.note(Act.BINDS, self.site(frame.statement), data, name, scope.serial)
+    lookup = variables.lookup
+    bind = variables.bind
 
     def keep(self, scope: Scope) -> None:
         """Exempt a scope's variables from being taken back at the end of a branch."""

@@ -44,7 +44,6 @@ def _spans_all_dates(fact: Fact, time: str | None) -> bool:
 
 RULE = Rule(
     code="LK305",
-    name="aggregate-without-cutoff",
     level="warning",
     summary="On time-ordered data, an entity's total over all dates becomes a feature.",
     why="""\

@@ -53,7 +53,6 @@ def _has_one_row_each(event: Split | Validated, group: str) -> bool:
 
 RULE = Rule(
     code="LK402",
-    name="entity-on-both-sides",
     level="warning",
     summary="A split ignores the groups that must stay on one side.",
     why="""\

@@ -36,7 +36,6 @@ def _help(fact: Fact, boundary: Boundary, train: str, test: str) -> str:
 
 RULE = Rule(
     code="LK101",
-    name="fit-before-split",
     level="error",
     summary="A transformer is fitted on rows from both sides of a split.",
     why="""\

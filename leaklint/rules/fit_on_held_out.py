@@ -37,7 +37,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK108",
-    name="fit-on-held-out",
     level="error",
     summary="A transformer is fitted, or a statistic taken, on held-out rows alone.",
     why="""\

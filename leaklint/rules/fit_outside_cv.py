@@ -23,7 +23,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK102",
-    name="fit-outside-cv",
     level="error",
     summary="A transformer is fitted on rows that are then cross-validated.",
     why="""\

@@ -33,7 +33,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK303",
-    name="forbidden-column",
     level="error",
     summary="A column that the contract forbids reaches a model.",
     why="""\

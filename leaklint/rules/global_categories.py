@@ -35,7 +35,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK107",
-    name="global-categories",
     level="warning",
     summary="A feature's categories are learned from both sides of a split or CV.",
     why="""\

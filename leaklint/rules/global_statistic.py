@@ -41,7 +41,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK105",
-    name="global-statistic",
     level="error",
     summary="A statistic of both sides of a split or CV is written into the data, or filters it.",
     why="""\

@@ -30,7 +30,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK106",
-    name="global-target-encoding",
     level="error",
     summary="A statistic of the target over both sides of a split or CV becomes a feature.",
     why="""\

@@ -38,7 +38,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK304",
-    name="look-ahead-feature",
     level="error",
     summary="A feature is read from later rows.",
     why="""\

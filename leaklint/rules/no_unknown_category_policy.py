@@ -32,7 +32,6 @@ _POLICIES = {
 
 RULE = Rule(
     code="LK502",
-    name="no-unknown-category-policy",
     level="warning",
     summary="An encoder does not say what to do with a category that it has not seen.",
     why="""\
@@ -46,5 +45,4 @@ encoder = OneHotEncoder()
 encoder = OneHotEncoder(handle_unknown="ignore")
 """,
     check=check,
-    default=False,
 )

@@ -24,7 +24,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK301",
-    name="remainder-passthrough",
     level="warning",
     summary="A column transformer lets every unlisted column through to the model.",
     why="""\

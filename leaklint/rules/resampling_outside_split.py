@@ -36,7 +36,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK104",
-    name="resampling-outside-split",
     level="error",
     summary="Rows are resampled before a split or CV, or on the held-out side.",
     why="""\

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from leaklint.core.codes import NAMES, OFF_BY_DEFAULT
 from leaklint.core.diagnostic import Level
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Finding:
     """`label` captions the site, and `steps` are the other places that tell the story.
 
     Of the findings of one rule that have the same `key`, or else the same site, the first stands.
+    `columns` and `reaches` are as in a `Diagnostic`.
     """
 
     site: Site
@@ -26,6 +28,8 @@ class Finding:
     label: str
     steps: tuple[tuple[Site, str], ...] = ()
     key: Hashable = None
+    columns: tuple[str, ...] = ()
+    reaches: tuple[Site, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +37,17 @@ class Rule:
     """`summary` is one sentence, `why` is Markdown, and the two examples are Python."""
 
     code: str
-    name: str
     level: Level
     summary: str
     why: str
     leaking: str
     repaired: str
     check: Callable[[Evidence], Iterable[Finding]]
-    default: bool = True
+
+    @property
+    def name(self) -> str:
+        return NAMES[self.code]
+
+    @property
+    def default(self) -> bool:
+        return self.code not in OFF_BY_DEFAULT

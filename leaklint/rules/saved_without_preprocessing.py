@@ -41,7 +41,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK501",
-    name="saved-without-preprocessing",
     level="warning",
     summary="A model is saved, and a fitted transformer that its input went through is not.",
     why="""\

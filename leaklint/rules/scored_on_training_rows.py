@@ -41,7 +41,6 @@ def _is_called_held_out(use: Predicted, evidence: Evidence) -> bool:
 
 RULE = Rule(
     code="LK202",
-    name="scored-on-training-rows",
     level="warning",
     summary="A model's only score is on the rows it was trained on.",
     why="""\

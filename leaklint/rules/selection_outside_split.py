@@ -33,7 +33,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK103",
-    name="selection-outside-split",
     level="error",
     summary="Columns are chosen with the labels of held-out rows.",
     why="""\

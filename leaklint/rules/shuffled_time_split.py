@@ -38,7 +38,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK401",
-    name="shuffled-time-split",
     level="warning",
     summary="Time-ordered data goes through a shuffling split or a K-fold.",
     why="""\

@@ -53,7 +53,6 @@ def _finding(fit: Trained | Validated, target: Origin, holder: Hashable) -> Find
 
 RULE = Rule(
     code="LK302",
-    name="target-in-features",
     level="error",
     summary="The features hold the target, or a column computed from it.",
     why="""\

@@ -47,7 +47,6 @@ def _is_carried_across_folds(training: Trained, score: Score) -> bool:
 
 RULE = Rule(
     code="LK201",
-    name="train-test-overlap",
     level="error",
     summary="A model is scored on rows meant as held out, but was trained on some of them.",
     why="""\

@@ -25,7 +25,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK203",
-    name="tuned-on-test",
     level="warning",
     summary="A choice is made by a score on held-out rows, which then score the result too.",
     why="""\

@@ -4,7 +4,6 @@ from leaklint.rules.rule import Rule
 
 RULE = Rule(
     code="LK001",
-    name="unreadable-input",
     level="error",
     summary="A file or cell could not be read or parsed, or is past a stated limit.",
     why="""\

@@ -22,7 +22,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 RULE = Rule(
     code="LK503",
-    name="unseeded-split",
     level="warning",
     summary="A shuffling split has no seed.",
     why="""\
@@ -36,5 +35,4 @@ X_train, X_test = train_test_split(X)
 X_train, X_test = train_test_split(X, random_state=0)
 """,
     check=check,
-    default=False,
 )

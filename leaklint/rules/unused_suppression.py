@@ -4,7 +4,6 @@ from leaklint.rules.rule import Rule
 
 RULE = Rule(
     code="LK002",
-    name="unused-suppression",
     level="warning",
     summary="A suppression comment silences nothing.",
     why="""\
@@ -21,5 +20,4 @@ X_train = StandardScaler().fit_transform(X_train)
 """,
     # Known only when all files are linted, so there is nothing to look for in one trace.
     check=lambda evidence: (),
-    default=False,
 )

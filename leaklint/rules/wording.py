@@ -120,9 +120,8 @@ def leak(evidence: Evidence, crossing: Crossing, message: str, help: str, label:
         caller_step(fact, boundary, use),
     )
     is_statistic = fact.kind in (Kind.STATISTIC, Kind.ASSOCIATION)
-    return Finding(
-        fact.site, message, help, label, story, fact.site.statement if is_statistic else None
-    )
+    key = fact.site.statement if is_statistic else None
+    return Finding(fact.site, message, help, label, story, key, reaches=evidence.reach[fact.site])
 
 
 def first_split(boundary: Boundary, advice: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from leaklint.config.selection import UNREADABLE
+from leaklint.core.codes import UNREADABLE
 from leaklint.engine.analysis import Analysis, diagnose
 from leaklint.project.modules import Project
 from leaklint.report.audit.assertions import snippets

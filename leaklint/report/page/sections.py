@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from leaklint.config.selection import UNREADABLE, UNUSED
+from leaklint.core.codes import UNREADABLE, UNUSED
 from leaklint.core.diagnostic import Diagnostic, Span
 from leaklint.engine.result import Report
 from leaklint.report.audit.model import Check, FileAudit, Remark, State, reading_order

@@ -1,0 +1,32 @@
+"""The public codes and names of the rules. The settings need them, and nothing else of a rule."""
+
+UNREADABLE = "LK001"
+UNUSED = "LK002"
+
+NAMES = {
+    "LK001": "unreadable-input",
+    "LK002": "unused-suppression",
+    "LK101": "fit-before-split",
+    "LK102": "fit-outside-cv",
+    "LK103": "selection-outside-split",
+    "LK104": "resampling-outside-split",
+    "LK105": "global-statistic",
+    "LK106": "global-target-encoding",
+    "LK107": "global-categories",
+    "LK108": "fit-on-held-out",
+    "LK201": "train-test-overlap",
+    "LK202": "scored-on-training-rows",
+    "LK203": "tuned-on-test",
+    "LK301": "remainder-passthrough",
+    "LK302": "target-in-features",
+    "LK303": "forbidden-column",
+    "LK304": "look-ahead-feature",
+    "LK305": "aggregate-without-cutoff",
+    "LK401": "shuffled-time-split",
+    "LK402": "entity-on-both-sides",
+    "LK501": "saved-without-preprocessing",
+    "LK502": "no-unknown-category-policy",
+    "LK503": "unseeded-split",
+}
+
+OFF_BY_DEFAULT = frozenset({"LK002", "LK502", "LK503"})
