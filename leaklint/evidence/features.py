@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 
 from leaklint.config.contract import Contract
-from leaklint.domain.columns import Named, Origin, Remainder
+from leaklint.domain.columns import Column, Named, Origin, Remainder
 from leaklint.domain.conditions import contradict
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, Mark, Role
@@ -44,12 +44,11 @@ def sure_names(data: Data) -> Iterator[tuple[str, Hashable]]:
             yield from ((name, key) for name in names if isinstance(name, str))
 
 
-def holder_of(data: Data, origin: Origin) -> Hashable:
-    """The name of a column of the data that surely holds `origin`; True if it has no name."""
+def holders_of(data: Data, origin: Origin) -> Iterator[tuple[Hashable, Column]]:
+    """Each column of the data that surely holds `origin`, with its name or else the origin's."""
     for key, column in [*data.columns.items(), (None, data.rest)]:
         if column and any(_covers(held, origin) for held in column.holds):
-            return key if isinstance(key, str) else True
-    return None
+            yield key if isinstance(key, str) else origin.key, column
 
 
 def _covers(held: Origin, origin: Origin) -> bool:

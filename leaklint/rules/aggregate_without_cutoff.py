@@ -31,6 +31,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 "has no as-of cut",
                 wording.steps(fact.site, wording.use_step(fit)),
                 key=fact.site.statement,
+                reaches=(fit.site,),
             )
 
 

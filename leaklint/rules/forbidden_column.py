@@ -1,8 +1,9 @@
 """LK303."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
+from leaklint.domain.site import Site
 from leaklint.evidence import Evidence
 from leaklint.evidence.features import sure_names
 from leaklint.rules import wording
@@ -10,24 +11,24 @@ from leaklint.rules.rule import Finding, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    patterns = evidence.contract.forbidden
-    for fit in evidence.uses.fits if patterns else ():
-        found = {
-            name: holder
-            for name, holder in sorted(sure_names(fit.features) if fit.features else (), key=str)
-            if any(fnmatchcase(name, pattern) for pattern in patterns)
-        }
-        if not found:
-            continue
-        holders = [holder if isinstance(holder, str) else name for name, holder in found.items()]
-        within = wording.columns(set(holders) - set(found), "")
+    subjects: dict[Site, Site | None] = {}
+    found: dict[Site, set[tuple[str, str]]] = defaultdict(set)
+    for fit in evidence.uses.fits if evidence.contract.forbidden else ():
+        for name, holder in sure_names(fit.features) if fit.features else ():
+            if evidence.contract.forbids(name):
+                subjects.setdefault(fit.site, fit.subject)
+                found[fit.site].add((name, holder if isinstance(holder, str) else name))
+    for site, pairs in found.items():
+        names, holders = map(set, zip(*pairs, strict=True))
+        within = wording.columns(holders - names, "")
+        where = f" ({'also ' if holders & names else ''}within {within})" if within else ""
         yield Finding(
-            fit.site,
-            f"{wording.code(fit.subject, 'The table of features')} holds "
-            f"{wording.columns(found, '')}{within and f' (within {within})'}, which the contract "
-            "forbids",
-            f"Leave {wording.columns(set(holders), '')} out of the features.",
+            site,
+            f"{wording.code(subjects[site], 'The table of features')} holds "
+            f"{wording.columns(names, '')}{where}, which the contract forbids",
+            f"Leave {wording.columns(holders, '')} out of the features.",
             "reaches the model here",
+            columns=tuple(names | holders),
         )
 
 
@@ -37,7 +38,7 @@ RULE = Rule(
     summary="A column that the contract forbids reaches a model.",
     why="""\
 Code cannot show that `customer_id` is an identifier, or that `cancel_date` is filled in after
-the outcome. The contract's `forbidden` patterns say so once. A column is reported when the code
+the outcome. The contract's `forbidden` entries say so once. A column is reported when the code
 names it and it provably reaches a model, itself or within a column that is computed from it.
 The example has `forbidden = ["customer_id"]`.""",
     leaking="""\

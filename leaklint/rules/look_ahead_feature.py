@@ -33,6 +33,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 "a backward merge.",
                 "looks ahead",
                 wording.steps(fact.site, wording.use_step(fit)),
+                columns=tuple(name for name in mark.about or () if isinstance(name, str)),
+                reaches=(fit.site,),
             )
 
 

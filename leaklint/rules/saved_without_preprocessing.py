@@ -36,6 +36,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 "Put the steps and the model in one `Pipeline`, and save that.",
                 "saves the model alone",
                 wording.steps(save.site, *fits),
+                reaches=(training.site,),
             )
 
 

@@ -1,17 +1,29 @@
 """LK302."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
-from leaklint.domain.columns import Named, Origin
+from leaklint.domain.columns import Column, Named, Origin
 from leaklint.domain.data import Data
-from leaklint.domain.trace import Trained, Validated
+from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.site import Site
+from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
-from leaklint.evidence.features import holder_of
+from leaklint.evidence.features import holders_of
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
 
+class _Leak(NamedTuple):
+    fit: Use
+    target: Hashable
+    name: Hashable
+    window: Site | None  # the window or difference of the target that the column comes from
+
+
 def check(evidence: Evidence) -> Iterator[Finding]:
+    by_site: dict[Site, list[_Leak]] = defaultdict(list)
     for fit in evidence.uses.fits:
         features, labels = fit.features, fit.labels
         # Features and labels that are sliced differently may be a series and its own future.
@@ -26,8 +38,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if features.flat.origins == labels.flat.origins:  # an autoencoder
             continue
         for target in _targets(labels, evidence.contract.target):
-            if holder := holder_of(features, target):
-                yield _finding(fit, target, holder)
+            for name, column in holders_of(features, target):
+                by_site[fit.site].append(_Leak(fit, target.key, name, _window(column, target)))
+    return map(_finding, by_site.values())
 
 
 def _targets(labels: Data, declared: str | None) -> list[Origin]:
@@ -35,19 +48,44 @@ def _targets(labels: Data, declared: str | None) -> list[Origin]:
     return found or ([Named(declared)] if declared else [])
 
 
-def _finding(fit: Trained | Validated, target: Origin, holder: Hashable) -> Finding:
-    name = wording.columns([target.key], "")
-    the_target = f"the target {name}".strip()
-    if isinstance(holder, str) and holder != target.key:
-        culprit = f"`{holder}`"
-        what = f"{culprit}, which is computed from {the_target} of the same row"
-    else:
-        culprit, what = name or "the target", the_target
+def _window(column: Column, target: Origin) -> Site | None:
+    lags = (m.fact for m in of_kind(column.marks, Kind.LAG) if target.key in (m.about or ()))
+    sites = (fact.site for fact in sorted(lags, key=lambda fact: fact.serial))
+    return next((s for s in sites if not wording.callee(s).endswith(("shift", "lag"))), None)
+
+
+def _finding(leaks: list[_Leak]) -> Finding:
+    fit = leaks[0].fit
+    itself = {leak.name for leak in leaks if leak.name == leak.target}
+    derived = {leak.name: leak for leak in leaks if leak.name not in itself}
+    windows = {name: leak.window for name, leak in derived.items() if leak.window}
+    held, advice = [], []
+    if itself:
+        held.append(f"the target {wording.columns(itself, '')}".strip())
+    if derived:
+        source = f"the target {wording.columns({each.target for each in derived.values()}, '')}"
+        held.append(
+            f"{wording.columns(derived, '')}, which {'are' if len(derived) > 1 else 'is'} "
+            f"computed from {source.strip()} of the same row"
+        )
+    if unwanted := itself | derived.keys() - windows.keys():
+        advice.append(
+            f"Leave {wording.columns(unwanted, 'the target')} out of the features. "
+            "`drop` returns a new table, so keep its result."
+        )
+    if windows:
+        advice.append(
+            f"Build {wording.columns(windows, '')} from earlier rows only: put `.shift(1)` "
+            "before the window or the difference."
+        )
+    steps = ((site, f"`{name}` takes in the row's own target") for name, site in windows.items())
     return Finding(
         fit.site,
-        f"{wording.code(fit.subject, 'The table of features')} holds {what}",
-        f"Leave {culprit} out of the features. `drop` returns a new table, so keep its result.",
+        f"{wording.code(fit.subject, 'The table of features')} holds {' and '.join(held)}",
+        " ".join(advice),
         "the model is given the answer",
+        wording.steps(fit.site, *steps),
+        columns=tuple(name for name in (*itself, *derived) if isinstance(name, str)),
     )
 
 

@@ -35,7 +35,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue
             boundary = wording.boundary_step(score.boundary) if score.boundary else None
             steps = wording.steps(training.site, (score.event.site, "scored here"), boundary)
-            yield Finding(training.site, message, help, "trained on held-out rows", steps)
+            reached = score.boundary.site if score.boundary else score.event.site
+            label = "trained on held-out rows"
+            yield Finding(training.site, message, help, label, steps, reaches=(reached,))
 
 
 def _is_carried_across_folds(training: Trained, score: Score) -> bool:

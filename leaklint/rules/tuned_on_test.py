@@ -20,6 +20,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             "and score the held-out rows once, at the end.",
             "the choice is made by this score",
             wording.steps(choice.site, (score.event.site, "the result is scored here"), boundary),
+            reaches=(score.boundary.site if score.boundary else score.event.site,),
         )
 
 
