@@ -2,9 +2,11 @@
   name: leaklint
   description: Find data leakage in Python scripts and Jupyter notebooks.
   # pre-commit names each file, and a named file is otherwise linted even when it is excluded.
-  entry: leaklint --force-exclude
+  entry: leaklint --hook --force-exclude
   language: python
   types_or: [python, jupyter]
+  # As in a folder. pre-commit's Python also takes in .gyp, .wsgi and the like.
+  files: (?i)(\.py|\.ipynb|(^|/)[^./]+)$
   # One run over all files, so that a leak in a shared module is reported once.
   require_serial: true
   minimum_pre_commit_version: "2.9.2"

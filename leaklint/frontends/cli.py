@@ -17,6 +17,7 @@ from leaklint.core.diagnostic import Level
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
 from leaklint.engine.garbage import collect_rarely
+from leaklint.frontends.arguments import Program, expanded
 from leaklint.frontends.console import echo
 from leaklint.report import FORMATS
 from leaklint.report.terminal import printable
@@ -49,10 +50,16 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
 
 
 @click.command(
+    cls=Program,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 clean, 1 findings, 2 wrong usage or configuration.",
 )
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
+@click.argument(
+    "paths",
+    nargs=-1,
+    type=click.Path(path_type=Path, readable=False),
+    callback=lambda context, argument, paths: tuple(expanded(paths)),
+)
 @_list_option("--select", "RULES", "Run only these rules: codes, prefixes or names.")
 @_list_option("--extend-select", "RULES", "Run these rules too.")
 @_list_option("--ignore", "RULES", "Do not run these rules.")
@@ -84,7 +91,7 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
     "-o",
     "--output-file",
     type=_FILE,
-    help="Write the findings here, not to standard output.",
+    help="Write the findings or the diff here, not to standard output.",
 )
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule instead.")
 @click.option(
@@ -93,8 +100,8 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
     help="The lowest level that makes the exit status 1.  [default: warning]",
 )
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
-@click.option("--fix", is_flag=True, help="Repair the findings that have a safe repair.")
-@click.option("--diff", is_flag=True, help="Show the repairs as a diff, and write nothing.")
+@click.option("--fix", is_flag=True, help="Apply the repairs. This changes what the code computes.")
+@click.option("--diff", is_flag=True, help="Show the repairs as a diff, and change no code.")
 @click.option("--baseline", type=_FILE, help="Leave out the findings that this file accepts.")
 @click.option("--no-baseline", is_flag=True, help="Report the accepted findings too.")
 @click.option("--write-baseline", type=_FILE, help="Accept the present findings in this file.")
@@ -114,6 +121,7 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
     envvar="LEAKLINT_CACHE_DIR",
     help="Keep the cache here.  [default: .leaklint_cache in the project's root]",
 )
+@click.option("--hook", is_flag=True, help="Take the files as pre-commit passes them.")
 @click.option("--lsp", is_flag=True, help="Run as a language server, for an editor.")
 @click.option("--explain", metavar="RULE", help="Explain a rule, with an example, and exit.")
 @click.option("--list-rules", is_flag=True, help="List the rules and exit.")
@@ -134,11 +142,11 @@ def main(explain: str | None, list_rules: bool, lsp: bool, **options: Any) -> No
         if explain is not None or list_rules:
             echo(_describe_rules(explain), sys.stdout)
             return
-        config = _config(**options)
+        config = _config(command.config_file, **options)
         if lsp:
             from leaklint.frontends.lsp import serve
 
-            serve(partial(_config, **options))
+            serve(partial(_config, command.config_file, **options))
             return
         sys.exit(command.execute(config))
     except ConfigError as error:
@@ -162,6 +170,7 @@ def _describe_rules(selector: str | None) -> str:
 
 
 def _config(
+    config_file: Path | None,
     select: tuple[str, ...],
     extend_select: tuple[str, ...],
     ignore: tuple[str, ...],
@@ -170,7 +179,6 @@ def _config(
     fail_on: Level | None,
     baseline: Path | None,
     no_baseline: bool,
-    config_file: Path | None,
 ) -> Config:
     from leaklint.config.lookup import Config, Overrides
     from leaklint.config.patterns import typed_patterns

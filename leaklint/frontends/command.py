@@ -4,6 +4,7 @@ import os
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TextIO
 
 import click
 
@@ -13,10 +14,10 @@ from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
 from leaklint.engine import cache
 from leaklint.engine.baseline import write_baseline
-from leaklint.engine.discovery import SUFFIXES
 from leaklint.engine.result import Report
 from leaklint.engine.runner import RunOptions, run_paths, run_source
 from leaklint.frontends.console import echo, is_interactive
+from leaklint.frontends.outputs import check_output, write_output
 from leaklint.report import FORMATS, summary
 from leaklint.report.terminal import filename, printable
 
@@ -31,6 +32,8 @@ class Command:
     """The fields are the options of the same names."""
 
     paths: tuple[Path, ...]
+    hook: bool
+    config_file: Path | None
     stdin_filename: Path | None
     output_format: str
     output_file: Path | None
@@ -61,11 +64,12 @@ class Command:
     def _check_usage(self) -> None:
         if self.write_baseline and (self.fix or self.diff):
             raise ConfigError("--write-baseline cannot be used together with --fix or --diff.")
-        if self.write_baseline and self.write_baseline.suffix.lower() in SUFFIXES:
-            raise ConfigError(
-                f"--write-baseline would overwrite {self.write_baseline}. "
-                "Name the baseline first, as in `--write-baseline leaklint-baseline.json`."
-            )
+        in_use = [*self.paths, *filter(None, (self.stdin_filename, self.config_file))]
+        if self.write_baseline:
+            check_output("--write-baseline", self.write_baseline, in_use)
+            in_use.append(self.write_baseline)
+        if self.output_file:
+            check_output("--output-file", self.output_file, in_use)
 
     def _read_stdin(self) -> Piped:
         if STDIN not in self.paths and self.stdin_filename is None:
@@ -86,8 +90,8 @@ class Command:
         from leaklint.frontends.repairing import repair
 
         outcome = repair(report, config, stdin=piped)
-        echo(outcome.diff(terminal=sys.stdout.isatty()), sys.stdout)
-        echo(outcome.summary(dry_run=True), sys.stderr)
+        self._put(outcome.diff(terminal=not self.output_file and sys.stdout.isatty()), sys.stdout)
+        echo(outcome.summary(dry_run=True) if report.file_count else summary(report), sys.stderr)
         return bool(outcome.repairs)
 
     def _repair(self, report: Report, piped: Piped, config: Config) -> Report:
@@ -106,13 +110,17 @@ class Command:
     def _write(self, report: Report, is_stdout_taken: bool) -> None:
         form = FORMATS[self.output_format]
         text = (form.statistics if self.statistics else form.findings)(report)
-        if self.output_file is None:
-            echo(text, sys.stderr if is_stdout_taken else sys.stdout)
-        else:
-            self.output_file.parent.mkdir(parents=True, exist_ok=True)
-            self.output_file.write_text(click.unstyle(text), "utf-8", "backslashreplace")
+        self._put(text, sys.stderr if is_stdout_taken else sys.stdout)
         if form.for_people or not report.file_count:
             echo(summary(report), sys.stderr)
+
+    def _put(self, output: str | bytes, stream: TextIO) -> None:
+        if self.output_file is None:
+            echo(output, stream)
+        elif isinstance(output, bytes):
+            write_output(self.output_file, output)
+        else:
+            write_output(self.output_file, click.unstyle(output).encode(errors="backslashreplace"))
 
     def _status(self, fails: bool) -> int:
         return int(fails and not self.exit_zero)

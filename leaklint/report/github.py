@@ -4,12 +4,15 @@ from leaklint.core.diagnostic import Diagnostic
 from leaklint.engine.result import Report
 from leaklint.report.repository import Places
 from leaklint.report.terminal import location, printable
+from leaklint.report.text import NO_FILES
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
 
 
 def findings(report: Report) -> str:
+    if not report.file_count:
+        return f"::warning title=leaklint::{NO_FILES}\n"
     places = Places(report.sources)
     return "".join(_command(diagnostic, places) for diagnostic in report.diagnostics)
 

@@ -11,6 +11,7 @@ from leaklint.engine.fingerprint import VERSION, numbered_fingerprints
 from leaklint.engine.result import Report
 from leaklint.report.repository import Places
 from leaklint.report.terminal import printable
+from leaklint.report.text import NO_FILES
 from leaklint.rules import RULES
 from leaklint.rules.rule import Rule
 
@@ -33,11 +34,14 @@ def findings(report: Report) -> str:
         for diagnostic, name in zip(report.diagnostics, numbered_fingerprints(report), strict=True)
     ]
     rules = [_rule(RULES[code]) for code in codes]
-    run = {
+    run: Json = {
         "tool": {"driver": {"name": "leaklint", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": results,
     }
+    if not report.file_count:
+        notes = [{"level": "warning", "message": {"text": NO_FILES}}]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 

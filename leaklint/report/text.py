@@ -6,6 +6,8 @@ from leaklint.engine.result import Report
 from leaklint.report.frame import frame
 from leaklint.report.terminal import LEVEL_COLOURS, location, paint, printable
 
+NO_FILES = "No Python scripts or notebooks to lint."
+
 
 def full(report: Report) -> str:
     return "".join(frame(diagnostic, report.sources) + "\n" for diagnostic in report.diagnostics)
@@ -28,7 +30,7 @@ def statistics(report: Report) -> str:
 
 def summary(report: Report) -> str:
     if not report.file_count:
-        return "No Python scripts or notebooks to lint.\n"
+        return f"{NO_FILES}\n"
     checked = _count(report.file_count, "file")
     accepted = f"The baseline accepts {_count(report.accepted, 'finding')}.\n" * bool(
         report.accepted
