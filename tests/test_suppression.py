@@ -31,6 +31,7 @@ def is_silenced(content, row, cell=None):
         ("# leaklint: ignore[LK101", False),
         ("# leaklint: ignore LK101", False),
         ("# noqa", False),
+        ("# noqa: LK0O1", False),
         ("# noqa: E501", False),
         ("; '# noqa: LK001'", False),
     ],

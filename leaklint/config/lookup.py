@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from leaklint.config.patterns import Patterns
 from leaklint.config.selection import Selection
@@ -34,16 +35,24 @@ class Overrides:
         )
 
 
+class SettingsFile(NamedTuple):
+    """`settings` is None if the TOML `content` has no table for leaklint."""
+
+    content: dict[str, Any]
+    settings: Settings | None
+
+
 class Config:
     """Reads each settings file once. Make a new Config to see edits."""
 
     def __init__(self, overrides: Overrides | None = None, file: Path | None = None) -> None:
         self._overrides = overrides or Overrides()
+        self.files: dict[Path, SettingsFile] = {}  # those read so far
         self._by_folder: dict[Path, Settings] = {}
         self._by_file: dict[Path, Settings] = {}
         self._fixed: Settings | None = None
         if file is not None:
-            if (settings := _load(absolute(file))) is None:
+            if (settings := self._read(absolute(file))) is None:
                 raise ConfigError(f"{file}: There is no [tool.leaklint] table.")
             self._fixed = self._overrides.apply(settings)
 
@@ -55,22 +64,27 @@ class Config:
     def _nearest(self, folder: Path) -> Settings:
         if folder not in self._by_folder:
             file = folder / "pyproject.toml"
-            own = _load(file) if is_file(file) else None
+            own = self._read(file) if is_file(file) else None
             if own or folder == folder.parent:
                 self._by_folder[folder] = self._overrides.apply(own or Settings())
             else:
                 self._by_folder[folder] = self._nearest(folder.parent)
         return self._by_folder[folder]
 
+    def _read(self, file: Path) -> Settings | None:
+        self.files[file] = _load(file)
+        return self.files[file].settings
 
-def _load(file: Path) -> Settings | None:
+
+def _load(file: Path) -> SettingsFile:
     import tomllib  # Slow to import, and many runs have no settings.
 
     try:
-        tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool")
+        content = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        tools = content.get("tool")
         if not isinstance(tools, dict) or "leaklint" not in tools:
-            return None
-        return parse_settings(tools["leaklint"], file.parent)
+            return SettingsFile(content, None)
+        return SettingsFile(content, parse_settings(tools["leaklint"], file.parent))
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}.") from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:

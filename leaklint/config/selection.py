@@ -44,12 +44,14 @@ def codes_of(selector: str) -> frozenset[str]:
     """Like `matching`, but a selector that matches nothing is a mistake."""
     if codes := matching(selector):
         return codes
+    raise ConfigError(f"Unknown rule `{selector}`. {rule_hint(selector)}")
+
+
+def rule_hint(selector: str) -> str:
     fallback = "`leaklint --list-rules` shows the rules."
-    if re.fullmatch(r"[A-Za-z]{0,3}\d+", selector):
-        hint = did_you_mean(selector.upper(), NAMES, fallback)
-    else:
-        hint = did_you_mean(selector.lower(), NAMES.values(), fallback)
-    raise ConfigError(f"Unknown rule `{selector}`. {hint}")
+    if re.search(r"\d", selector):
+        return did_you_mean(selector.upper(), NAMES, fallback)
+    return did_you_mean(selector.lower(), NAMES.values(), fallback)
 
 
 def _prefix(selector: str) -> str:

@@ -10,14 +10,14 @@ from leaklint.core.diagnostic import Diagnostic, Position, Span
 from leaklint.core.lines import split_lines
 from leaklint.rules import RULES
 from leaklint.syntax.document import Cell, Document
-from leaklint.syntax.logical import logical_lines
+from leaklint.syntax.logical import LogicalLine, logical_lines
 
 # Without brackets nothing but a reason may follow, so that a typo does not silence every rule.
 _IGNORE = re.compile(
     r"#\s*(?P<bare>leaklint:\s*ignore(?P<file>-file)?)\s*(?:\[(?P<rules>[^\]]*)\]|(?=$|#|--\s))"
 )
 # A bare `noqa` was written for another tool, and must not hide a leak.
-_NOQA = re.compile(r"#\s*noqa:\s*(?P<rules>[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)", re.IGNORECASE)
+_NOQA = re.compile(r"#\s*noqa:\s*(?P<rules>[A-Z]+\d+\b(?:[,\s]+[A-Z]+\d+\b)*)", re.IGNORECASE)
 _SELECTOR = re.compile(r"[^\s,]+")
 
 
@@ -64,9 +64,7 @@ def _in_cell(document: Document, cell: Cell) -> Iterator[Suppression]:
     written = split_lines(cell.source)
     above: list[Suppression] = []
     for line in logical_lines(text):
-        rows = iter(line.rows)
-        for comment in line.comments:
-            row = next((r for r in rows if written[r - 1].endswith(comment)), line.rows[0])
+        for row, comment in comments_of(line, written):
             offset = max(len(written[row - 1]) - len(comment), 0) + 1
             for found, selector, start, end in _selectors(comment):
                 extent = Position(row, offset + start), Position(row, offset + end)
@@ -81,6 +79,17 @@ def _in_cell(document: Document, cell: Cell) -> Iterator[Suppression]:
             yield from (replace(each, rows=line.rows) for each in above)
             above = []
     yield from above
+
+
+def comments_of(line: LogicalLine, written: list[str]) -> Iterator[tuple[int, str]]:
+    """Each with its row among the `written` lines of the cell."""
+    rows = iter(line.rows)
+    for comment in line.comments:
+        yield next((r for r in rows if written[r - 1].endswith(comment)), line.rows[0]), comment
+
+
+def selectors_in(comment: str) -> list[str]:
+    return [selector for _, selector, _, _ in _selectors(comment)]
 
 
 def _selectors(comment: str) -> Iterator[tuple[re.Match[str], str, int, int]]:
