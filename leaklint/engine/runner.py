@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from leaklint.config.lookup import Config
@@ -93,14 +94,21 @@ def _compute(
     if not workers:
         yield from ((job, work(job)) for job in jobs)
         return
-    from leaklint.engine.workers import (
-        in_workers,  # Slow to import, and a warm run does without it.
-    )
+    from leaklint.engine.workers import Pool  # Slow to import, and a warm run does without it.
 
     sizes = {job: _size(job.path) for job in jobs}
     # The longest first, so that no worker is left alone with one at the end.
     jobs.sort(key=lambda job: (job.nothing_at_stake, -sizes[job]))
-    yield from in_workers(work, jobs, min(workers, 1 + sum(sizes.values()) // _BYTES_PER_WORKER))
+    count = min(workers, 1 + sum(sizes.values()) // _BYTES_PER_WORKER)
+    needed = "leaklint.engine.job" if jobs[0].nothing_at_stake else "leaklint.engine.linter"
+    with closing(Pool(work, partial(import_module, needed), _crashed)) as pool:
+        yield from pool.run(jobs, count)
+
+
+def _crashed(job: Job, cause: str) -> FileResult:
+    from leaklint.engine.linter import crashed
+
+    return crashed(job.path, cause)
 
 
 def _work(config: Config, cache: Cache | None, job: Job) -> FileResult:

@@ -1,125 +1,112 @@
-"""Runs jobs in other processes, so that they share the cores and one that dies costs one file.
+"""Runs jobs in other processes, so that they share the cores and one that dies costs one job.
 
 The pools of the standard library give up every pending job when a process dies.
 """
 
 import gc
 import multiprocessing
+import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from importlib import import_module
-from multiprocessing.connection import Connection, wait
+from collections.abc import Callable, Generator, Iterable
+from contextlib import chdir, suppress
+from dataclasses import dataclass, field
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from leaklint.engine.garbage import collect_rarely
-from leaklint.engine.job import Job
-from leaklint.engine.lean_nodes import import_lean_libcst
-from leaklint.engine.result import FileResult
 
-Work = Callable[[Job], FileResult]
+J = TypeVar("J")
+R = TypeVar("R")
+Pipe = Any  # Its class depends on the platform.
 
-# A fork inherits the imports. It is safe on Linux only.
-if sys.platform == "linux":
-    _CONTEXT = multiprocessing.get_context("fork")
-else:
-    _CONTEXT = multiprocessing.get_context("spawn")
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"  # Elsewhere a fork is not safe.
+MAX_WORKERS = 61 if sys.platform == "win32" else sys.maxsize  # Windows can wait for no more.
 
 
-# With this many jobs left for each worker, one that waits behind a slow job seldom delays the end.
-_PLENTY = 4
+@dataclass(eq=False)
+class Pool(Generic[J, R]):
+    """Workers start when they are needed, and keep their state from batch to batch until `close`.
 
+    `work`, the jobs and the results must be picklable. `prepare` loads what forked workers are to
+    inherit. `crashed` gives the result of a job whose process died, from the job and the cause.
+    """
 
-def in_workers(work: Work, jobs: Sequence[Job], count: int) -> Iterator[tuple[Job, FileResult]]:
-    """Yield the results as they come. Closing the iterator ends every worker."""
-    if count > 1 and _CONTEXT.get_start_method() == "fork" and not jobs[0].nothing_at_stake:
-        _import_analysis()
-    waiting = deque(range(len(jobs)))
-    workers: dict[Connection, _Worker] = {}
-    try:
-        while waiting or workers:
-            while waiting and len(workers) < count:
-                worker = _Worker(work, jobs, list(workers))
-                workers[worker.pipe] = worker
-                worker.take(waiting.popleft())
-            for pipe in wait(list(workers)):
-                assert isinstance(pipe, Connection)
-                worker = workers[pipe]
-                job = jobs[worker.taken.popleft()]
-                result = worker.answer(job)
-                if worker.process.is_alive():
-                    # With a second job in hand, it need not wait for this process to wake.
-                    wanted = 2 if len(waiting) > _PLENTY * count else 1
-                    while waiting and len(worker.taken) < wanted:
-                        worker.take(waiting.popleft())
-                else:
-                    waiting.extendleft(worker.taken)
-                    worker.taken.clear()
-                if not worker.taken:
-                    workers.pop(pipe).end()
-                yield job, result
-    finally:
-        for worker in workers.values():
-            worker.end()
+    work: Callable[[J], R]
+    prepare: Callable[[], object]
+    crashed: Callable[[J, str], R]
+    _workers: dict[Pipe, multiprocessing.Process] = field(default_factory=dict, init=False)
 
-
-class _Worker:
-    """It is told only the numbers of its jobs, which can never fill the pipe."""
-
-    def __init__(self, work: Work, jobs: Sequence[Job], others: list[Connection]) -> None:
-        self.taken: deque[int] = deque()
-        self.pipe, theirs = _CONTEXT.Pipe()
-        arguments = work, jobs, theirs, [self.pipe, *others]
-        self.process = _CONTEXT.Process(target=_serve, args=arguments, daemon=True)
-        self.process.start()
-        theirs.close()
-
-    def take(self, number: int) -> None:
-        self.taken.append(number)
-        with suppress(OSError):  # If it has died, `answer` will say so.
-            self.pipe.send(number)
-
-    def answer(self, job: Job) -> FileResult:
+    def run(self, jobs: Iterable[J], count: int) -> Generator[tuple[J, R], None, None]:
+        """Yield the results as they come, from at most `count` workers at a time."""
+        waiting = deque(jobs)
+        busy: dict[Pipe, J] = {}
         try:
-            result: FileResult | Exception = self.pipe.recv()
-        except (EOFError, OSError):
-            from leaklint.engine.linter import crashed
+            while waiting or busy:
+                while waiting and len(busy) < min(count, MAX_WORKERS):
+                    idle = (p for p, w in self._workers.items() if p not in busy and w.is_alive())
+                    pipe = next(idle, None) or self._start()
+                    busy[pipe] = waiting.popleft()
+                    with suppress(OSError):  # If it has died, its answer will say so.
+                        pipe.send(busy[pipe])
+                for pipe in wait(list(busy)):
+                    job = busy.pop(pipe)
+                    yield job, self._answer(pipe, job)
+        finally:
+            for pipe in busy:  # Their answers would be taken for those of the next batch.
+                self._end(pipe)
 
-            self.process.join()
-            return crashed(job.path, _cause(self.process.exitcode or 0))
+    def close(self) -> None:
+        for pipe in list(self._workers):
+            self._end(pipe)
+
+    def _start(self) -> Pipe:
+        context: Any = multiprocessing.get_context(START_METHOD)
+        if START_METHOD == "fork" and not self._workers:
+            self.prepare()
+        pipe, theirs = context.Pipe()
+        arguments = self.work, Path.cwd(), theirs, [pipe, *self._workers]
+        process = context.Process(target=_serve, args=arguments, daemon=True)
+        # A new Python imports from the folder that it starts in, so that must not be the user's.
+        # PYTHONSAFEPATH would not do: pipx runs its commands with -E.
+        with chdir(Path(__file__).parent), theirs:
+            process.start()
+        self._workers[pipe] = process
+        return pipe
+
+    def _answer(self, pipe: Pipe, job: J) -> R:
+        try:
+            result: R | Exception = pipe.recv()
+        except (EOFError, OSError):
+            self._workers[pipe].join()
+            return self.crashed(job, _cause(self._workers[pipe].exitcode or 0))
         if isinstance(result, Exception):
             raise result
         return result
 
-    def end(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
+    def _end(self, pipe: Pipe) -> None:
+        if process := self._workers.pop(pipe, None):
+            process.kill()
+            process.join()
+            pipe.close()
 
 
-def _serve(work: Work, jobs: Sequence[Job], pipe: Connection, inherited: list[Connection]) -> None:
+def _serve(work: Callable[[J], R], folder: Path, pipe: Pipe, inherited: list[Pipe]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, by ending this.
     for end in inherited:  # Left open, they would hide the death of the parent.
         end.close()
+    os.chdir(folder)
     collect_rarely()
     with suppress(EOFError, OSError):
         while True:
-            job = jobs[pipe.recv()]
+            job = pipe.recv()
             try:
-                if not job.nothing_at_stake:
-                    _import_analysis()
                 pipe.send(work(job))
             except Exception as error:  # such as wrong settings beside an imported module
                 pipe.send(error)
             gc.collect(1)
-
-
-def _import_analysis() -> None:
-    if "leaklint.engine.linter" not in sys.modules:
-        import_lean_libcst()
-        import_module("leaklint.engine.linter")
-        gc.freeze()
 
 
 def _cause(exit_code: int) -> str:
