@@ -1,13 +1,16 @@
 """Turns the paths that the user names into the files to lint."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from leaklint.config.lookup import Config
 from leaklint.config.patterns import Patterns
-from leaklint.core.errors import ConfigError
-from leaklint.core.files import absolute, is_file, is_folder, is_repository, read_bytes
+from leaklint.core.files import absolute, is_file, is_folder, is_repository
+from leaklint.engine.ignoring import ignoring_in
 
 SUFFIXES = (".py", ".ipynb")
 SKIPPED_FOLDERS = frozenset(
@@ -31,6 +34,7 @@ SKIPPED_FOLDERS = frozenset(
         "venv",
     }
 )
+_PYTHON_SHEBANG = re.compile(rb"#![^\r\n]*?(?<![^\s/!])(?:python|pypy)[\d.]*\s")
 
 
 def discover(paths: Iterable[Path], config: Config) -> list[Path]:
@@ -42,7 +46,7 @@ def discover(paths: Iterable[Path], config: Config) -> list[Path]:
         if is_forced_out(path, config):
             continue
         if is_folder(path):
-            found.update(_Walk(path, config).files())
+            found.update(_walk(path, config))
         else:
             found.add(path)
     # Of several names for one file, the one that is no link comes last, and so is kept.
@@ -53,78 +57,65 @@ def discover(paths: Iterable[Path], config: Config) -> list[Path]:
 def is_forced_out(path: Path, config: Config) -> bool:
     """Whether to pass over a path although the user, or pre-commit, named it."""
     settings = config.settings_for(path)
-    return settings.force_exclude and (
-        ".ipynb_checkpoints" in path.parts
-        or any(p.verdict(path, is_folder=is_folder(path)) for p in settings.exclude)
+    if not settings.force_exclude:
+        return False
+    # The name of a folder above the project says nothing.
+    tops = (*filter(is_repository, path.parents), Path.cwd(), path.parent.parent)
+    top = next(folder for folder in tops if path.is_relative_to(folder))
+    steps = path, *path.parents[: len(path.parts) - len(top.parts) - 1]
+    return path != top and any(
+        (is_folder(step) and _is_skipped(step))
+        or any(
+            p.verdict(step, is_folder=is_folder(step)) for p in config.settings_for(step).exclude
+        )
+        for step in steps
     )
 
 
-class _Walk:
-    def __init__(self, top: Path, config: Config) -> None:
-        self._top = top
-        self._config = config
-
-    def files(self) -> Iterator[Path]:
-        ignores: list[Patterns] = []
-        for folder in reversed(self._top.parents):
-            ignores = _with_gitignore(folder, ignores)
-        pending = [(self._top, [patterns.sparing(self._top) for patterns in ignores])]
-        while pending:
-            folder, ignores = pending.pop()
-            ignores = _with_gitignore(folder, ignores)
-            try:
-                entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-            except OSError:
-                yield folder  # Reading it fails in turn, and is reported.
+def _walk(top: Path, config: Config) -> Iterator[Path]:
+    spared = cache(partial(_spared, top))
+    pending = [(top, ignoring_in(top, SKIPPED_FOLDERS))]
+    while pending:
+        folder, ignoring = pending.pop()
+        try:
+            entries = list(os.scandir(folder))
+        except OSError:
+            yield folder  # Reading it fails in turn, and is reported.
+            continue
+        excludes = list(map(spared, config.settings_for(folder / "*").exclude))
+        for entry in entries:
+            is_subfolder = entry.is_dir(follow_symlinks=False)
+            if not is_subfolder and "." in entry.name and not entry.name.lower().endswith(SUFFIXES):
                 continue
-            excludes = self._excludes(folder)
-            for entry in entries:
-                path = folder / entry.name
-                if entry.is_dir(follow_symlinks=False):
-                    if not _is_skipped(path) and not _is_hidden(path, True, excludes, ignores):
-                        pending.append((path, ignores))
-                elif _is_source(path) and not _is_hidden(path, False, excludes, ignores):
+            path = folder / entry.name
+            if ignoring.ignores(path, is_subfolder) or any(
+                patterns.verdict(path, is_folder=is_subfolder) for patterns in excludes
+            ):
+                continue
+            if not is_subfolder:
+                if _is_source(path):
                     yield path
+            elif not _is_skipped(path):
+                is_nested = is_repository(path)
+                inner = ignoring_in(path, SKIPPED_FOLDERS) if is_nested else ignoring.within(path)
+                pending.append((path, inner))
 
-    def _excludes(self, folder: Path) -> list[Patterns]:
-        settings = self._config.settings_for(folder / "*")
-        return [patterns.sparing(self._top) for patterns in settings.exclude]
+
+def _spared(top: Path, excludes: Patterns) -> Patterns:
+    is_excluded = excludes.root in top.parents and excludes.verdict(top / "*")
+    return excludes.sparing(top) if is_excluded else excludes
 
 
 def _is_source(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and not is_folder(path)
+    if path.suffix:
+        return not is_folder(path)
+    with suppress(OSError):
+        if is_file(path):
+            with path.open("rb", buffering=0) as file:
+                return bool(_PYTHON_SHEBANG.match(file.read(256)))
+    return False
 
 
 def _is_skipped(folder: Path) -> bool:
     is_environment = is_file(folder / "pyvenv.cfg") or is_folder(folder / "conda-meta")
     return is_environment or folder.name in SKIPPED_FOLDERS
-
-
-def _is_hidden(path: Path, folder: bool, excludes: list[Patterns], ignores: list[Patterns]) -> bool:
-    if any(patterns.verdict(path, is_folder=folder) for patterns in excludes):
-        return True
-    # As in Git, the nearest .gitignore that has an opinion decides.
-    verdicts = (patterns.verdict(path, is_folder=folder) for patterns in reversed(ignores))
-    return next((verdict for verdict in verdicts if verdict is not None), False)
-
-
-def _with_gitignore(folder: Path, outer: list[Patterns]) -> list[Patterns]:
-    if is_repository(folder):
-        outer = []
-    try:
-        text = read_bytes(folder / ".gitignore").decode("utf-8-sig", errors="surrogateescape")
-    except OSError:
-        return outer
-    lines = text.splitlines()
-    try:
-        return [*outer, Patterns.of(folder, lines)]
-    except ConfigError:  # Git passes over a malformed pattern too.
-        return [*outer, Patterns.of(folder, (line for line in lines if _is_pattern(line)))]
-
-
-def _is_pattern(line: str) -> bool:
-    try:
-        Patterns.of(Path(), [line])
-    except ConfigError:
-        return False
-    return True
