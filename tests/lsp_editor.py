@@ -66,9 +66,10 @@ class Editor:
         document, position = types.TextDocumentIdentifier(uri), types.Position(line, character)
         return await self.client.text_document_hover_async(types.HoverParams(document, position))
 
-    async def actions(self, uri, line):
+    async def actions(self, uri, line, only=None):
+        context = types.CodeActionContext([], only)
         params = types.CodeActionParams(
-            types.TextDocumentIdentifier(uri), span(line, 0, line, 999), types.CodeActionContext([])
+            types.TextDocumentIdentifier(uri), span(line, 0, line, 999), context
         )
         return await self.client.text_document_code_action_async(params)
 
@@ -87,7 +88,8 @@ class Editor:
                 await asyncio.sleep(0.05)
 
     def _item(self, uri, text):
-        return types.TextDocumentItem(uri, "python", next(self._versions), text)
+        language = "r" if text.startswith("%%R") else "python"
+        return types.TextDocumentItem(uri, language, next(self._versions), text)
 
     def _cell_item(self, source):
         return self._item(f"vscode-notebook-cell:/notebook#W{next(self._cells)}%3D", source)

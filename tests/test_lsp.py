@@ -1,11 +1,17 @@
 """The language server, over standard input and output. Most tests share one, to be quick."""
 
+import json
+import subprocess
+import sys
+
 import pytest
 import pytest_asyncio
 from lsp_editor import applied, span, start
 from lsprotocol import types
+from pygls.workspace import Workspace
 
 from leaklint import lint_paths
+from leaklint.frontends.lsp.buffers import snapshot
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -258,3 +264,85 @@ async def test_open_files_agree_with_the_command_on_saved_data(editor, write):
     prepare, _ = (editor.open((root / name).as_uri(), text) for name, text in files.items())
     assert [(d.code, d.span.start.row - 1) for d in lint_paths(root)] == [("LK101", 4)]
     assert await editor.found(prepare) == [("LK101", 4)]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "@cache\ndef f():",
+        "@a\n@b(\n  1,\n)\nclass C:",
+        "@a\n@b",
+        "class C:\n  @a\n  def f(self):",
+        "@a\ndef f(",
+    ],
+)
+async def test_a_half_typed_decorated_definition_hides_no_finding(editor, script, typed):
+    editor.open(script, f"{LOAD}{SCALE}{typed}\n{SPLIT}")
+    assert await editor.found(script) == [("LK101", 4)]
+    editor.replace(script, f"{LOAD}{SCALE}{SPLIT}{typed}\n")
+    assert await editor.found(script) == [("LK101", 4)]
+
+
+@pytest.mark.parametrize(("shuts_down", "status"), [(True, 0), (False, 1)])
+async def test_the_exit_status_tells_whether_shutdown_came_first(shuts_down, status):
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        *[{"id": 2, "method": "shutdown"}] * shuts_down,
+        {"method": "exit"},
+    ]
+    bodies = (json.dumps({"jsonrpc": "2.0", **message}) for message in messages)
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    command = [sys.executable, "-m", "leaklint", "--lsp"]
+    done = subprocess.run(command, input=sent, capture_output=True)
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+async def test_only_the_kinds_of_action_that_are_asked_for(editor, script, leak):
+    editor.open(script, leak)
+    assert await editor.actions(script, 4, only=["source.organizeImports", "quickfix"])
+    assert not await editor.actions(script, 4, only=["source.fixAll"])
+
+
+async def test_hover_is_plain_text_unless_the_editor_prefers_markdown(script, leak):
+    async with start(capabilities=types.ClientCapabilities()) as editor:
+        shown = (await editor.hover(editor.open(script, leak), 4, 10)).contents
+    assert shown.kind == types.MarkupKind.PlainText
+    assert shown.value.startswith("LK101 fit-before-split: ") and "```" not in shown.value
+
+
+async def test_a_remote_document_is_checked_with_the_modules_beside_it(editor, script, write):
+    helper = (write({"helper.py": HELPER}) / "helper.py").as_uri()
+    editor.open(script.replace("file://", "vscode-remote://ssh-remote%2Bbox"), IMPORTER)
+    assert await editor.found(helper) == [("LK101", 2)]
+
+
+async def test_another_version_of_a_file_does_not_take_its_place(editor, script, leak):
+    editor.open(script, LOAD)
+    old = editor.open(script.replace("file://", "git:") + "?HEAD", leak)
+    assert [await editor.found(uri) for uri in (script, old)] == [[], [("LK101", 4)]]
+
+
+async def test_cells_that_are_sent_as_plain_documents_make_a_notebook(editor, book):
+    uri = book.replace("file://", "vscode-notebook-cell:")
+    cells = [editor.open(f"{uri}#W{n}", text) for n, text in enumerate([LOAD, SCALE, SPLIT])]
+    assert [await editor.found(cell) for cell in cells] == [[], [("LK101", 0)], []]
+
+
+async def test_a_cell_of_another_language_moves_no_finding(editor, book):
+    _, scale, _ = editor.open_notebook(book, LOAD, SCALE, SPLIT)
+    assert await editor.found(scale) == [("LK101", 0)]
+    other = editor.add_cell(book, 0, "%%R -i X\nsummary(X)")
+    assert [await editor.found(cell) for cell in (other, scale)] == [[], [("LK101", 0)]]
+
+
+async def test_a_cell_of_another_language_is_kept_as_the_file_marks_it(book):
+    items = [types.TextDocumentItem(f"cell:{kind}", kind, 0, "X") for kind in ("r", "python")]
+    cells = [types.NotebookCell(types.NotebookCellKind.Code, item.uri) for item in items]
+    notebook, workspace = (
+        types.NotebookDocument(book, "jupyter-notebook", 0, cells),
+        Workspace(None),
+    )
+    workspace.put_notebook_document(types.DidOpenNotebookDocumentParams(notebook, items))
+    (buffer,) = snapshot(workspace).values()
+    saved = json.loads(buffer.content(buffer.sources))["cells"]
+    assert [cell["metadata"]["vscode"]["languageId"] for cell in saved] == ["python", "r"]

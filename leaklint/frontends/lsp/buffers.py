@@ -1,14 +1,21 @@
 """What is open in the editor, as values that a later keystroke cannot change."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
+from lsprotocol.types import NotebookCellKind
 from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument, Workspace
 
 from leaklint.core.files import absolute
+
+_CELL = "vscode-notebook-cell"
+# In these, the path is that of the file itself, on the machine where the server runs.
+_OWN_PATH = ("untitled", "vscode-remote", _CELL)
 
 
 @dataclass(frozen=True)
@@ -22,10 +29,15 @@ class Text:
 
 @dataclass(frozen=True)
 class Buffer:
-    """An open file. Its cells are numbered as in a `Span`, so a script's one cell has None."""
+    """An open file. Its cells are numbered as in a `Span`, so a script's one cell has None.
+
+    `foreign` has the language and the source of each cell that is not Python. They hold no finding,
+    but may read a variable. They come last, so that adding one renumbers no other cell.
+    """
 
     path: Path
     cells: Mapping[int | None, Text]
+    foreign: tuple[tuple[str | None, str], ...] = ()
 
     @property
     def sources(self) -> list[str]:
@@ -35,7 +47,10 @@ class Buffer:
         """What the file would hold if it were saved with these sources in its cells."""
         if None in self.cells:
             return "".join(sources)
-        cells = [{"cell_type": "code", "source": source} for source in sources]
+        cells = [
+            {"cell_type": "code", "metadata": {"vscode": {"languageId": language}}, "source": text}
+            for language, text in (*(("python", source) for source in sources), *self.foreign)
+        ]
         return json.dumps({"nbformat": 4, "nbformat_minor": 4, "cells": cells})
 
 
@@ -44,30 +59,43 @@ Buffers = Mapping[Path, Buffer]
 
 def snapshot(workspace: Workspace) -> Buffers:
     found = {}
-    for uri, documents in _files(workspace):
-        path = _path(uri, workspace)
-        if path is None:
+    notebooks: dict[Path, list[TextDocument]] = defaultdict(list)
+    for document in workspace.text_documents.values():
+        if workspace.get_notebook_document(cell_uri=document.uri):
             continue
-        texts = [Text(d.uri, d.version, d.source) for d in documents]
-        # JupyterLab sends a notebook as one Python text, which makes a notebook of one cell.
-        is_notebook = path.suffix.lower() == ".ipynb"
-        found[path] = Buffer(path, dict(enumerate(texts, 1)) if is_notebook else {None: texts[0]})
+        path = _path(document.uri, workspace)
+        if document.uri.startswith(f"{_CELL}:"):  # Only the order of opening tells its place.
+            notebooks[path].append(document)
+        else:  # JupyterLab sends a notebook as one Python text, which makes one cell.
+            found[path] = Buffer(path, {1 if _is_notebook(path) else None: _text(document)})
+    for notebook in workspace.notebook_documents.values():
+        code = (cell.document for cell in notebook.cells if cell.kind == NotebookCellKind.Code)
+        notebooks[_path(notebook.uri, workspace)] = list(map(workspace.get_text_document, code))
+    for name, cells in notebooks.items():
+        path = name if _is_notebook(name) else Path(f"{name}.ipynb")
+        texts = (_text(cell) for cell in cells if cell.language_id == "python")
+        foreign = (
+            (c.language_id, c.source) for c in cells if c.language_id not in ("python", "raw")
+        )
+        found[path] = Buffer(path, dict(enumerate(texts, 1)), tuple(foreign))
     return found
 
 
-def _files(workspace: Workspace) -> Iterator[tuple[str, list[TextDocument]]]:
-    for document in workspace.text_documents.values():
-        if workspace.get_notebook_document(cell_uri=document.uri) is None:
-            yield document.uri, [document]
-    for notebook in workspace.notebook_documents.values():
-        cells = (workspace.get_text_document(cell.document) for cell in notebook.cells)
-        uri = notebook.uri if notebook.uri.lower().endswith(".ipynb") else f"{notebook.uri}.ipynb"
-        yield uri, [cell for cell in cells if cell.language_id == "python"]
+def _text(document: TextDocument) -> Text:
+    return Text(document.uri, document.version, document.source)
 
 
-def _path(uri: str, workspace: Workspace) -> Path | None:
-    """A file that was never saved counts as one in the workspace's folder."""
-    if uri.startswith("untitled:"):
-        return absolute(Path(workspace.root_path or "", TextDocument(uri).path))
-    name = to_fs_path(uri)
-    return absolute(name) if name else None
+def _is_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb"
+
+
+def _path(uri: str, workspace: Workspace) -> Path:
+    """A file that is not on the disk, or is an old version of one, is put in the workspace."""
+    scheme, _, path, _, _ = urlsplit(uri)
+    if scheme in _OWN_PATH:
+        name = to_fs_path(f"file://{path}") if path.startswith("/") else unquote(path)
+    else:
+        name = to_fs_path(uri)
+    return absolute(
+        Path(workspace.root_path or "", name or f"{scheme}-{unquote(path).lstrip('/')}")
+    )

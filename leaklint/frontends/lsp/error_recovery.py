@@ -1,8 +1,10 @@
 """Sets half-typed statements aside, so that the findings around them stay while the user types."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import takewhile
 
 from leaklint.core.lines import split_lines
 from leaklint.frontends.lsp.buffers import Buffer
@@ -12,6 +14,7 @@ from leaklint.syntax.recent import parse_cells
 
 # Each one costs a parse or more. Text with more faults than this is not being typed.
 _MOST_FAULTS = 5
+_DECORABLE = re.compile(r"\s*(@|(def|class|async)\b)")
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def mend(source: str) -> str:
         row = _faulty_row(source)
         if row is None:
             return source
-        attempts = (_without(source, start) for start in _suspects(source, row))
+        attempts = (reduce(_without, rows, source) for rows in _suspects(source, row))
         source = next((text for text in attempts if _is_sound_through(text, row)), "")
     return ""
 
@@ -51,16 +54,21 @@ def _is_sound_through(source: str, row: int) -> bool:
     return (_faulty_row(source) or row + 1) > row
 
 
-def _suspects(source: str, row: int) -> Iterator[int]:
-    """The statement at `row`, the one before (a header may lack its body), and their blocks."""
+def _suspects(source: str, row: int) -> Iterator[list[int]]:
+    """The statement at `row`, the one before (a header may lack its body), and their blocks.
+
+    Each comes with the rows of its decorators, which cannot stand without it.
+    """
     lines = split_lines(source)
-    starts = (line.rows.start for line in logical_lines("\n".join(lines)) if line.has_code)
+    code = (line.rows.start for line in logical_lines("\n".join(lines)) if line.has_code)
+    starts = [start for start in code if start <= row][::-1]
     depth = 0
-    for count, start in enumerate(reversed([start for start in starts if start <= row])):
+    for count, start in enumerate(starts):
         indent = len(_indent(lines[start - 1]))
         if count < 2 or indent < depth:
             depth = indent
-            yield start
+            above = starts[count + 1 :] if _DECORABLE.match(lines[start - 1]) else []
+            yield [start, *takewhile(lambda r: lines[r - 1].lstrip().startswith("@"), above)]
 
 
 def _without(source: str, row: int) -> str:

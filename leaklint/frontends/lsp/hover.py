@@ -1,4 +1,4 @@
-"""Explains the findings under the pointer, in Markdown."""
+"""Explains the findings under the pointer, in Markdown or as plain text."""
 
 import re
 import textwrap
@@ -16,22 +16,26 @@ from leaklint.rules import RULES
 _CODE_OR_MARKUP = re.compile(r"(?P<code>`[^`]+`(?!`))|[\\`*_\[\]<&$~]|:(?=//)")
 
 
-def hover(view: View, uri: str, position: types.Position) -> types.Hover | None:
+def hover(
+    view: View, uri: str, position: types.Position, *, is_markdown: bool
+) -> types.Hover | None:
     findings = list(view.findings_in(uri, types.Range(position, position)))
     if not findings:
         return None
-    text = "\n\n---\n\n".join(_explain(view, finding) for finding in findings)
-    content = types.MarkupContent(types.MarkupKind.Markdown, text)
-    return types.Hover(content, view.locate(findings[0].span).range)
+    kind = types.MarkupKind.Markdown if is_markdown else types.MarkupKind.PlainText
+    text = "\n\n---\n\n".join(_explain(view, finding, is_markdown) for finding in findings)
+    return types.Hover(types.MarkupContent(kind, text), view.locate(findings[0].span).range)
 
 
-def _explain(view: View, finding: Diagnostic) -> str:
+def _explain(view: View, finding: Diagnostic, is_markdown: bool) -> str:
     rule = RULES[finding.code]
     steps = [(finding.span, finding.label), *((s.span, s.message) for s in finding.related)]
+    quoted, bold = (_inert, "**") if is_markdown else (printable, "")
+    plain_advice = "\n".join(map(printable, finding.help.split("\n")))
     parts = [
-        f"**{rule.code} {rule.name}**: {rule.summary}",
-        "\n".join(f"- {_inert(f'{view.excerpt(at)}: {what}')}" for at, what in steps if what),
-        *_advice(finding.help),
+        f"{bold}{rule.code} {rule.name}{bold}: {rule.summary}",
+        "\n".join(f"- {quoted(f'{view.excerpt(at)}: {what}')}" for at, what in steps if what),
+        *(_advice(finding.help) if is_markdown else [plain_advice]),
         rule.why.strip(),
     ]
     return "\n\n".join(filter(None, parts))

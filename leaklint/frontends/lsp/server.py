@@ -1,6 +1,7 @@
 """When to lint and what to send. The analysis runs in a thread, so that edits keep arriving."""
 
 import asyncio
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -35,12 +36,9 @@ _EDITS = (
     types.NOTEBOOK_DOCUMENT_DID_CLOSE,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
 )
+# Cells of every language, since one like `%%R -i X` reads a variable that a repair must keep.
 _NOTEBOOKS = types.NotebookDocumentSyncOptions(
-    [
-        types.NotebookDocumentFilterWithNotebook(
-            "jupyter-notebook", [types.NotebookCellLanguage("python")]
-        )
-    ]
+    [types.NotebookDocumentFilterWithNotebook("jupyter-notebook")]
 )
 
 
@@ -49,11 +47,13 @@ def serve(make_config: Callable[[], Config]) -> None:
     server = Server(make_config)
     for method in _EDITS:
         server.feature(method)(lambda _: server.on_edit())
-    server.feature(types.SHUTDOWN)(lambda _: server.stop_watching())
+    server.feature(types.SHUTDOWN)(lambda _: server.on_shutdown())
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_actions)
     server.start_io()
+    if not server.is_shut_down:  # The protocol asks for this status, and pygls drops it.
+        sys.exit(1)
 
 
 class Server(LanguageServer):
@@ -61,6 +61,7 @@ class Server(LanguageServer):
         super().__init__(
             "leaklint", __version__, notebook_document_sync=_NOTEBOOKS, protocol_cls=Protocol
         )
+        self.is_shut_down = False
         self._session = Session(make_config)
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._watcher: asyncio.Task[None] | None = None
@@ -70,6 +71,10 @@ class Server(LanguageServer):
     def on_edit(self) -> None:
         self.stop_watching()
         self._watcher = asyncio.create_task(self._watch())
+
+    def on_shutdown(self) -> None:
+        self.is_shut_down = True
+        self.stop_watching()
 
     def stop_watching(self) -> None:
         """This drops the result that is being worked on, so a stale one is never published."""
@@ -131,10 +136,16 @@ class Server(LanguageServer):
 
 
 async def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
-    return hover(await server.current_view(), params.text_document.uri, params.position)
+    formats = get_capability(server.client_capabilities, "text_document.hover.content_format")
+    is_markdown = next(iter(formats or ()), None) == types.MarkupKind.Markdown
+    view = await server.current_view()
+    return hover(view, params.text_document.uri, params.position, is_markdown=is_markdown)
 
 
 async def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    # The empty kind is the root of all kinds.
+    if params.context.only and not {"", "quickfix"}.intersection(params.context.only):
+        return []
     view = await server.current_view()
     offers: dict[Fix, Diagnostic] = {}
     for finding in view.findings_in(params.text_document.uri, params.range):
