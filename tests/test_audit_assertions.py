@@ -122,3 +122,90 @@ def test_pasting_them_costs_no_item_and_adds_no_finding(audit, pasted, name):
     # Only with a list of forbidden columns is there all that the item on assertions asks for.
     assert after.states["holds"] == before.states["holds"] + bool(contract)
     assert after.findings == []
+
+
+TABLE = """\
+import numpy as np, pandas as pd
+from sklearn.dummy import DummyClassifier
+from sklearn.feature_selection import SelectKBest
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import normalize, scale
+df = pd.DataFrame({"a": np.arange(20.0), "b": np.arange(20.0) ** 2 + 1, "y": [0, 1] * 10})
+"""
+CONTRACT = "group = 'a'\ntime = 'absent'\nforbidden = ['secret [EUR]']"
+KINDS = {
+    "frame": ("pandas", "X"),
+    "selected": ("sklearn", "SelectKBest(k=1).fit_transform(X, y)"),
+    "scaled": ("sklearn", "scale(X)"),
+    "normalized": ("sklearn", "normalize(X)"),
+    "cleaned": ("numpy", "np.nan_to_num(X)"),
+    "sparse": ("scipy.sparse", "scipy.sparse.csr_matrix(X.values)"),
+    "lists": ("numpy", "X.values.tolist()"),
+    "ragged": ("numpy", "[[row.a] * int(row.b) for row in X.itertuples()]"),
+    "polars": ("polars", "polars.DataFrame({'a': list(X['a']), 'b': list(X['b'])})"),
+    "tensor": ("torch", "torch.tensor(X.values, requires_grad=True)"),
+}
+
+
+@pytest.mark.parametrize("features", ["df[['a', 'b']]", "df.drop(columns='y')"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_they_run_on_every_kind_of_table(pasted, kind, features):
+    library, converted = KINDS[kind]
+    pytest.importorskip(library)
+    source = f"""{TABLE}import {library}
+X, y = {features}, df["y"]
+X = {converted}
+X_train, X_test, y_train, y_test = train_test_split(X, y, shuffle=False)
+model = DummyClassifier().fit(X_train, y_train)
+model.predict(X_test)
+"""
+    source = pasted(source, CONTRACT)
+    run(source)
+    with pytest.raises(AssertionError, match=MESSAGES["row"]):
+        run(source.replace("def rows_of", "X_test = X_train\ndef rows_of"))
+
+
+@pytest.mark.parametrize(
+    ("library", "load", "sides"),
+    [
+        ("polars", "polars.read_csv('a.csv')", "polars.col('a')"),
+        ("polars", "polars.scan_csv('a.csv')", "polars.col('a')"),
+        (
+            "pyspark.sql",
+            "pyspark.sql.SparkSession.builder.master('local[1]').getOrCreate().read.csv("
+            "'a.csv', header=True, inferSchema=True)",
+            "df['a']",
+        ),
+    ],
+)
+def test_groups_and_dates_are_compared_in_other_frames(pasted, write, library, load, sides):
+    pytest.importorskip(library)
+    write({"a.csv": "a,shop,day\n1,x,2020-01-02\n2,x,2020-01-01\n"})
+    source = f"""import {library}
+from sklearn.dummy import DummyClassifier
+df = {load}
+train = df.filter({sides} < 2)
+test = df.filter({sides} >= 2)
+def unused():
+    DummyClassifier().fit(train, [0]).predict(test)
+"""
+    run(pasted(source, "group = 'a'"))
+    for contract, message in (("group = 'shop'", "both sides"), ("time = 'day'", "test period")):
+        with pytest.raises(AssertionError, match=message):
+            run(pasted(source, contract))
+
+
+def test_a_forbidden_column_is_known_by_its_name_in_any_letter_case(pasted):
+    fit = "df['Secret [eur]'] = 1\nX = df.drop(columns='y')\nDummyClassifier().fit(X, df['y'])"
+    with pytest.raises(AssertionError, match="a forbidden column"):
+        run(pasted(TABLE + fit, CONTRACT))
+
+
+def test_the_names_of_a_selectors_array_are_not_asked_for(audit):
+    select = "X = SelectKBest(k=1).fit_transform(df[['a', 'b']], df['y'])"
+    assert not audit(f"{TABLE}{select}\nDummyClassifier().fit(X, df['y'])", "").audit.snippets
+
+
+@pytest.mark.parametrize("before", ["if True: ", "X = X.copy(); "])
+def test_none_is_put_inside_a_line(pasted, before):
+    run(pasted(f"{TABLE}X = df[['a']]\n{before}DummyClassifier().fit(X, df['y'])"))

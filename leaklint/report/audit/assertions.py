@@ -1,14 +1,19 @@
-"""Assertions for what only the data can show, in the user's variables, for pandas and NumPy.
+"""Assertions for what only the data can show, in the user's variables.
 
-Each is tied to a statement at which its variables are known to hold the right rows.
+Each is tied to a statement at which its variables are known to hold the right rows. The trace does
+not know which library a table belongs to, so each asks the table itself for what it needs.
 """
 
 import textwrap
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple, cast
 
+import libcst as cst
+from libcst import matchers
+
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import Kind
+from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Act, Note, Predicted, Use
@@ -17,13 +22,17 @@ from leaklint.interp.site import NodeSite
 from leaklint.report.audit.model import Snippet, reading_order
 from leaklint.report.audit.study import Fit, Study
 
-# Their sides are data sets of Spark, torch or Hugging Face.
+# Their sides are data sets of Spark or torch, which are often too large to hold in memory.
 _FOREIGN_SPLITS = ("randomSplit", "random_split")
 
 _ROWS_OF = """\
-def rows_of(table):
-    dense = table.toarray() if hasattr(table, "toarray") else table
-    return {str(row) for row in np.asarray(dense).tolist()}
+def rows_of(table, columns=None):
+    if columns:
+        table = table[columns] if hasattr(table, "loc") else table.select(columns)
+    for step in ("collect", "toarray", "to_numpy", "tolist"):
+        if callable(getattr(table, step, None)):
+            table = getattr(table, step)()
+    return [row.tolist() if hasattr(row, "tolist") else row for row in table]
 """
 
 
@@ -32,8 +41,26 @@ class _Variable(NamedTuple):
     data: Data
     binding: Note
 
+    @property
+    def shape(self) -> Shape:
+        """A selector gives an array, though the trace goes on knowing its columns by name."""
+        selectors = (mark.fact.owner for mark in of_kind(self.data.marks, Kind.SELECTION))
+        return Shape.ARRAY if any(selectors) else self.data.shape
+
+    @property
+    def columns(self) -> str:
+        return f'getattr({self.name}, "columns", [])'
+
     def has(self, column: str) -> bool:
-        return self.data.shape is Shape.FRAME and self.data.find(column) is not None
+        return self.shape is Shape.FRAME and self.data.find(column) is not None
+
+
+class _Sides(NamedTuple):
+    """The code for the values of a column on each side, and the test for whether it can run."""
+
+    train: str
+    held: str
+    guard: str
 
 
 def snippets(study: Study) -> tuple[Snippet, ...]:
@@ -64,65 +91,66 @@ def _separation(study: Study, boundary: Boundary) -> Iterator[Snippet]:
     last = max(train.binding, held.binding, key=lambda binding: binding.serial)
     if not all(_is_current(study, side, last.serial + 1, last.scope) for side in (train, held)):
         return
-    lines = [_no_shared_row(train, held)]
+    lines = [_ROWS_OF, *_no_shared_row(train, held)]
     group, time = study.contract.group, study.contract.time
     if group and (sides := _column(study, group, train, held, last)):
-        message = f"a {group} is on both sides"
-        lines.append(f"assert set({sides[0]}).isdisjoint({sides[1]}), {_quoted(message)}")
+        test = f"set({sides.train}).isdisjoint({sides.held})"
+        lines.append(_assert(test, f"a {group} is on both sides", sides.guard))
     if time and (sides := _column(study, time, train, held, last)):
-        end, start = (f"pd.to_datetime({side})" for side in sides)
-        message = "training runs into the test period"
-        lines.append(f"assert {end}.max() < {start}.min(), {_quoted(message)}")
-    yield _snippet(last.site, lines, after=True)
+        test = f"pd.to_datetime({sides.train}).max() < pd.to_datetime({sides.held}).min()"
+        lines.append(_assert(test, "training runs into the test period", sides.guard))
+    yield from _snippet(last.site, lines, after=True)
 
 
-def _no_shared_row(train: _Variable, held: _Variable) -> str:
+def _no_shared_row(train: _Variable, held: _Variable) -> Iterator[str]:
     """A few chosen columns are often equal in different cases, so their rows go by the index."""
     sources = set(train.data.rows.sources)
     is_one_table = sources == set(held.data.rows.sources) and sum(bool(s.site) for s in sources) < 2
-    shapes = {train.data.shape, held.data.shape}
-    message = '"a row is shared"'
-    if is_one_table and shapes <= {Shape.FRAME, Shape.SERIES} and train.data.rest is None:
-        return f"assert set({train.name}.index).isdisjoint({held.name}.index), {message}"
-    lines = [_ROWS_OF, "# If different cases can be equal in every column, compare an identifier."]
+    shapes, message = {train.shape, held.shape}, "a row is shared"
+    is_by_index = is_one_table and shapes <= {Shape.FRAME, Shape.SERIES} and train.data.rest is None
+    lines = ["# If different cases can be equal in every column, compare an identifier."]
     key = ""
     if shapes == {Shape.FRAME} and not is_one_table:  # The held-out table may lack the labels.
-        lines.append(f"in_both = {train.name}.columns.intersection({held.name}.columns)")
-        key = "[in_both]"
-    test = f"rows_of({train.name}{key}).isdisjoint(rows_of({held.name}{key}))"
-    return "\n".join([*lines, f"assert {test}, {message}"])
+        lines.append(f"in_both = [c for c in {train.columns} if c in {held.columns}]")
+        key = ", in_both"
+    rows = [f"map(str, rows_of({side.name}{key}))" for side in (train, held)]
+    lines.append(_assert(f"set({rows[0]}).isdisjoint({rows[1]})", message))
+    if is_by_index:
+        test = f"set({train.name}.index).isdisjoint({held.name}.index)"
+        yield _assert(test, message, _both_have("loc", train, held))
+        yield "else:"
+    yield textwrap.indent("\n".join(lines), "    " * is_by_index)
 
 
 def _column(
     study: Study, column: str, train: _Variable, held: _Variable, now: Note
-) -> tuple[str, str] | None:
+) -> _Sides | None:
     """A column on each side: its own, or else that of the table which the side was cut from."""
-    key = _quoted(column)
+    key, sides = _quoted(column), (train, held)
     if train.has(column) and held.has(column):
-        return f"{train.name}[{key}]", f"{held.name}[{key}]"
-    if not {train.data.shape, held.data.shape} <= {Shape.FRAME, Shape.SERIES}:
+        first, second = (f"[row[0] for row in rows_of({side.name}, [{key}])]" for side in sides)
+        return _Sides(first, second, " and ".join(f"{key} in {side.columns}" for side in sides))
+    if not {train.shape, held.shape} <= {Shape.FRAME, Shape.SERIES}:
         return None
     for table in _variables(study, now.serial, now.scope):
-        if table.has(column) and all(
-            side.data.rows.within(table.data.rows) for side in (train, held)
-        ):
-            return f"{table.name}.loc[{train.name}.index, {key}]", (
-                f"{table.name}.loc[{held.name}.index, {key}]"
-            )
+        if table.has(column) and all(side.data.rows.within(table.data.rows) for side in sides):
+            first, second = (f"{table.name}.loc[{side.name}.index, {key}]" for side in sides)
+            guard = f"{_both_have('loc', table, train)} and {key} in {table.name}"
+            return _Sides(first, second, guard)
     return None
 
 
 def _features(study: Study, fit: Fit) -> Iterator[Snippet]:
     targets = sorted(t for t in study.evidence.uses.targets_of(fit) if isinstance(t, str))
-    forbidden, given = study.contract.forbidden, _subject(study, fit)
+    forbidden, given = study.contract.forbidden_globs, _subject(study, fit)
     if not (given and (targets or forbidden)):
         return
     table: _Variable | None = given
-    if given.data.shape is not Shape.FRAME:  # An array has lost its names: ask its frame.
+    if given.shape is not Shape.FRAME:  # An array has lost its names: ask its frame.
         frames = (
             frame
             for frame in _variables(study, fit.serial, given.binding.scope)
-            if frame.data.shape is Shape.FRAME
+            if frame.shape is Shape.FRAME
             and frame.data.flat.origins == given.data.flat.origins
             and given.data.rows.within(frame.data.rows)
             and given.data.flat.holds
@@ -131,17 +159,19 @@ def _features(study: Study, fit: Fit) -> Iterator[Snippet]:
     if table is None:
         return
     lines = [
-        f'assert {_quoted(target)} not in {table.name}.columns, "the target is a feature"'
+        _assert(f"{_quoted(target)} not in {table.name}.columns", "the target is a feature")
         for target in targets
     ]
     if forbidden:
-        lines.append(
-            "assert not any(\n"
-            f"    fnmatch.filter(map(str, {table.name}.columns), pattern)\n"
+        test = (
+            "not any(\n"
+            f"    fnmatch.filter([str(name).lower() for name in {table.name}.columns], pattern)\n"
             f"    for pattern in [{', '.join(map(_quoted, forbidden))}]\n"
-            '), "a forbidden column is a feature"'
+            ")"
         )
-    yield _snippet(fit.site, lines, after=False)
+        lines.append(_assert(test, "a forbidden column is a feature"))
+    guarded = _when(f'hasattr({table.name}, "columns")', "\n".join(lines))
+    yield from _snippet(fit.site, [guarded], after=False)
 
 
 def _same_columns(study: Study, boundary: Boundary) -> Iterator[Snippet]:
@@ -153,13 +183,14 @@ def _same_columns(study: Study, boundary: Boundary) -> Iterator[Snippet]:
         train, held = _subject(study, fits[-1]) if fits else None, _subject(study, use)
         if not (train and held and _is_current(study, train, use.serial, held.binding.scope)):
             continue
-        if train.data.shape is held.data.shape is Shape.FRAME:
-            test = f"list({train.name}.columns) == list({held.name}.columns)"
-        elif Shape.ARRAY in (train.data.shape, held.data.shape):
-            test = f"np.shape({train.name})[1:] == np.shape({held.name})[1:]"
+        if train.shape is held.shape is Shape.FRAME:
+            part, test = "columns", f"list({train.name}.columns) == list({held.name}.columns)"
+        elif Shape.ARRAY in (train.shape, held.shape):
+            part, test = "shape", f"{train.name}.shape[1:] == {held.name}.shape[1:]"
         else:
             continue
-        yield _snippet(use.site, [f'assert {test}, "the sides differ in columns"'], after=False)
+        line = _assert(test, "the sides differ in columns", _both_have(part, train, held))
+        yield from _snippet(use.site, [line], after=False)
 
 
 def _as_variable(binding: Note | None) -> _Variable | None:
@@ -203,14 +234,38 @@ def _is_current(study: Study, variable: _Variable, serial: int, scope: int) -> b
     return study.variable(variable.name, serial, scope) is variable.binding
 
 
-def _snippet(site: Site, lines: list[str], after: bool) -> Snippet:
-    node = cast(NodeSite, site)
-    span = node._replace(node=node.statement).span
+def _both_have(attribute: str, *tables: _Variable) -> str:
+    return " and ".join(f'hasattr({table.name}, "{attribute}")' for table in tables)
+
+
+def _assert(test: str, message: str, guard: str = "") -> str:
+    line = f"assert {test}, {_quoted(message)}"
+    return _when(guard, line) if guard else line
+
+
+def _when(guard: str, code: str) -> str:
+    return f"if {guard}:\n{textwrap.indent(code, '    ')}"
+
+
+def _snippet(site: Site, lines: list[str], after: bool) -> Iterator[Snippet]:
+    """Nothing can be pasted beside a statement that shares its line with another, or a header."""
+    top, statement, _ = cast(NodeSite, site)
+    if isinstance(statement, cst.BaseSmallStatement) and statement not in _alone(top.node):
+        return
+    span = NodeSite(top, statement, statement).span
     code = "\n".join(lines)
-    modules = {"fnmatch.filter(": "fnmatch", "np.": "numpy as np", "pd.": "pandas as pd"}
+    modules = {"fnmatch.filter(": "fnmatch", "pd.to_datetime(": "pandas as pd"}
     imports = "".join(f"import {module}\n" for use, module in modules.items() if use in code)
     code = f"{imports}\n{code}" if imports else code
-    return Snippet(span, after, textwrap.indent(code, " " * (span.start.column - 1)))
+    # At the top level, only a magic such as `%time` can stand before the statement.
+    indent = 0 if isinstance(top.node, cst.SimpleStatementLine) else span.start.column - 1
+    yield Snippet(span, after, textwrap.indent(code, " " * indent))
+
+
+@lru_cache(maxsize=8)  # One function often holds all the fits.
+def _alone(tree: cst.CSTNode) -> set[cst.BaseSmallStatement]:
+    lines = matchers.findall(tree, matchers.SimpleStatementLine(body=[matchers.DoNotCare()]))
+    return {cast(cst.SimpleStatementLine, line).body[0] for line in lines}
 
 
 def _quoted(text: str) -> str:

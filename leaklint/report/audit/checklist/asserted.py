@@ -25,8 +25,8 @@ def asserted(study: Study) -> Verdict:
         if names := _kept_from_features(study, note, pair):
             absent.append(Remark(f"{listed(names)} is asserted to be no feature", note.site.span))
             guarded.update(names)
-    wanted = study.contract.forbidden
-    is_complete = guarded.issuperset(wanted) if wanted else any(map(_is_ban_list, guarded))
+    wanted, guarded = set(map(str.lower, study.contract.forbidden)), set(map(str.lower, guarded))
+    is_complete = guarded >= wanted if wanted else any("forbidden" in name for name in guarded)
     return (holds if apart and is_complete else unseen)([*apart[:1], *absent])
 
 
@@ -100,10 +100,6 @@ def _kept_from_features(study: Study, note: Note, pair: _Pair) -> list[str]:
             literal = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
             return literal or [n.id for n in nodes if isinstance(n, ast.Name) and n.id != "set"]
     return []
-
-
-def _is_ban_list(name: str) -> bool:
-    return "forbidden" in name.lower()
 
 
 def _is_columns(value: ast.expr) -> bool:

@@ -1,7 +1,6 @@
 """Contract and data."""
 
-from fnmatch import fnmatchcase
-
+from leaklint.config.contract import Contract
 from leaklint.domain.columns import Named, Origin
 from leaklint.domain.data import Data
 from leaklint.domain.rows import Certainty
@@ -65,12 +64,15 @@ def _kept_out(study: Study) -> Verdict:
 
 
 def _is_free_of(features: Data, patterns: tuple[str, ...]) -> bool:
+    banned = Contract(forbidden=patterns)
+
     def is_allowed(origin: Origin) -> bool:
         if isinstance(origin, Named):
             name = origin.name  # A column that is picked by position could be any.
-            return isinstance(name, str) and not any(fnmatchcase(name, p) for p in patterns)
+            return isinstance(name, str) and not banned.forbids(name)
         is_built_here = origin.source.certainty is not Certainty.LOADED and bool(features.names)
-        return is_built_here or origin.without.issuperset(patterns)
+        dropped = {str(name).lower() for name in origin.without}
+        return is_built_here or dropped.issuperset(map(str.lower, patterns))
 
     origins = [*features.flat.origins, *map(Named, features.names or ())]
     is_traced = all(column.origins for column in features.all_columns)
