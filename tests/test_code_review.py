@@ -125,3 +125,19 @@ def test_github_gets_columns_only_on_a_single_line():
         "line",
         "endLine",
     }
+
+
+def test_sarif_says_where_its_paths_start(write, leak, monkeypatch):
+    root = write({"b/.git": "", "b/ml/x.py": leak, "a/.git": "", "a/y.py": leak})
+    monkeypatch.chdir(root / "b/ml")
+    [log] = json.loads(run("sarif", ".", "../../a"))["runs"]
+    bases = log["originalUriBaseIds"]
+    assert bases["%SRCROOT%"] == {"uri": f"{(root / 'b').as_uri()}/"}
+    files = [r["locations"][0]["physicalLocation"]["artifactLocation"] for r in log["results"]]
+    uris = [bases[file["uriBaseId"]]["uri"] + file["uri"] for file in files]
+    assert uris == [(root / name).as_uri() for name in ("a/y.py", "b/ml/x.py")]
+
+
+def test_github_can_tell_two_equal_findings_apart(write, leak):
+    write({"a.py": leak + leak})
+    assert len({r["partialFingerprints"]["primaryLocationLineHash"] for r in results()}) == 2

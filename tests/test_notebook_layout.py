@@ -75,3 +75,4 @@ def test_what_is_no_notebook_is_refused(text):
 def test_positions_are_those_that_an_editor_shows():
     assert position_at("\ufeffab", 2) == Position(1, 2)
     assert position_at("a\r\nb\u2028c", 5) == Position(2, 3)
+    assert position_at("a\nb\rc\r\nde", 8, (2, Position(2, 1))) == Position(4, 2)

@@ -24,6 +24,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+_INSIDE_BRACKETS = re.compile(r"(?<=[(\[{]) | (?=[)\]}])")
 _LAYOUT_IN_STRING = re.compile(r"""[\s\\"']""")
 
 
@@ -32,16 +33,27 @@ def fingerprint(diagnostic: Diagnostic, sources: Sources) -> str:
 
     The file is no part of it, and repeats are not told apart: count them by file.
     """
-    tokens = _TOKEN.finditer(_code(diagnostic.span, sources))
-    essence = f"{diagnostic.code} {''.join(map(_essence, tokens))}"
+    return digest(diagnostic.code, _code(diagnostic.span, sources))
+
+
+def digest(rule: str, code: str) -> str:
+    essence = f"{rule} {''.join(map(_essence, _TOKEN.finditer(code)))}"
     return hashlib.sha256(essence.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
+def statement(span: Span, sources: Sources) -> str:
+    """The code on one line, without its comments. It has the digest of the code as it stands."""
+    code = _code(span, sources)
+    bare = _TOKEN.sub(lambda token: "" if token[0].startswith("#") else token[0], code)
+    line = _INSIDE_BRACKETS.sub("", " ".join(bare.split()))
+    return line if line and digest("", line) == digest("", code) else code
+
+
 def numbered_fingerprints(report: Report) -> list[str]:
-    """One for each finding, unique within its file: repeats are numbered in reading order."""
+    """One for each of `report.findings()`, unique within its file: copies are numbered."""
     seen = Counter[tuple[Path, str]]()
     numbered = []
-    for diagnostic in report.diagnostics:
+    for diagnostic in report.findings():
         name = fingerprint(diagnostic, report.sources)
         seen[diagnostic.span.path, name] += 1
         numbered.append(f"{name}:{seen[diagnostic.span.path, name]}")

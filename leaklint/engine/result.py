@@ -36,6 +36,15 @@ class FileResult:
 
 
 @dataclass(frozen=True)
+class Accepted:
+    """A finding that a baseline holds. If `is_open`, its entry sets no bound on its extent."""
+
+    diagnostic: Diagnostic
+    reason: str
+    is_open: bool
+
+
+@dataclass(frozen=True)
 class Report:
     """A whole run: each finding once, in order of file, cell and position."""
 
@@ -43,7 +52,14 @@ class Report:
     sources: Sources
     file_count: int
     audits: "tuple[FileAudit, ...]" = ()
-    accepted: int = 0  # findings that are left out because a baseline holds them
+    linted: frozenset[Path] = frozenset()
+    accepted: tuple[Accepted, ...] = ()  # These are left out of `diagnostics`.
+    stale: int = 0  # entries of a baseline whose findings are gone
+
+    def findings(self) -> list[Diagnostic]:
+        """The new and the accepted ones, in reading order."""
+        both = (*self.diagnostics, *(each.diagnostic for each in self.accepted))
+        return sorted(both, key=lambda d: (d.span.path, d.span.cell or 0, d.span.start))
 
     def counts(self) -> list[tuple[Diagnostic, int]]:
         """One finding of each rule with the rule's count, the commonest first."""

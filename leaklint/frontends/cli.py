@@ -105,6 +105,7 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
 @click.option("--baseline", type=_FILE, help="Leave out the findings that this file accepts.")
 @click.option("--no-baseline", is_flag=True, help="Report the accepted findings too.")
 @click.option("--write-baseline", type=_FILE, help="Accept the present findings in this file.")
+@click.option("--prune-baseline", is_flag=True, help="Drop from the baseline what is gone.")
 @click.option(
     "-j",
     "--jobs",

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
@@ -13,13 +14,14 @@ from leaklint.core.codes import UNREADABLE
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
 from leaklint.engine import cache
-from leaklint.engine.baseline import write_baseline
+from leaklint.engine.baseline import apply, revision, without_accepted
 from leaklint.engine.result import Report
 from leaklint.engine.runner import RunOptions, run_paths, run_source
 from leaklint.frontends.console import echo, is_interactive
 from leaklint.frontends.outputs import check_output, write_output
 from leaklint.report import FORMATS, summary
 from leaklint.report.terminal import filename, printable
+from leaklint.report.text import stale
 
 STDIN = Path("-")
 
@@ -42,6 +44,7 @@ class Command:
     fix: bool
     diff: bool
     write_baseline: Path | None
+    prune_baseline: bool
     jobs: int | None
     no_cache: bool
     cache_dir: Path | None
@@ -55,8 +58,15 @@ class Command:
             return self._status(self._show_diff(report, piped, config))
         if self.fix:
             report = self._repair(report, piped, config)
+        part = [] if piped else self.paths or [Path()]  # Unsaved text makes no entry stale.
         if self.write_baseline:
-            report = _accept(report, self.write_baseline)
+            report = _accept(absolute(self.write_baseline), report, part, config)
+        elif self.prune_baseline:
+            report = _prune(report, part, config)
+        else:
+            report = replace(
+                report, stale=sum(r.stale for r in revision.pruned(report, part, config))
+            )
         self._write(report, is_stdout_taken=bool(self.fix and piped))
         found = report.diagnostics
         return self._status(any(config.settings_for(d.span.path).fails(d.level) for d in found))
@@ -64,6 +74,8 @@ class Command:
     def _check_usage(self) -> None:
         if self.write_baseline and (self.fix or self.diff):
             raise ConfigError("--write-baseline cannot be used together with --fix or --diff.")
+        if self.prune_baseline and (self.write_baseline or self.diff):
+            raise ConfigError("--prune-baseline cannot be used with --write-baseline or --diff.")
         in_use = [*self.paths, *filter(None, (self.stdin_filename, self.config_file))]
         if self.write_baseline:
             check_output("--write-baseline", self.write_baseline, in_use)
@@ -126,15 +138,25 @@ class Command:
         return int(fails and not self.exit_zero)
 
 
-def _accept(report: Report, file: Path) -> Report:
+def _accept(file: Path, report: Report, part: Sequence[Path], config: Config) -> Report:
     """Write the baseline, and return what a run with it would report."""
-    count = write_baseline(absolute(file), report)
-    echo(f"Wrote the baseline {printable(filename(absolute(file)))}.\n", sys.stderr)
-    left = tuple(found for found in report.diagnostics if found.code == UNREADABLE)
-    if left:
+    revision.accepting(file, report, part, config).save()
+    echo(f"Wrote the baseline {printable(filename(file))}.\n", sys.stderr)
+    if any(found.code == UNREADABLE for found in report.diagnostics):
         advice = "Mend that input, exclude it, or mark it with `# leaklint: ignore[LK001]`."
         echo(f"A baseline takes no LK001, which could hide new leaks. {advice}\n", sys.stderr)
-    return replace(report, diagnostics=left, accepted=count)
+    return apply(report, lambda path: file)
+
+
+def _prune(report: Report, part: Sequence[Path], config: Config) -> Report:
+    if not (revisions := revision.pruned(report, part, config)):
+        raise ConfigError("There is no baseline to prune. Name it with --baseline.")
+    for revised in revisions:
+        revised.save()
+        name = printable(filename(revised.file))
+        echo(f"Pruned {stale(revised.stale)} from the baseline {name}.\n", sys.stderr)
+    accepted = replace(report, diagnostics=tuple(each.diagnostic for each in report.accepted))
+    return replace(report, accepted=without_accepted(accepted, report.linted, config).accepted)
 
 
 def _cores() -> int:

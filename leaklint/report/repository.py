@@ -13,8 +13,9 @@ _START = Position(1, 1)
 
 @dataclass(frozen=True)
 class Place:
-    """`path` is absolute only for a file outside both the current folder and any repository."""
+    """A file outside both the current folder and any repository has no `root` to start from."""
 
+    root: Path | None
     path: Path
     start: Position
     end: Position
@@ -25,31 +26,49 @@ class Places:
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._notebooks: dict[Path, tuple[str, dict[int, CellLayout]]] = {}
+        self._notebooks: dict[Path, dict[int, _Cell]] = {}
 
     def of(self, span: Span) -> Place:
-        path = _from_root(span.path)
+        root = root_of(span.path)
+        path = span.path.relative_to(root) if root else span.path
         if span.cell is None:
-            return Place(path, span.start, span.end)
-        text, layouts = self._notebook(span.path)
-        layout = layouts.get(span.cell)
-        if layout is None or layout.source != self._sources.get((span.path, span.cell)):
-            return Place(path, _START, _START)  # What was linted is not what is saved.
-        return Place(path, *(position_at(text, layout.offset(p)) for p in (span.start, span.end)))
-
-    def _notebook(self, path: Path) -> tuple[str, dict[int, CellLayout]]:
-        if path not in self._notebooks:
-            try:
-                text = read_bytes(path).decode()
-                self._notebooks[path] = text, cell_layouts(text)
-            except (OSError, ValueError):
-                self._notebooks[path] = "", {}
-        return self._notebooks[path]
+            return Place(root, path, span.start, span.end)
+        if span.path not in self._notebooks:
+            self._notebooks[span.path] = _cells(span.path)
+        cell = self._notebooks[span.path].get(span.cell)
+        if cell is None or cell.layout.source != self._sources.get((span.path, span.cell)):
+            return Place(root, path, _START, _START)  # What was linted is not what is saved.
+        return Place(root, path, cell.in_file(span.start), cell.in_file(span.end))
 
 
-def _from_root(path: Path) -> Path:
+def root_of(path: Path) -> Path | None:
     """The repository that the command runs in goes first, as it may hold the file's own."""
     here = Path.cwd()
     repositories = filter(is_repository, [here, *here.parents, *path.parents])
-    root = next((folder for folder in repositories if folder in path.parents), here)
-    return path.relative_to(root) if root in path.parents else path
+    return next((folder for folder in (*repositories, here) if folder in path.parents), None)
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """`raw` is the JSON of its source, which stands at `start` in the file."""
+
+    layout: CellLayout
+    raw: str
+    start: Position
+
+    def in_file(self, position: Position) -> Position:
+        offset = self.layout.offset(position) - self.layout.start
+        return position_at(self.raw, offset, (0, self.start))
+
+
+def _cells(path: Path) -> dict[int, _Cell]:
+    try:
+        text = read_bytes(path).decode()
+        layouts = cell_layouts(text)
+    except (OSError, ValueError):
+        return {}
+    cells, known = {}, None
+    for number, layout in layouts.items():
+        known = layout.start, position_at(text, layout.start, known)
+        cells[number] = _Cell(layout, text[layout.start : layout.end], known[1])
+    return cells

@@ -3,13 +3,15 @@
 import json
 import os
 import re
+from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import quote
 
 from leaklint import __version__
 from leaklint.core.diagnostic import Diagnostic, Related, Span
 from leaklint.engine.fingerprint import VERSION, numbered_fingerprints
 from leaklint.engine.result import Report
-from leaklint.report.repository import Places
+from leaklint.report.repository import Place, Places, root_of
 from leaklint.report.terminal import printable
 from leaklint.report.text import NO_FILES
 from leaklint.rules import RULES
@@ -24,25 +26,41 @@ _SCHEMA = (
 
 def findings(report: Report) -> str:
     places, codes = Places(report.sources), sorted(RULES)
+    reasons = {(a.diagnostic.code, a.diagnostic.span): a.reason for a in report.accepted}
+    found = report.findings()
+    bases = _bases(found)
     results = [
         {
             "ruleId": diagnostic.code,
             "ruleIndex": codes.index(diagnostic.code),
-            **_result(diagnostic, places),
-            "partialFingerprints": {f"leaklint/v{VERSION}": name},
+            **_result(diagnostic, lambda span: _location(span, places.of(span), bases)),
+            # GitHub reads no other key than the second.
+            "partialFingerprints": {f"leaklint/v{VERSION}": name, "primaryLocationLineHash": name},
+            **(_suppressions(reasons.get((diagnostic.code, diagnostic.span))) if reasons else {}),
         }
-        for diagnostic, name in zip(report.diagnostics, numbered_fingerprints(report), strict=True)
+        for diagnostic, name in zip(found, numbered_fingerprints(report), strict=True)
     ]
     rules = [_rule(RULES[code]) for code in codes]
     run: Json = {
         "tool": {"driver": {"name": "leaklint", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
+        "originalUriBaseIds": {
+            name: {"uri": f"{root.as_uri().removesuffix('/')}/"} for root, name in bases.items()
+        },
         "results": results,
     }
     if not report.file_count:
         notes = [{"level": "warning", "message": {"text": NO_FILES}}]
         run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _bases(found: list[Diagnostic]) -> dict[Path, str]:
+    """The root above the current folder is `%SRCROOT%`. Any other repository gets a number."""
+    paths = {span.path for d in found for span in (d.span, *(step.span for step in d.related))}
+    roots = {root for path in paths if (root := root_of(path))}
+    ordered = sorted(roots, key=lambda root: (not Path.cwd().is_relative_to(root), root))
+    return {root: f"%SRCROOT{number or ''}%" for number, root in enumerate(ordered)}
 
 
 def _rule(rule: Rule) -> Json:
@@ -62,7 +80,14 @@ def _rule(rule: Rule) -> Json:
     }
 
 
-def _result(diagnostic: Diagnostic, places: Places) -> Json:
+def _suppressions(reason: str | None) -> Json:
+    """If one result has this key, all must have it."""
+    why = {"justification": reason} if reason else {}
+    marks = [] if reason is None else [{"kind": "external", **why}]
+    return {"suppressions": marks}
+
+
+def _result(diagnostic: Diagnostic, locate: Callable[[Span], Json]) -> Json:
     captions = [_caption(step) for step in diagnostic.related]
     lines = [_literal(_in_cell(diagnostic.span, diagnostic.message))]
     # A viewer shows a related location only where the message links to it.
@@ -71,12 +96,12 @@ def _result(diagnostic: Diagnostic, places: Places) -> Json:
     result: Json = {
         "level": diagnostic.level,
         "message": {"text": "\n".join(lines)},
-        "locations": [_location(diagnostic.span, places)],
+        "locations": [locate(diagnostic.span)],
     }
     if not diagnostic.related:
         return result
     first, *related = (
-        {**_location(step.span, places), "message": {"text": _literal(_caption(step))}}
+        {**locate(step.span), "message": {"text": _literal(_caption(step))}}
         for step in (Related(diagnostic.label or "here", diagnostic.span), *diagnostic.related)
     )
     flow = [{"location": location} for location in (first, *related)]
@@ -86,12 +111,11 @@ def _result(diagnostic: Diagnostic, places: Places) -> Json:
     }
 
 
-def _location(span: Span, places: Places) -> Json:
-    place = places.of(span)
+def _location(span: Span, place: Place, bases: dict[Path, str]) -> Json:
     artifact = (
-        {"uri": place.path.as_uri()}
-        if place.path.is_absolute()
-        else {"uri": quote(os.fsencode(place.path.as_posix())), "uriBaseId": "%SRCROOT%"}
+        {"uri": quote(os.fsencode(place.path.as_posix())), "uriBaseId": bases[place.root]}
+        if place.root
+        else {"uri": place.path.as_uri()}
     )
     region = {
         "startLine": place.start.row,

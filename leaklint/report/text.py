@@ -32,11 +32,9 @@ def summary(report: Report) -> str:
     if not report.file_count:
         return f"{NO_FILES}\n"
     checked = _count(report.file_count, "file")
-    accepted = f"The baseline accepts {_count(report.accepted, 'finding')}.\n" * bool(
-        report.accepted
-    )
+    accepted = _about_baseline(report)
     if not report.diagnostics:
-        verdict = "No new leaks found" if accepted else "No leaks found"
+        verdict = "No new leaks found" if report.accepted else "No leaks found"
         return f"{paint(verdict, 'green')} in {checked}.\n{accepted}"
     levels = Counter(diagnostic.level for diagnostic in report.diagnostics)
     found = " and ".join(
@@ -52,6 +50,24 @@ def summary(report: Report) -> str:
             "See the changes first with `--diff`.\n"
         )
     return text + accepted
+
+
+def _about_baseline(report: Report) -> str:
+    text = ""
+    if report.accepted:
+        text += f"The baseline accepts {_count(len(report.accepted), 'finding')}.\n"
+    if loose := sum(each.is_open for each in report.accepted):
+        text += (
+            f"Its version 1 entries ({_count(loose, 'finding')}) also accept any new column, "
+            "boundary or entry point. To end that, run `--prune-baseline` and review the diff.\n"
+        )
+    if report.stale:
+        text += f"The baseline has {stale(report.stale)}. Prune it with `--prune-baseline`.\n"
+    return text
+
+
+def stale(count: int) -> str:
+    return f"{count} stale {'entry' if count == 1 else 'entries'}"
 
 
 def _count(number: int, noun: str) -> str:

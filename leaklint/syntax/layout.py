@@ -6,18 +6,18 @@ mark and CRLF stay in that text, so that encoding it again gives the same bytes.
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from leaklint.core.diagnostic import Position
-from leaklint.core.lines import LINE_END, split_lines
+from leaklint.core.lines import LINE_END
 
 _DECODER = json.JSONDecoder()
 _BETWEEN_VALUES = re.compile(r"[\s,:\ufeff]*")
 # What one character of a JSON string is written as. A surrogate pair is one character.
 _CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.IGNORECASE | re.DOTALL)
 _SOURCE_KEY = {1: "code", 2: "input", 3: "input"}
+_KEPT = {"nbformat", "worksheets", "cells", "cell_type", "source", *_SOURCE_KEY.values()}
 
 
 @dataclass(frozen=True)
@@ -70,60 +70,69 @@ class CellLayout:
 
 @dataclass(frozen=True)
 class _Value:
+    """The `content` of an array or object holds values in turn."""
+
     start: int
     end: int
-    decoded: Any
+    content: Any
 
 
 def cell_layouts(text: str) -> dict[int, CellLayout]:
     """The code cells that have a source, by number. Raises ValueError if this is no notebook."""
     try:
-        notebook = _members(text, _next_value(text, 0))
-        version = notebook["nbformat"].decoded
-        sheets = [notebook]
-        if version in (2, 3):
-            sheets = [_members(text, s.start) for s in _values(text, notebook["worksheets"].start)]
-        cells = [_members(text, c.start) for s in sheets for c in _values(text, s["cells"].start)]
+        notebook = _walk(text, _next_value(text, 0))
+        version = notebook.content["nbformat"].content
+        sheets = notebook.content["worksheets"].content if version in (2, 3) else [notebook]
+        cells = [cell.content for sheet in sheets for cell in sheet.content["cells"].content]
         key = _SOURCE_KEY.get(version, "source")
         return {
             number: _layout(text, cell[key], version)
             for number, cell in enumerate(cells, 1)
-            if cell["cell_type"].decoded == "code" and key in cell and cell[key].decoded is not None
+            if cell["cell_type"].content == "code" and key in cell and cell[key].content is not None
         }
-    except (LookupError, TypeError, RecursionError) as error:
+    except (LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("the text is not a notebook") from error
 
 
-def position_at(text: str, offset: int) -> Position:
-    """The row and column of an offset, as an editor shows them."""
-    lines = split_lines(text[:offset].removeprefix("\N{BYTE ORDER MARK}"))
-    return Position(len(lines), len(lines[-1]) + 1)
+def position_at(text: str, offset: int, known: tuple[int, Position] | None = None) -> Position:
+    """As an editor shows it. Counting starts at the `known` offset and position, if any."""
+    start, first = known or (int(text.startswith("\N{BYTE ORDER MARK}")), Position(1, 1))
+    rows = text.count("\n", start, offset)
+    if (last_return := text.rfind("\r", start, offset)) >= 0:
+        rows += text.count("\r", start, offset) - text.count("\r\n", start, offset)
+    if not rows:
+        return Position(first.row, first.column + offset - start)
+    return Position(first.row + rows, offset - max(last_return, text.rfind("\n", start, offset)))
 
 
 def _layout(text: str, source: _Value, version: int) -> CellLayout:
-    is_list = isinstance(source.decoded, list)
-    strings = list(_values(text, source.start)) if is_list else [source]
-    if not all(isinstance(string.decoded, str) for string in strings):
+    is_list = isinstance(source.content, list)
+    strings = source.content if is_list else [source]
+    if not all(isinstance(string.content, str) for string in strings):
         raise ValueError("the source of a cell is not text")
-    pieces = tuple(Piece(s.start, text[s.start : s.end], s.decoded) for s in strings)
+    pieces = tuple(Piece(s.start, text[s.start : s.end], s.content) for s in strings)
     has_line_ends = bool(pieces) and pieces[0].text.endswith(("\n", "\r"))
     needs_line_ends = is_list and (version == 2 or (version == 3 and not has_line_ends))
     return CellLayout(source.start, source.end, is_list, pieces, "\n" if needs_line_ends else "")
 
 
-def _members(text: str, start: int) -> dict[str, _Value]:
-    values = list(_values(text, start))
-    return {key.decoded: value for key, value in zip(values[::2], values[1::2], strict=True)}
-
-
-def _values(text: str, start: int) -> Iterator[_Value]:
-    """The items of the array at `start`, or the keys and values of the object, in turn."""
+def _walk(text: str, start: int) -> _Value:
+    """Only the members that lead to a source are kept. The outputs may be most of the text."""
     if text[start] not in "[{":
-        raise ValueError("the text is not a notebook")
-    end = start + 1
-    while text[start := _next_value(text, end)] not in "]}":
-        decoded, end = _DECODER.raw_decode(text, start)
-        yield _Value(start, end, decoded)
+        content, end = _DECODER.raw_decode(text, start)
+        return _Value(start, end, content)
+    items, members, end = [], {}, start + 1
+    while text[at := _next_value(text, end)] not in "]}":
+        item = _walk(text, at)
+        if text[start] == "[":
+            items.append(item)
+        elif (key := item.content) in _KEPT:
+            item = members[key] = _walk(text, _next_value(text, item.end))
+        else:
+            end = _DECODER.raw_decode(text, _next_value(text, item.end))[1]
+            continue
+        end = item.end
+    return _Value(start, at + 1, items if text[start] == "[" else members)
 
 
 def _next_value(text: str, start: int) -> int:

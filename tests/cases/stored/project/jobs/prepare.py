@@ -1,0 +1,5 @@
+from sklearn.preprocessing import StandardScaler
+
+
+def scaled(X):
+    return StandardScaler().fit_transform(X)  # expect: LK101
