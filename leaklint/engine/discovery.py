@@ -93,7 +93,7 @@ def _walk(top: Path, config: Config) -> Iterator[Path]:
             ):
                 continue
             if not is_subfolder:
-                if _is_source(path):
+                if is_source(path):
                     yield path
             elif not _is_skipped(path):
                 is_nested = is_repository(path)
@@ -106,9 +106,9 @@ def _spared(top: Path, excludes: Patterns) -> Patterns:
     return excludes.sparing(top) if is_excluded else excludes
 
 
-def _is_source(path: Path) -> bool:
+def is_source(path: Path) -> bool:
     if path.suffix:
-        return not is_folder(path)
+        return path.suffix.lower() in SUFFIXES and not is_folder(path)
     with suppress(OSError):
         if is_file(path):
             with path.open("rb", buffering=0) as file:
