@@ -4,8 +4,7 @@
   # pre-commit names each file, and a named file is otherwise linted even when it is excluded.
   entry: leaklint --hook --force-exclude
   language: python
-  types_or: [python, jupyter]
-  # As in a folder. pre-commit's Python also takes in .gyp, .wsgi and the like.
+  # A file with no suffix counts by its shebang, which leaklint reads itself.
   files: (?i)(\.py|\.ipynb|(^|/)[^./]+)$
   # One run over all files, so that a leak in a shared module is reported once.
   require_serial: true

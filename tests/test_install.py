@@ -58,12 +58,13 @@ def test_a_wheel_needs_only_its_own_dependencies(checkout, write, leak, notebook
 def test_the_pre_commit_hook(checkout, write, leak, notebook, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("pre-commit")))
     root = write({"a.py": leak, "n.ipynb": notebook(leak), "old/b.py": leak, "notes.txt": "x = ("})
-    write({"-old.py": leak, "--fix.py": leak, "site.wsgi": leak})
+    write({"-old.py": leak, "--fix.py": leak, "site.wsgi": leak, "venv/c.py": leak})
+    write({"train": f"#!/usr/bin/env python\n{leak}", "Makefile": "all:", "SConstruct": leak})
     write({"pyproject.toml": 'tool.leaklint.exclude = ["old"]'})
     commit_all(checkout)
     commit_all(root)
     done = run(sys.executable, "-m", "pre_commit", "try-repo", checkout, "leaklint", "--all-files")
     assert done.returncode == 1
-    assert "Found 4 errors (4 files checked)" in done.stdout, done.stdout + done.stderr
+    assert "Found 5 errors (5 files checked)" in done.stdout, done.stdout + done.stderr
     assert "a.py:5:5" in done.stdout
     assert "n.ipynb:cell 1:5:5" in done.stdout

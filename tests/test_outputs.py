@@ -113,3 +113,12 @@ def test_the_hook_takes_options(write, leak):
     options = ["--fail-on", "error", "--exit-zero", "-o", "report"]
     assert run("--hook", "--config", "s.toml", *options, "-o").exit_code == 0
     assert "-o:6:5" in Path("report").read_text()
+
+
+def test_the_hook_and_the_search_take_the_same_files(write, leak):
+    files = dict.fromkeys(["a.py", "venv/b.py", "site.wsgi", "SConstruct"], leak)
+    files |= {"train": f"#!/usr/bin/env python\n{leak}", "run": "#!/bin/sh\n("}
+    write(files)
+    assert places("--hook", "--force-exclude", *files) == places()
+    assert [place[1] for place in places()] == ["a.py", "train"]
+    assert places("--hook", "--force-exclude", "run") == []

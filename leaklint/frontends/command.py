@@ -12,9 +12,10 @@ import click
 from leaklint.config.lookup import Config
 from leaklint.core.codes import UNREADABLE
 from leaklint.core.errors import ConfigError
-from leaklint.core.files import absolute
+from leaklint.core.files import absolute, is_file
 from leaklint.engine import cache
 from leaklint.engine.baseline import apply, revision, without_accepted
+from leaklint.engine.discovery import is_source
 from leaklint.engine.result import Report
 from leaklint.engine.runner import RunOptions, run_paths, run_source
 from leaklint.frontends.console import echo, is_interactive
@@ -96,7 +97,10 @@ class Command:
             return run_source(piped[1], piped[0], config, audit=audit)
         folder = None if self.no_cache else self.cache_dir or cache.default_folder()
         options = RunOptions(self.jobs or _cores(), folder, is_interactive(sys.stderr))
-        return run_paths(self.paths or [Path()], config, audit=audit, options=options)
+        paths = self.paths or (Path(),)
+        if self.hook:  # Of the files that pre-commit names, only those that a search would take.
+            paths = tuple(path for path in paths if not is_file(path) or is_source(path))
+        return run_paths(paths, config, audit=audit, options=options)
 
     def _show_diff(self, report: Report, piped: Piped, config: Config) -> bool:
         from leaklint.frontends.repairing import repair
