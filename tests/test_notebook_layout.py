@@ -24,7 +24,7 @@ def test_the_sources_are_those_that_are_linted():
         except NotANotebook:
             continue
         layouts = cell_layouts(text)
-        for number, source in cells:
+        for number, source, _ in cells:
             if source:
                 assert layouts[number].source == source, path.name
                 compared += 1

@@ -162,6 +162,7 @@ def test_json():
                 }
             ],
             "fix": None,
+            "no_fix": None,
         }
     ]
 

@@ -57,7 +57,7 @@ class Fix:
 class Diagnostic:
     """One finding. `label` captions its own span; `related` follows the data from there.
 
-    The last four fields give its extent: the `columns` that leak, where the rule names any; each
+    Four fields give its extent: the `columns` that leak, where the rule names any; each
     split or cross-validation that it `reaches`; the other places at which the same cause `repeats`;
     and the `entry_points`, other than its own file, whose runs lead to it.
     """
@@ -75,3 +75,4 @@ class Diagnostic:
     reaches: tuple[Span, ...] = ()
     repeats: tuple[Span, ...] = ()
     entry_points: tuple[Path, ...] = ()
+    no_fix: str = ""  # why it has no repair, if its rule has any

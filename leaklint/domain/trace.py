@@ -8,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from leaklint.domain.accesses import Access
 from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
@@ -180,6 +181,7 @@ class Trace:
     events: list[Event] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    accesses: list[Access] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+from leaklint.core.diagnostic import Position, Span
+from leaklint.domain.accesses import Place
 from leaklint.domain.facts import Kind
 from leaklint.interp import branches, convert
 from leaklint.interp.values import Const, Either, Entries, External, Items, Table, Value
+from leaklint.syntax.document import Statement
 from leaklint.syntax.glances import Glance, Sight
 
 if TYPE_CHECKING:
@@ -20,28 +24,42 @@ _MAX_NESTING = 3
 _UNBOUND = Value()  # The first mention of such a name is where its rows come in.
 
 
+class _Line(NamedTuple):
+    top: Statement
+    row: int
+
+    @property
+    def path(self) -> Path:
+        return self.top.path
+
+    @property
+    def span(self) -> Span:
+        return Span(self.path, self.top.cell, Position(self.row, 1), Position(self.row, 1))
+
+
 def take(flow: Interpreter, glances: Sequence[Glance]) -> None:
     for glance in glances:
-        if not (flow.short_cut and _take_unparsed(flow, glance.sight)):
+        if not (flow.short_cut and _take_unparsed(flow, glance)):
             frame = flow.frame
             outer, frame.top = frame.top, frame.top.opened(glance)
             flow.run([frame.top.node])
             frame.top = outer
 
 
-def _take_unparsed(flow: Interpreter, sight: Sight) -> bool:
+def _take_unparsed(flow: Interpreter, glance: Glance) -> bool:
     """Do what the statement does, unless that takes its tree."""
+    sight, line = glance.sight, flow.pinned or _Line(flow.frame.top, glance.row)
     for name in sight.names:
-        if not _is_plain(flow.lookup(name, _UNBOUND)):
+        if not _is_plain(flow.lookup(name, _UNBOUND, line)):
             return False
     if sight.imports and flow.importer.is_own(sight.imports[0].module):
         return False
-    _see_columns(flow, sight)
+    _see_columns(flow, sight, line)
     for variable, module, member in sight.imports:
         library = External(module)
-        flow.bind(variable, flow.importer.member(library, member) if member else library)
+        flow.bind(variable, flow.importer.member(library, member) if member else library, line)
     for variable, literal in sight.literals.items():
-        flow.bind(variable, branches.guarded(flow, _value_of(literal)))
+        flow.bind(variable, branches.guarded(flow, _value_of(literal)), line)
     return True
 
 
@@ -62,13 +80,13 @@ def _is_plain(value: Value, depth: int = _MAX_NESTING) -> bool:
     return isinstance(value, External)
 
 
-def _see_columns(flow: Interpreter, sight: Sight) -> None:
+def _see_columns(flow: Interpreter, sight: Sight, line: Place) -> None:
     """That the code reads a column shows that it exists."""
     for name, key in sight.keys:
-        if not isinstance(table := flow.lookup(name), Table):
+        if not isinstance(table := flow.lookup(name, place=line), Table):
             continue
         if isinstance(key, ast.Name):
-            columns = convert.names_in(flow.lookup(key.id)) or []
+            columns = convert.names_in(flow.lookup(key.id, place=line)) or []
         elif isinstance(key, ast.Constant):
             columns = [key.value] if isinstance(key.value, str) else []
         else:

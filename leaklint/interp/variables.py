@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from leaklint.domain.accesses import Access, Place
 from leaklint.domain.trace import Act
 from leaklint.interp import convert
 from leaklint.interp.values import Either, External, Scope, Table, Value
@@ -12,16 +13,23 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 
-def lookup(flow: Interpreter, name: str, default: Value | None = None) -> Value:
+def lookup(
+    flow: Interpreter, name: str, default: Value | None = None, place: Place | None = None
+) -> Value:
+    """`place` is for a statement that has no tree."""
     scope = flow.frames[-1].scope
     holder: Scope | None = scope.outer.get(name, scope)
-    while holder:
-        value: Value | None = holder.state.get(name)
-        if type(value) is Table:
-            value.is_read = True
-        if value is not None:
-            return value
+    while holder and holder.state.get(name) is None:
         holder = holder.parent
+    value: Value = holder.state[name] if holder else _unbound(flow, name, default)
+    if holder and type(value) is Table:
+        value.is_read = True
+    _record(flow, name, False, holder, place, value)
+    return value
+
+
+def _unbound(flow: Interpreter, name: str, default: Value | None) -> Value:
+    scope = flow.frame.scope
     if dotted := flow.library.unbound(name, scope.globals.stars):
         return flow.library.constant(dotted) or External(dotted)
     if default:
@@ -33,14 +41,29 @@ def lookup(flow: Interpreter, name: str, default: Value | None = None) -> Value:
     return value
 
 
-def bind(flow: Interpreter, name: str, value: Value | None) -> None:
+def bind(flow: Interpreter, name: str, value: Value | None, place: Place | None = None) -> None:
     frame = flow.frames[-1]
     scope = frame.scope
     holder = scope.outer.get(name, scope)
     flow.memory.write(holder, name, value)
     if isinstance(value, (Table, Either)):
         holder.places[name] = flow.site(frame.statement)
+    _record(flow, name, True, holder, place, value)
     flow.record.named(name, value)
     if not flow.short_cut:
         data = value.data if isinstance(value, Table) else None
         flow.record.note(Act.BINDS, flow.site(frame.statement), data, name, scope.serial)
+
+
+def _record(
+    flow: Interpreter,
+    name: str,
+    binds: bool,
+    holder: Scope | None,
+    place: Place | None,
+    value: Value | None,
+) -> None:
+    place = place or flow.site(flow.frames[-1].statement)
+    data = value.data if type(value) is Table else None
+    scope = holder.serial if holder else 0
+    flow.record.trace.accesses.append(Access(name, binds, scope, place, value, data))

@@ -32,3 +32,7 @@ class Stub:
 
 def each(names: str, entry: T) -> dict[str, T]:
     return dict.fromkeys(names.split(), entry)
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

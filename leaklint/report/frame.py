@@ -30,6 +30,7 @@ def frame(diagnostic: Diagnostic, sources: Sources) -> str:
     lines += _footnote("help", "cyan", diagnostic.help, margin)
     if diagnostic.fix:
         lines += _footnote("fix", "green", diagnostic.fix.title, margin)
+    lines += _footnote("no fix", "yellow", diagnostic.no_fix, margin)
     return "\n".join(lines) + "\n"
 
 

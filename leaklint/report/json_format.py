@@ -20,6 +20,7 @@ def findings(report: Report) -> str:
                 **_place(d.span),
                 "related": [{"message": step.message, **_place(step.span)} for step in d.related],
                 "fix": _fix(d.fix) if d.fix else None,
+                "no_fix": d.no_fix or None,
             }
             for d in report.diagnostics
         ]

@@ -21,13 +21,15 @@ def read_document(path: Path, content: bytes | str) -> Document:
             return unreadable(path, faults.undecodable(error, is_notebook))
     text = content.removeprefix("\N{BYTE ORDER MARK}")
     try:
-        sources = code_cells(text) if is_notebook else [(None, text)]
+        found = code_cells(text) if is_notebook else [(None, text, True)]
     except NotANotebook as error:
         return unreadable(path, error.fault, text)
+    sources = [(number, source) for number, source, is_python in found if is_python]
+    foreign = tuple(source for _, source, is_python in found if not is_python)
     trees = parse_cells(path, [source for _, source in sources])
     cells = tuple(Cell(*cell, parsed) for cell, parsed in zip(sources, trees, strict=True))
     problems = (Problem.at(path, c.number, c.parsed.fault) for c in cells if c.parsed.fault)
-    return Document(path, cells, tuple(problems))
+    return Document(path, cells, tuple(problems), foreign)
 
 
 def unreadable(path: Path, fault: faults.Fault, text: str = "") -> Document:

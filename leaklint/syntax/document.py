@@ -65,6 +65,7 @@ class Document:
     path: Path
     cells: tuple[Cell, ...]
     problems: tuple[Problem, ...] = ()
+    foreign: tuple[str, ...] = ()  # the cells in other languages, which may read a variable
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:

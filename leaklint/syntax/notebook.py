@@ -17,17 +17,17 @@ class NotANotebook(Exception):
         self.fault = fault
 
 
-def code_cells(text: str) -> Sequence[tuple[int | None, str]]:
-    """Return the number and source of each Python cell."""
+def code_cells(text: str) -> Sequence[tuple[int | None, str, bool]]:
+    """Return the number and source of each code cell, and whether it is Python."""
     data = _load_json(text)
     try:
         notebook = _as_version_4(data)
         if not _is_python(data.get("metadata") or {}):
             return []
         return [
-            (number, "".join(cell.get("source") or ""))
+            (number, "".join(cell.get("source") or ""), _is_python_cell(cell))
             for number, cell in enumerate(notebook["cells"], 1)
-            if cell["cell_type"] == "code" and _is_python_cell(cell)
+            if cell["cell_type"] == "code"
         ]
     except NotANotebook:
         raise

@@ -6,6 +6,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any, Self
 
+from leaklint.domain.accesses import Access
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
 from leaklint.domain.trace import Act, Configured
@@ -39,6 +40,7 @@ class Estimator(Mutable, LibraryObject):
         self.args = list(call.args)
         self.settings: Mapping[str, Value] = call.kwargs
         self._announce(call, call.complete)
+        call.flow.record.trace.accesses.append(Access("", True, 0, call.site, self))
 
     @property
     def marks(self) -> Marks:

@@ -14,6 +14,7 @@ from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import NONE, Items, Table, Value
 from leaklint.libraries.effects import categories, files, reductions
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
+from leaklint.libraries.refit import Refit
 
 _FITS_AND_APPLIES = frozenset({"fit_transform", "fit_predict", "complete"})
 _RESAMPLES = frozenset({"fit_resample", "fit_sample", "sample"})
@@ -32,6 +33,7 @@ class Learns:
     mixes: bool = False  # an output column depends on several input columns
     frames: bool = False  # it gives a frame for a frame
     fixed_by: Callable[[Estimator], bool] = lambda estimator: False
+    refit: Refit | None = None
 
     def __call__(self, call: Call) -> Value:
         return Transformer(call, self)

@@ -4,6 +4,7 @@ from leaklint.domain.facts import Kind
 from leaklint.libraries.effects import pipelines, scoring
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.transformers import Learns
+from leaklint.libraries.refit import Refit
 from leaklint.libraries.stub import Stub, each
 
 STUB = Stub(
@@ -13,10 +14,10 @@ STUB = Stub(
             """SMOTE SMOTENC SMOTEN ADASYN BorderlineSMOTE KMeansSMOTE SVMSMOTE RandomOverSampler
             RandomUnderSampler NearMiss TomekLinks ClusterCentroids EditedNearestNeighbours
             RepeatedEditedNearestNeighbours AllKNN CondensedNearestNeighbour OneSidedSelection
-            NeighbourhoodCleaningRule InstanceHardnessThreshold SMOTEENN SMOTETomek
-            FunctionSampler""",
-            Learns(Kind.SAMPLER),
+            NeighbourhoodCleaningRule InstanceHardnessThreshold SMOTEENN SMOTETomek""",
+            Learns(Kind.SAMPLER, refit=Refit("sampler", random=True)),
         ),
+        "FunctionSampler": Learns(Kind.SAMPLER),
         **each("Pipeline make_pipeline", pipelines.Pipeline),
         **each(
             """BalancedBaggingClassifier BalancedRandomForestClassifier EasyEnsembleClassifier

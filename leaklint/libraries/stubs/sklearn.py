@@ -16,24 +16,44 @@ from leaklint.libraries.effects import (
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.splitting import splitter
 from leaklint.libraries.effects.transformers import Learns, given, set_to
-from leaklint.libraries.stub import Effects, Stub, each
+from leaklint.libraries.refit import Columns, Refit
+from leaklint.libraries.stub import Effects, Stub, each, words
+
+_IMPUTER = Refit("imputer")
+_VECTORIZER = Refit("vectorizer", Columns.LEARNED)
+_ENCODER = Refit("encoder", Columns.LEARNED, tolerant_if="handle_unknown")
+
+# These refuse a number below zero, or one outside the range that they were trained on.
+NEED_RANGE = words(
+    """NMF LatentDirichletAllocation MultinomialNB ComplementNB CategoricalNB chi2 box-cox
+        PoissonRegressor GammaRegressor TweedieRegressor IsotonicRegression poisson gamma"""
+)
 
 TRANSFORMERS: Effects = {
+    **each("StandardScaler RobustScaler PowerTransformer", Learns(refit=Refit("scaler"))),
+    **each("MinMaxScaler MaxAbsScaler", Learns(refit=Refit("scaler", bounded=True))),
+    "QuantileTransformer": Learns(refit=Refit("scaler", random=True)),
+    "KBinsDiscretizer": Learns(refit=Refit("discretizer", Columns.LEARNED, random=True)),
+    "VarianceThreshold": Learns(refit=Refit("selector", Columns.LEARNED)),
+    "TfidfTransformer": Learns(refit=Refit("tfidf")),
+    "KernelCenterer": Learns(),
+    **each("KNNImputer IterativeImputer", Learns(refit=_IMPUTER)),
+    "SimpleImputer": Learns(fixed_by=set_to("strategy", "constant"), refit=_IMPUTER),
+    "CountVectorizer": Learns(mixes=True, fixed_by=given("vocabulary"), refit=_VECTORIZER),
+    **each("TfidfVectorizer DictVectorizer", Learns(mixes=True, refit=_VECTORIZER)),
     **each(
-        """StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer
-        QuantileTransformer KBinsDiscretizer KNNImputer IterativeImputer TfidfTransformer
-        KernelCenterer VarianceThreshold""",
-        Learns(),
+        "PCA IncrementalPCA KernelPCA",
+        Learns(mixes=True, refit=Refit("pca", Columns.NEW, random=True)),
     ),
-    "SimpleImputer": Learns(fixed_by=set_to("strategy", "constant")),
-    "CountVectorizer": Learns(mixes=True, fixed_by=given("vocabulary")),
     **each(
-        """TfidfVectorizer DictVectorizer MissingIndicator SplineTransformer PCA IncrementalPCA
-        KernelPCA SparsePCA MiniBatchSparsePCA TruncatedSVD FastICA FactorAnalysis NMF MiniBatchNMF
-        DictionaryLearning MiniBatchDictionaryLearning LatentDirichletAllocation Isomap TSNE MDS
-        ClassicalMDS LocallyLinearEmbedding SpectralEmbedding Nystroem BernoulliRBM PLSSVD
-        FeatureAgglomeration RandomTreesEmbedding KNeighborsTransformer RadiusNeighborsTransformer
-        NeighborhoodComponentsAnalysis""",
+        "TruncatedSVD FastICA FactorAnalysis NMF LatentDirichletAllocation Isomap Nystroem",
+        Learns(mixes=True, refit=Refit("reducer", Columns.NEW, random=True)),
+    ),
+    **each(
+        """MissingIndicator SplineTransformer SparsePCA MiniBatchSparsePCA MiniBatchNMF
+        DictionaryLearning MiniBatchDictionaryLearning TSNE MDS ClassicalMDS LocallyLinearEmbedding
+        SpectralEmbedding BernoulliRBM PLSSVD FeatureAgglomeration RandomTreesEmbedding
+        KNeighborsTransformer RadiusNeighborsTransformer NeighborhoodComponentsAnalysis""",
         Learns(mixes=True),
     ),
     # Clusters and outlier flags are learned features like any other.
@@ -45,20 +65,27 @@ TRANSFORMERS: Effects = {
         Learns(mixes=True),
     ),
     **each("LabelEncoder OrdinalEncoder", Learns(Kind.CATEGORIES, fixed_by=given("categories"))),
-    "OneHotEncoder": Learns(Kind.CATEGORIES, mixes=True, fixed_by=given("categories")),
+    "OneHotEncoder": Learns(
+        Kind.CATEGORIES, mixes=True, fixed_by=given("categories"), refit=_ENCODER
+    ),
     **each(
         "LabelBinarizer MultiLabelBinarizer",
         Learns(Kind.CATEGORIES, mixes=True, fixed_by=given("classes")),
     ),
     "TargetEncoder": Learns(Kind.TARGET_ENCODING),
     **each(
-        """SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect RFE
-        RFECV SelectFromModel SequentialFeatureSelector""",
-        Learns(Kind.SELECTION),
+        """SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect""",
+        Learns(Kind.SELECTION, refit=Refit("selector", Columns.LEARNED)),
     ),
-    "Binarizer": Learns(None),
     **each(
-        """Normalizer PolynomialFeatures HashingVectorizer FeatureHasher RBFSampler SparseCoder
+        "RFE RFECV SelectFromModel SequentialFeatureSelector",
+        Learns(Kind.SELECTION, refit=Refit("selector", Columns.LEARNED, random=True)),
+    ),
+    "Binarizer": Learns(None, refit=Refit("binarizer")),
+    "Normalizer": Learns(None, mixes=True, refit=Refit("normalizer")),
+    "PolynomialFeatures": Learns(None, mixes=True, refit=Refit("polynomial", Columns.NEW)),
+    **each(
+        """HashingVectorizer FeatureHasher RBFSampler SparseCoder
         SkewedChi2Sampler AdditiveChi2Sampler PolynomialCountSketch GaussianRandomProjection
         SparseRandomProjection PatchExtractor""",
         Learns(None, mixes=True),
@@ -128,7 +155,7 @@ METRICS: Effects = each(
 )
 
 RETIRED: Effects = {
-    "Imputer": Learns(),
+    "Imputer": Learns(refit=_IMPUTER),
     **each("RandomizedPCA GMM", Learns(mixes=True)),
     **each("RandomizedLasso RandomizedLogisticRegression", Learns(Kind.SELECTION)),
     **each("LDA QDA", Predicts()),
