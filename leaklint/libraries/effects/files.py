@@ -49,7 +49,7 @@ def source_of(
         if not isinstance(text, str):
             site = call.site_of(where)
             text = site.text if site else call.name
-        name = " ".join([text.rpartition("/")[2], *(s for s in selectors if isinstance(s, str))])
+        name = " ".join([paths.last_part(text), *(s for s in selectors if isinstance(s, str))])
         record.loaded[key] = Source(new_serial(), Certainty.LOADED, call.site, name)
         record.trace.sources.append(record.loaded[key])
     return record.loaded[key]

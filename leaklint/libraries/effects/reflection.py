@@ -1,8 +1,7 @@
 """Builtins that reach into objects, and IPython's magics as exported scripts spell them."""
 
-import os
+import re
 import shlex
-from pathlib import Path
 
 from leaklint.domain.data import Content, Data
 from leaklint.interp import assignment, calls, classes, convert
@@ -18,6 +17,7 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
+from leaklint.libraries.effects import paths
 from leaklint.syntax.parse import parse_cell
 
 _TRANSPARENT = ("time", "capture", "timeit", "prun")
@@ -75,12 +75,13 @@ class Shell(LibraryObject):
 
 
 def _run_file(call: Call, line: str) -> None:
+    line = re.sub(r"\\(?! )", "/", line)  # A backslash separates folders, or keeps a space.
     try:
         name = next(word for word in shlex.split(line) if not word.startswith("-"))
     except (ValueError, StopIteration):
         return
     name += "" if name.endswith((".py", ".ipynb", ".ipy")) else ".py"
-    call.flow.importer.run_file(Path(os.path.normpath(call.site.path.parent / name)))
+    call.flow.importer.run_file(paths.located(call.site.path.parent, name))
 
 
 def field(call: Call) -> Value:
