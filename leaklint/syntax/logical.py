@@ -4,30 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-_TOKEN = re.compile(
-    r"""
-      (?P<comment>\#[^\n]*)
-    | (?P<long>\"\"\"|''')(?:\\.|.)*?(?:(?P=long)|\Z)
-    | (?P<short>["'])(?:\\.|(?!(?P=short))[^\n])*+(?P=short)?
-    | \\\n
-    | (?P<open>[(\[{]) | (?P<close>[)\]}]) | (?P<end>\n)
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+from leaklint.core.lines import PROSE
+
+_TOKEN = re.compile(rf"{PROSE.pattern} | [][(){{}}\n]", PROSE.flags)
 _TOP_LEVEL = re.compile(r"(?:[ \t]*\f)*+(?!(?:else|elif|except|finally)\b)([^\s#])")
-SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
-
-
-def _bracketed(depth: int) -> str:
-    inner = f"|{_bracketed(depth - 1)}" if depth else ""
-    return rf"""[(\[{{](?:[^()\[\]{{}}'"#\\]++|{SHORT_STRING}{inner})*+[)\]}}]"""
-
-
-# Most code has no long string, no continuation and no comment within brackets. One match reads it.
-BRACKETED = _bracketed(4)
-_PLAIN_LINE = re.compile(
-    rf"""(?:[^()\[\]{{}}'"#\\\n]++|{SHORT_STRING}|{BRACKETED})*+(#[^\n]*+)?\n"""
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,18 +25,14 @@ class LogicalLine:
 
 def scan_logical_line(text: str, start: int) -> tuple[int, tuple[str, ...]]:
     """Return the offset just past the logical line that begins at `start`, and its comments."""
-    if plain := _PLAIN_LINE.match(text, start):
-        return plain.end(), (plain[1],) if plain[1] else ()
     depth = 0
     comments = []
     for token in _TOKEN.finditer(text, start):
-        if token["comment"]:
-            comments.append(token["comment"])
-        elif token["open"]:
-            depth += 1
-        elif token["close"]:
-            depth -= 1
-        elif token["end"] and depth <= 0:
+        first = text[token.start()]
+        depth += (first in "([{") - (first in ")]}")
+        if first == "#":
+            comments.append(token[0])
+        elif first == "\n" and depth <= 0:
             return token.end(), tuple(comments)
     return len(text), tuple(comments)
 
