@@ -63,6 +63,10 @@ def test_awkward_input_keeps_its_positions(path):
         "  # note\n!ls\nif a:\n  fit(X)",
         ">>> if a:\n...     fit(X)",
         "%run other.py\nfit(X)",
+        *(f"%%{magic}\nfit(X)" for magic in ("pyspark", "python", "python3.12", "local", "px")),
+        *(f"%%spark{options}\nfit(X)" for options in ("", " -o df", " -l python -c spark")),
+        "%%script --bg /usr/bin/python3 -u\nfit(X)",
+        "%%time\n%%script python\nfit(X)",
         '!ls\nprint("score = %f" % fit(X))',
         "name = '\ud83d'; fit(X)",
     ],
@@ -104,7 +108,13 @@ def test_masking(source, python):
 
 
 @pytest.mark.parametrize(
-    "source", ["%%bash\nls (", "#@title Go\n%%sql\nselect *", "%sql\nselect * from t", "%%time"]
+    "source",
+    [
+        *("%%bash\nls (", "#@title Go\n%%sql\nselect *", "%sql\nselect * from t", "%%time"),
+        *("%%spark -c sql\nselect *", "%%spark --language=scala\nx (", "%%spark\nval x = 1"),
+        *("%%spark config\n{", "%%sparkr\nx (", "%%script bash\nls (", "%%python2\nprint 1"),
+        "%%timeit\nx",
+    ],
 )
 def test_cells_without_python_are_silent(source):
     parsed = parse_cell(source)
@@ -146,6 +156,22 @@ def test_unreadable_input_names_its_cause(path, content, cause, row):
     (problem,) = read_document(path, content).problems
     assert cause in problem.message
     assert problem.span.start.row == row
+
+
+@pytest.mark.parametrize("new", ["t'{a}'", "type A = int", 'f"{a["b"]}"', "try: a\nexcept A, B: c"])
+def test_new_syntax_is_not_blamed_for_a_later_error(new):
+    assert not read_document(SCRIPT, f"{new}\nmatch a:\n case {{1: b, **c,}}: d").problems
+    (problem,) = read_document(SCRIPT, f"{new}\n\nx = 1 +\ny = 2").problems
+    assert problem.span.start.row == new.count("\n") + 3
+
+
+@pytest.mark.parametrize(
+    ("kernel", "read"),
+    [("ir", [2]), ("julia-1.10", [2]), ("python3", [1, 2, 3]), ("iris", [1, 2, 3])],
+)
+def test_the_name_of_a_kernel_tells_the_language(notebook, kernel, read):
+    content = notebook("x <- 1", "%%python\nx = 1", "%%spark\nx", kernelspec={"name": kernel})
+    assert [cell.number for cell in read_document(NOTEBOOK, content).cells] == read
 
 
 def test_conflict_markers_in_a_string_are_just_text():

@@ -8,6 +8,7 @@ import libcst as cst
 
 from leaklint.core.diagnostic import Position
 from leaklint.core.lines import split_lines
+from leaklint.syntax.logical import logical_lines
 
 _START = Position(1, 1)
 
@@ -58,12 +59,18 @@ def syntax_error(text: str, error: Exception) -> Fault:
     """Ask Python why libcst refused `text`: its messages and positions are far better."""
     message, row, column = str(error).partition("\n")[0], 1, 1
     if isinstance(error, cst.ParserSyntaxError):
-        message, row, column = "leaklint's parser does not accept this code", error.raw_line, 1
+        message = error.message.removeprefix("parser error: ").partition(" at byte range")[0]
+        row, column = error.raw_line, error.raw_column + 1
     try:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(text)
     except SyntaxError as reason:
-        message, row, column = reason.msg, reason.lineno or row, reason.offset or 1
+        # In a statement that libcst got past, Python has only met syntax that is newer than itself.
+        passed = (line.rows for line in logical_lines(text) if line.rows.stop <= row)
+        if not any(reason.lineno in rows for rows in passed) or isinstance(
+            reason, IndentationError
+        ):
+            message, row, column = reason.msg, reason.lineno or row, reason.offset or 1
     except (ValueError, RecursionError, MemoryError) as reason:
         message = str(reason) or "the code is nested too deeply"
     last_row = text.rstrip().count("\n") + 1

@@ -7,12 +7,23 @@ in a string.
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from leaklint.syntax.logical import has_code, scan_logical_line
 
-_CELL_MAGICS_WITH_PYTHON = {"time", "capture", "prun", "memit"}
+# The cell magics with Python under them. The first kind runs it in the notebook's own process.
+_HERE = re.compile(
+    r"\s*%%(?:time|capture|prun|memit|debug|local|pyinstrument|snakeviz|scalene|memray_flamegraph)\b"
+)
+_ELSEWHERE = re.compile(
+    r"""\s*%%(?: pyspark | px | (?:script\s(?:.*[\s/\\])?)? (?:i?python|pypy)(?:3[\d.]*)?(?:\.exe)?
+    | spark (?!\s+\w | .*\s(?:-[cl]|--context|--language)[\s=]*+(?!spark|python)) )(?!\S)""",
+    re.VERBOSE,
+)
+# In Synapse and Fabric, `%%spark` means Scala.
+_SCALA = re.compile(r"^\s*(?:va[lr] [\w(]|import (?:org|com|scala)\.|println\()|^//", re.MULTILINE)
 
 # IPython lets these go without their `%`. The look-ahead keeps `time = 0` and `cat -= 1` Python.
 _AUTOMAGIC = (
@@ -24,7 +35,7 @@ _AUTOMAGIC = (
 _TARGETS = r"(?:[\w.,* \t]|\[[^\[\]\n]*\]|\([\w.,* ]*\))++=[ \t]*"
 _REST = r"(?:[^\n]*\\\n)*[^\n]*"
 
-_CELL_MAGIC = re.compile(r"\s*%%(\w+|!)")
+_CELL_MAGIC = re.compile(r"\s*%%[\w!]")
 _TIMED = (
     rf"(?P<lead>[ \t\f]*+(?P<targets>{_TARGETS}(?=%))?)"
     rf"(?P<magic>(?:%|{_AUTOMAGIC})time[ \t]++)(?=[^\n#])"
@@ -50,12 +61,19 @@ class Masked:
 
 def is_foreign(text: str) -> bool:
     """Whether a cell magic such as `%%bash` makes the cell something other than Python."""
-    for line in filter(has_code, text.split("\n")) if "%%" in text else ():
-        if not (magic := _CELL_MAGIC.match(line)):
-            return False
-        if magic[1] not in _CELL_MAGICS_WITH_PYTHON:
-            return True
-    return False
+    return any(
+        not _is_python_cell_magic(line) or (line.split()[0] == "%%spark" and _SCALA.search(text))
+        for line in _cell_magics(text)
+    )
+
+
+def runs_elsewhere(text: str) -> bool:
+    """Whether a cell magic such as `%%pyspark` hands the cell to another Python process."""
+    return any(map(_ELSEWHERE.match, _cell_magics(text)))
+
+
+def _cell_magics(text: str) -> Iterable[str]:
+    return takewhile(_CELL_MAGIC.match, filter(has_code, text.split("\n"))) if "%%" in text else ()
 
 
 def mask(text: str) -> Masked:
@@ -103,8 +121,7 @@ def _stand_in(magic: re.Match[str]) -> str:
 
 
 def _is_python_cell_magic(line: str) -> bool:
-    magic = _CELL_MAGIC.match(line)
-    return magic is not None and magic[1] in _CELL_MAGICS_WITH_PYTHON
+    return bool(_HERE.match(line) or _ELSEWHERE.match(line))
 
 
 def _strip_prompts(lines: list[str]) -> list[str]:

@@ -1,14 +1,24 @@
 """Takes the Python cells out of a notebook of any format version."""
 
 import json
+import re
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from leaklint.core.diagnostic import Position
 from leaklint.syntax.faults import Fault, left_by_git
+from leaklint.syntax.magics import runs_elsewhere
 
 _RESTORE = "Restore the notebook from version control, or repair it and save it from Jupyter."
+# The names that kernels install themselves under. Any other name may be that of an environment.
+_OTHER_KERNELS = re.compile(
+    r"""(?: i?r | xr | ark | conda-.*-r | julia | scala | sparkr?kernel | apache_toree_(?:scala|sql)
+    | bash | powershell | octave | (?:jupyter_)?matlab(?:_kernel)? | sas | (?:nb)?stata | sql | java
+    | kotlin | javascript | tslab | deno | ruby | rust | gophernotes | xcpp | \.net-\w+
+    )[-_.\d]*""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class NotANotebook(Exception):
@@ -22,13 +32,13 @@ def code_cells(text: str) -> Sequence[tuple[int | None, str, bool]]:
     data = _load_json(text)
     try:
         notebook = _as_version_4(data)
-        if not _is_python(data.get("metadata") or {}):
-            return []
-        return [
-            (number, "".join(cell.get("source") or ""), _is_python_cell(cell))
+        is_python = _is_python(data.get("metadata") or {})
+        cells = [
+            (number, "".join(cell.get("source") or ""), is_python and _is_python_cell(cell))
             for number, cell in enumerate(notebook["cells"], 1)
             if cell["cell_type"] == "code"
         ]
+        return [(n, source, is_python or _says_python(source)) for n, source, is_python in cells]
     except NotANotebook:
         raise
     except Exception as error:  # nbformat reports a wrong shape by whatever error it runs into.
@@ -66,13 +76,20 @@ def _as_version_4(data: Any) -> Any:
 
 
 def _is_python(metadata: dict[str, Any]) -> bool:
+    kernel = metadata.get("kernelspec") or {}
     languages = [
-        (metadata.get("kernelspec") or {}).get("language"),
+        kernel.get("language"),
         (metadata.get("language_info") or {}).get("name"),
         metadata.get("language"),
     ]
     stated = " ".join(filter(None, languages)).lower()
-    return not stated or "python" in stated or "pyspark" in stated
+    if stated:
+        return "python" in stated or "pyspark" in stated
+    return not _OTHER_KERNELS.fullmatch(str(kernel.get("name")))
+
+
+def _says_python(source: str) -> bool:
+    return runs_elsewhere(source) and not source.lstrip().startswith(("%%spark", "%%px"))
 
 
 def _is_python_cell(cell: dict[str, Any]) -> bool:
