@@ -13,6 +13,7 @@ from typing import TypeVar
 from leaklint.core.diagnostic import Position, Span
 from leaklint.core.lines import split_lines
 from leaklint.syntax import Document
+from leaklint.syntax.magics import runs_elsewhere
 
 N = TypeVar("N", bound=ast.AST)
 T = TypeVar("T")
@@ -96,7 +97,8 @@ class Syntax:
         self.lines: list[str] = []
         for cell in document.cells:
             written = split_lines(cell.source)
-            masked = [] if cell.parsed.fault else cell.parsed.masked.text.split("\n")
+            is_apart = cell.parsed.fault or runs_elsewhere(cell.source)
+            masked = [] if is_apart else cell.parsed.masked.text.split("\n")
             self._first_rows[cell.number] = len(self.lines)
             for original, line in zip(written, masked + [""] * len(written), strict=False):
                 if line != original:
