@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from leaklint import lint_source
 from leaklint.syntax import read_document
 
 SHAPES = {
@@ -55,3 +56,8 @@ def test_width_and_prose_are_no_depth():
 @pytest.mark.parametrize("line", ["x = 1\n", "x.a()\n", "x.sum\n"])
 def test_long_code_names_the_limit(line):
     assert "limit of 2,000,000 characters" in read(line * 400_000).problems[0].message
+
+
+def test_a_chain_of_elifs_within_the_limit_is_analysed(leak):
+    chain = "if a: b\n" + "".join(f"elif a == {n}:\n    b = {n}\n" for n in range(2900))
+    assert [found.code for found in lint_source(chain + leak)] == ["LK101"]

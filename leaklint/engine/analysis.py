@@ -16,6 +16,7 @@ from leaklint.libraries.registry import Libraries
 from leaklint.rules import RULES, unreadable_input
 from leaklint.rules.rule import Finding, Rule
 from leaklint.syntax import Document
+from leaklint.syntax.limits import with_room
 
 # Each call or bracket in the user's code takes a dozen frames of the interpreter.
 _RECURSION_LIMIT = 5000
@@ -44,7 +45,8 @@ def analyse(
     """`earlier` are the programs that write the data which this one reads."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     with closing(Interpreter(Libraries(declared), modules, short_cut)) as flow:
-        trace, abandoned = flow.trace(document, earlier), flow.abandoned
+        depth = max((cell.parsed.depth for cell in document.cells), default=0)
+        trace, abandoned = with_room(depth, lambda: flow.trace(document, earlier)), flow.abandoned
     evidence = Evidence(trace, contract)
     found = [d for code, rule in RULES.items() if code in codes for d in diagnose(rule, evidence)]
     found += map(_past_limit, abandoned[:1])
