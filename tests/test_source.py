@@ -139,6 +139,8 @@ def test_cells_of_another_language_are_counted_but_not_read(notebook):
         (SCRIPT, b"# coding: hex\n", "Cannot decode", 1),
         (SCRIPT, b"a = 1\n\x00", "null bytes", 2),
         (SCRIPT, "a = 1\nb = 'x' b'y'\n", "Syntax error", 2),
+        (SCRIPT, "a = (\nb = 1\n", "never closed", 1),
+        (SCRIPT, "a = (", "never closed", 1),
         (SCRIPT, "a = 1\nif a:\n", "indented block", 2),
         (SCRIPT, "a = 1\n<<<<<<< HEAD\n", "merge conflict", 2),
         (SCRIPT, "version https://git-lfs.github.com/spec/v1\n", "Git LFS", 1),

@@ -58,22 +58,21 @@ def undecodable(error: Exception, is_notebook: bool) -> Fault:
 def syntax_error(text: str, error: Exception) -> Fault:
     """Ask Python why libcst refused `text`: its messages and positions are far better."""
     message, row, column = str(error).partition("\n")[0], 1, 1
+    last_row = text.rstrip().count("\n") + 1
     if isinstance(error, cst.ParserSyntaxError):
         message = error.message.removeprefix("parser error: ").partition(" at byte range")[0]
-        row, column = error.raw_line, error.raw_column + 1
+        row, column = min(error.raw_line, last_row), error.raw_column + 1
     try:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(text)
+        message = f"leaklint's parser does not accept this code: {message}"
     except SyntaxError as reason:
         # In a statement that libcst got past, Python has only met syntax that is newer than itself.
         passed = (line.rows for line in logical_lines(text) if line.rows.stop <= row)
-        if not any(reason.lineno in rows for rows in passed) or isinstance(
-            reason, IndentationError
-        ):
+        if type(reason) is not SyntaxError or all(reason.lineno not in rows for rows in passed):
             message, row, column = reason.msg, reason.lineno or row, reason.offset or 1
     except (ValueError, RecursionError, MemoryError) as reason:
         message = str(reason) or "the code is nested too deeply"
-    last_row = text.rstrip().count("\n") + 1
     return Fault(
         f"Syntax error: {message}",
         "Correct the syntax. Until then, leaks in this cell or script cannot be found.",
