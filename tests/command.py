@@ -18,7 +18,10 @@ def run(*arguments, stdin=None):
 
 def places(*arguments, stdin=None):
     found = json.loads(run("--output-format", "json", *arguments, stdin=stdin).stdout)
-    return [(d["code"], d["filename"], d["cell"], d["location"]["row"]) for d in found]
+    return [
+        (d["code"], d["filename"].replace(os.sep, "/"), d["cell"], d["location"]["row"])
+        for d in found
+    ]
 
 
 def spawn(*arguments, **environment):

@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import uuid
 
 import pytest
@@ -17,9 +19,13 @@ def cache_folder(tmp_path_factory, monkeypatch):
 def write(tmp_path, monkeypatch):
     """Work in an empty folder, and fill it from a dict of names and contents."""
     monkeypatch.chdir(tmp_path)
+    if os.name == "nt":
+        monkeypatch.setattr("pathlib.Path.symlink_to", lambda *_: pytest.skip("needs links"))
 
     def write(files):
         for name, content in files.items():
+            if os.name == "nt" and re.search(r'[<>:"|?*\\\0-\x1f]', name):
+                pytest.skip("Windows allows no such name")
             path = tmp_path / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)

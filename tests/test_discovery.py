@@ -67,7 +67,9 @@ def test_a_missing_path_is_an_error(write):
 
 
 def git(*arguments):
-    return subprocess.run(["git", *arguments], capture_output=True, check=True).stdout.decode()
+    # Under a Git hook, Git's variables would point it at the developer's repository.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    return subprocess.check_output(["git", *arguments], env=environment).decode()
 
 
 @pytest.fixture(params=["repository", "plain folder", "no git program"])
@@ -100,7 +102,7 @@ def test_random_patterns_are_read_as_git_does(write):
     names = ["a.py", "b.py", "ab.ipynb", "1.py", "[a].py", "#a.py", "!a.py"]
     root = write({f"tree/{folder}{name}": "" for folder in folders for name in names})
     git("init", "--bare", "elsewhere")
-    ask = "--git-dir=elsewhere --work-tree=tree -c core.excludesFile= ls-files -oz"
+    ask = "--git-dir=elsewhere --work-tree=tree -c core.ignoreCase=false ls-files -oz"
     pieces = r"a|b|*|**|***|*.py|a*|**a|?.py|[a-b]|[!a]*|[^a].py|[b-a]*|[]a]*|[[:digit:]]*|\[a].py"
     pieces += r"|\#a.py|#a.py|\!a.py|c\ d|a  |a\ |.|[a|[a-]*| a"
     pick = random.Random(0).choice
