@@ -106,7 +106,7 @@ def test_the_default_output_says_what_can_be_repaired(script, write):
 def test_the_json_has_the_edits(script, write):
     write({"other.py": NO_REPAIR})
     plain, repairable = json.loads(run("--output-format", "json").stdout)
-    assert plain["fix"] is None
+    assert (plain["fix"], plain["no_fix"], repairable["no_fix"]) == (None, None, None)
     assert repairable["fix"]["message"] == "Split first, and fit on the training side"
     text, lines = BEFORE, BEFORE.splitlines(keepends=True)
     for edit in reversed(repairable["fix"]["edits"]):
@@ -128,17 +128,72 @@ def test_an_empty_diff_passes(write):
     write({"train.py": NO_REPAIR})
     result = run("--diff")
     assert (result.exit_code, result.stdout) == (0, "")
-    assert result.stderr == "No finding has a safe repair.\n"
+    assert result.stderr == "No finding has a repair.\n"
 
 
-@pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
-def test_patch_takes_the_diff(write):
+@pytest.mark.parametrize("command", [["patch", "-p0"], ["git", "apply", "-p0"]], ids=" ".join)
+@pytest.mark.parametrize(
+    ("name", "line_end", "code"),
+    [
+        ("train.py", "\n", "latin-1"),
+        ("my jobs/my model é.py", "\r\n", "utf-8"),
+        ("train.py", "\r", "utf-8"),
+        pytest.param('a "b"\t.py', "\n", "utf-8", marks=posix),
+    ],
+)
+def test_a_patch_applies(write, command, name, line_end, code):
+    if not shutil.which(command[0]):
+        pytest.skip(f"needs {command[0]}")
     before, after = (
-        f"# coding: latin-1\n{text}"[:-1].encode("latin-1") for text in (BEFORE, AFTER)
+        f"# coding: {code}\n{text}"[:-1].replace("\n", line_end).encode(code)
+        for text in (BEFORE, AFTER)
     )
-    root = write({"train.py": before})
-    subprocess.run(["patch", "-p0"], input=run("--diff").stdout_bytes, check=True)
-    assert (root / "train.py").read_bytes() == after
+    root = write({name: before})
+    subprocess.run(command, input=run("--diff").stdout_bytes, check=True)
+    assert (root / name).read_bytes() == after
+
+
+def test_a_finding_says_why_it_has_no_repair(write):
+    write({"train.py": LOAD + SCALE + "X[0] = 0\n" + SPLIT})
+    reason = "`X` on line 7 may change the rows."
+    assert f"= no fix: {reason}" in run().stdout
+    (found,) = json.loads(run("--output-format", "json").stdout)
+    assert (found["fix"], found["no_fix"]) == (None, reason)
+
+
+def test_a_crash_in_a_repair_is_reported_beside_the_findings(script, monkeypatch):
+    monkeypatch.setattr("leaklint.fix.repairs.split.split_first", lambda *_: 1 / 0)
+    found = {d.code: d.message for d in lint_source(BEFORE, script)}
+    assert found.keys() == {"LK101", "LK001"}
+    assert "while planning repairs: ZeroDivisionError" in found["LK001"]
+
+
+def test_so_is_one_in_the_check_of_a_repair(script, monkeypatch):
+    monkeypatch.setattr("leaklint.fix.verification.holds", lambda *_: 1 / 0)
+    result = run("--fix")
+    assert (result.exit_code, script.read_bytes()) == (1, BEFORE.encode())
+    assert "Internal error in leaklint: ZeroDivisionError" in result.stderr
+    assert "LK101" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("script", "other"),
+    [
+        (BEFORE + "%run -i other.py\n", "print(X.mean())\n"),
+        ("%run -i other.py\n" + BEFORE, "def report():\n    print(X)\n"),
+        (BEFORE + "%run missing.ipynb\n", ""),
+    ],
+)
+def test_a_file_that_shares_its_variables_is_left_alone(write, fixed, script, other):
+    write({"other.py": other})
+    assert fixed(script) == script.encode()
+
+
+@pytest.mark.parametrize("line", ["%run other.py", "from other import *"])
+def test_a_new_name_is_none_that_another_file_brings(write, fixed, line):
+    write({"other.py": "scaler = 100\n"})
+    load = LOAD.replace("scaler = StandardScaler()", line)
+    assert b"scaler_2 = " in fixed(f"{load}X = StandardScaler().fit_transform(X)\n{SPLIT}")
 
 
 def test_standard_input_goes_to_standard_output(script):
@@ -242,6 +297,12 @@ def test_the_mode_is_kept_and_a_link_stays_a_link(script):
     assert (script.read_bytes(), stat.S_IMODE(script.stat().st_mode)) == (AFTER.encode(), 0o750)
 
 
+def test_a_hard_link_stays_one(script):
+    os.link(script, "twin.txt")
+    run("--fix")
+    assert Path("twin.txt").read_bytes() == script.read_bytes() == AFTER.encode()
+
+
 def test_a_read_only_file_is_left_alone(script):
     script.chmod(0o444)
     result = run("--fix")
@@ -330,6 +391,25 @@ def test_code_that_cannot_be_followed_stops_a_repair(fixed, cells):
     before = book(LOAD, *cells)
     assert "LK101" in [d.code for d in lint_source(before, "train.ipynb")]
     assert fixed(before, "train.ipynb") == before.encode()
+
+
+@pytest.mark.parametrize("line", ["#@title Scale", "# @markdown Scale", "#| label: scale"])
+def test_a_directive_stays_in_its_cell(fixed, line):
+    after = book(LOAD, line, SPLIT + MOVED, indent=1)
+    assert fixed(book(LOAD, f"{line}\n{SCALE}", SPLIT, indent=1), "train.ipynb") == after.encode()
+
+
+def test_no_step_leaves_the_cells_that_are_exported(fixed):
+    before = book(f"#| export\n{LOAD}", f"#| export\n{SCALE}", SPLIT)
+    assert fixed(before, "train.ipynb") == before.encode()
+
+
+def test_a_cell_in_another_language_may_read_the_result():
+    notebook = json.loads(book(LOAD, SCALE, SPLIT, "%%R -i X"))
+    notebook["cells"][-1]["metadata"] = {"vscode": {"languageId": "r"}}
+    (found,) = lint_source(json.dumps(notebook), "train.ipynb")
+    assert not found.fix
+    assert "`X` is used by code that leaklint cannot follow" in found.no_fix
 
 
 def test_a_broken_cell_stops_no_repair_that_it_has_no_part_in(fixed):

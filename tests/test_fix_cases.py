@@ -12,7 +12,7 @@ from generated.repairs import computes_the_same
 
 from leaklint import lint_source
 from leaklint.config.lookup import Config
-from leaklint.fix.proposal import REPAIRABLE, repairs
+from leaklint.fix.proposal import REPAIRABLE
 from leaklint.frontends.repairing import repaired
 
 PAGES = Path(__file__).parent / "cases" / "repairs"
@@ -48,9 +48,7 @@ def test_repair(diff, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("code", list(examples("python")))
-def test_refusal(code, monkeypatch):
-    # The linter takes a crash of the planner for a refusal, so its answer is noted down.
-    answers = []
-    monkeypatch.setattr("leaklint.fix.proposal.repairs", lambda *of: answers.append(repairs(*of)))
-    assert lint_source(PRELUDE + code, select=REPAIRABLE)
-    assert answers == [[]]
+def test_refusal(code):
+    found = lint_source(PRELUDE + code, select=[*REPAIRABLE, "LK001"])
+    assert found
+    assert all(finding.no_fix and not finding.fix for finding in found)

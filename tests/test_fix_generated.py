@@ -3,13 +3,23 @@
 from collections import Counter
 from random import Random
 
+import pytest
 from generated.programs import write_program
-from generated.repairs import Result, computes_the_same, try_repair
+from generated.readers import SHAPES, write_with_reader
+from generated.repairs import Result, computes_the_same, try_repair, try_repair_with_reader
 
 
 def test_repaired_programs_run_and_no_longer_react():
     results = Counter(try_repair(write_program(Random(seed))) for seed in range(40))
     assert results[Result.WHOLLY] >= 1
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=lambda shape: shape.__name__)
+def test_other_readers_keep_their_meaning(shape):
+    for seed in range(6):
+        try_repair_with_reader(write_with_reader(Random(seed), shape, is_read=True))
+    twin = write_with_reader(Random(0), shape, is_read=False)
+    assert try_repair_with_reader(twin) is Result.CHECKED
 
 
 def test_the_experiment_notices_a_step_that_is_left_out():

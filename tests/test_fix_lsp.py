@@ -57,7 +57,7 @@ async def test_columns_count_as_the_editor_counts_them(editor, script):
     assert last.range.end.character == len(f"{start}fit_transform(b)".encode("utf-16-le")) // 2
 
 
-async def test_an_unsafe_repair_is_not_offered(editor, script):
+async def test_a_repair_that_cannot_be_shown_to_hold_is_not_offered(editor, script):
     editor.open(script, f"{LOAD}{SCALE}X[0] = 0\n{SPLIT}")
     assert [action.title for action in await editor.actions(script, 4)] == [IGNORE]
 

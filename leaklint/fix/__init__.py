@@ -25,7 +25,4 @@ def verify(path: Path, fix: Fix, config: Config, load: Callable[[Path], bytes | 
     """
     from leaklint.fix.verification import holds
 
-    try:
-        return holds(path, fix, config, load)
-    except Exception:  # A repair that cannot be checked is not made.
-        return False
+    return holds(path, fix, config, load)

@@ -21,12 +21,12 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 def edited(path: Path, content: Content, edits: Sequence[Edit]) -> Content:
-    """Raises ValueError if the rest of the file could not be kept byte for byte."""
+    """Raises UnicodeError if the rest of the file could not be kept byte for byte."""
     if isinstance(content, bytes):
         encoding = "utf-8" if _is_notebook(path) else _encoding(content)
         text = content.decode(encoding)
         if text.encode(encoding) != content:
-            raise ValueError(f"{encoding} does not give the same bytes back")
+            raise UnicodeError(f"{encoding} does not give the same bytes back")
         return edited(path, text, edits).encode(encoding)
     if _is_notebook(path):
         return _edited_notebook(content, edits)

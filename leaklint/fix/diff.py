@@ -1,5 +1,8 @@
 """A repair as a unified diff."""
 
+import io
+import os
+import re
 from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import Path
@@ -14,12 +17,12 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def diff(path: Path, old: bytes, new: bytes) -> bytes:
-    """For a script, `patch -p0` takes it as it is. A notebook is shown cell by cell."""
-    name = printable(filename(path))
+    """`patch -p0` and `git apply -p0` take that of a script. A notebook is shown cell by cell."""
     if path.suffix.lower() != ".ipynb":
         # Latin-1 carries each byte through, whatever the file's encoding is.
-        name, before, after = (raw.decode("latin-1") for raw in (name.encode(), old, new))
-        return "".join(_hunks(name, before, after)).encode("latin-1")
+        name = _quoted(os.fsencode(filename(path).replace(os.sep, "/")).decode("latin-1"))
+        return "".join(_hunks(name, old.decode("latin-1"), new.decode("latin-1"))).encode("latin-1")
+    name = printable(filename(path))
     cells = zip(read_document(path, old).cells, read_document(path, new).cells, strict=True)
     hunks = (_hunks(f"{name}:cell {a.number}", f"{a.source}\n", f"{b.source}\n") for a, b in cells)
     return "".join(line for hunk in hunks for line in hunk).encode(errors="backslashreplace")
@@ -30,6 +33,14 @@ def for_terminal(patch: bytes) -> str:
     return "".join(click.style(printable(line), fg=_COLOURS.get(line[:1])) + "\n" for line in shown)
 
 
+def _quoted(name: str) -> str:
+    """As Git writes it: a tab ends a name that has a space, and an odder one is a C string."""
+    escaped = re.sub(r'[\x00-\x1f"\\\x7f]', lambda found: f"\\{ord(found[0]):03o}", name)
+    return f'"{escaped}"' if escaped != name else name + "\t" * (" " in name)
+
+
 def _hunks(name: str, old: str, new: str) -> Iterator[str]:
-    for line in unified_diff(lines(old), lines(new), name, name):
-        yield line if line.endswith(("\n", "\r")) else f"{line}\n\\ No newline at end of file\n"
+    """To a patch, only a line feed ends a line."""
+    before, after = (io.StringIO(text, newline="\n").readlines() for text in (old, new))
+    for line in unified_diff(before, after, name, name):
+        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

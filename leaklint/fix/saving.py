@@ -14,7 +14,10 @@ class ChangedMeanwhile(OSError):
 
 
 def save(path: Path, old: bytes, new: bytes) -> None:
-    """A reader sees the old content or the new, never a part. A symbolic link stays a link."""
+    """A reader sees the old content or the new, never a part. A symbolic link stays a link.
+
+    Only a file with hard links is written in place, or its other names would keep the old content.
+    """
     target = path.resolve(strict=True)
     status = target.stat()
     # Renaming would get around the file's own permissions.
@@ -32,6 +35,10 @@ def save(path: Path, old: bytes, new: bytes) -> None:
         shutil.copymode(target, draft)
         if target.read_bytes() != old:
             raise ChangedMeanwhile
-        draft.replace(target)
+        if status.st_nlink > 1:  # The draft has shown that there is room for it.
+            with target.open("r+b") as stream:
+                stream.truncate(stream.write(new))
+        else:
+            draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

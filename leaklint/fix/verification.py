@@ -21,12 +21,15 @@ Load = Callable[[Path], bytes | str]
 def holds(path: Path, fix: Fix, config: Config, load: Load) -> bool:
     content = load(path)
     before = read_document(path, content)
-    after = read_document(path, edited(path, content, fix.edits))  # type: ignore[type-var]
+    try:
+        after = read_document(path, edited(path, content, fix.edits))  # type: ignore[type-var]
+    except UnicodeError:
+        return False
     if _unreadable_cells(after) != _unreadable_cells(before):
         return False
     analysis = _analysed(before, config, load)
     # The editor plans with half-typed statements set aside, and those may use the same variables.
-    if before.problems and fix not in repairs(analysis, before):
+    if before.problems and fix not in repairs(analysis, before).values():
         return False
     found = analysis.diagnostics
     repaired = [d for d in found if d.span in fix.repairs and d.code.startswith("LK1")]

@@ -7,7 +7,7 @@ from pathlib import Path
 from leaklint.config.lookup import Config
 from leaklint.core.diagnostic import Fix
 from leaklint.core.files import absolute, read_bytes
-from leaklint.engine.result import Report
+from leaklint.engine.result import INTERNAL_ERROR, Report
 from leaklint.engine.runner import run_source
 from leaklint.fix import verify
 from leaklint.fix.content import edited
@@ -52,7 +52,7 @@ class Outcome:
     def summary(self, *, dry_run: bool) -> str:
         warnings = "".join(self.warnings)
         if not self.repairs:
-            return warnings + ("No finding has a safe repair.\n" if dry_run else "")
+            return warnings + ("No finding has a repair.\n" if dry_run else "")
         findings = _counted(sum(repair.count for repair in self.repairs), "finding")
         what = f"{findings} in {_counted(len(self.repairs), 'file')}"
         if dry_run:
@@ -69,7 +69,11 @@ def repair(report: Report, config: Config, *, stdin: tuple[Path, bytes] | None =
         except OSError as error:
             outcome.leave(path, error.strerror)
             continue
-        new, count = repaired(path, old, config)
+        try:
+            new, count = repaired(path, old, config)
+        except Exception as error:  # The other files still get their repairs.
+            outcome.leave(path, f"{INTERNAL_ERROR}: {printable(repr(error))}. Please report it")
+            continue
         if count:
             outcome.repairs.append(Repair(path, old, new, count))
         else:

@@ -16,6 +16,7 @@ from sklearn import decomposition, feature_selection, impute, preprocessing
 
 from leaklint import lint_source
 from leaklint.config.lookup import Config
+from leaklint.fix.proposal import REPAIRABLE
 from leaklint.frontends.repairing import repaired
 from leaklint.syntax import read_document
 
@@ -23,6 +24,7 @@ from . import data
 from .agreement import compare
 from .judge import Reaction
 from .programs import Program, write_program
+from .readers import checks, write_with_reader
 from .recording import run
 
 _LEARNERS = (
@@ -41,24 +43,40 @@ class Result(Enum):
     REFUSED = "are left alone"
     PARTLY = "are repaired, but keep another finding"
     WHOLLY = "are repaired, and no longer react to the held-out rows"
+    CHECKED = "are repaired, and pass their own checks"
 
 
 def try_repair(program):
     """Raises if the repaired program fails, still reacts, or computes something else."""
-    path = Path(program.filename).absolute()
-    content, count = repaired(path, program.source.encode(), Config())
-    if not count:
-        found = _findings(program)
-        assert not any(d.fix for d in found), "A repair is announced, and not made."
-        return Result.REFUSED if found else Result.CLEAN
-    cells = tuple(cell.source.removesuffix("\n") for cell in read_document(path, content).cells)
-    new = Program(cells, program.is_notebook)
+    if not (new := _repaired(program)):
+        return Result.REFUSED if _findings(program) else Result.CLEAN
     assert computes_the_same(program.script, new.script), f"It computes something else:\n{new}"
     reaction, fault = compare(new)
     if _findings(new):
         return Result.PARTLY
     assert reaction is Reaction.NONE, f"{fault}\n{new}"
     return Result.WHOLLY
+
+
+def try_repair_with_reader(program):
+    """Raises if the repaired program fails, or one of its checks comes out otherwise."""
+    assert _findings(program)
+    if not (new := _repaired(program)):
+        return Result.REFUSED
+    assert checks(program.script) == checks(new.script), f"A check has changed:\n{new}"
+    return Result.CHECKED
+
+
+def _repaired(program):
+    path = Path(program.filename).absolute()
+    content, count = repaired(path, program.source.encode(), Config())
+    if not count:
+        found = _findings(program)
+        assert not any(d.fix for d in found), "A repair is announced, and not made."
+        assert all(d.no_fix for d in found if d.code in REPAIRABLE), "A refusal has no reason."
+        return None
+    cells = tuple(cell.source.removesuffix("\n") for cell in read_document(path, content).cells)
+    return Program(cells, program.is_notebook)
 
 
 def _findings(program):
@@ -113,9 +131,10 @@ def main(count, start):
     """Repair COUNT generated programs, and print each repair that is wrong."""
     results = Counter()
     for seed in range(start, start + count):
-        program = write_program(Random(seed))
+        has_reader = seed % 5 == 0
+        program = (write_with_reader if has_reader else write_program)(Random(seed))
         try:
-            results[try_repair(program)] += 1
+            results[(try_repair_with_reader if has_reader else try_repair)(program)] += 1
         except Exception as error:
             print(f"# Seed {seed}.\n{program}# {type(error).__name__}: {error}", flush=True)
     for result in Result:

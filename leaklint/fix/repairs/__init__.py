@@ -1,1 +1,1 @@
-"""The repairs. Each writes its edits into a Draft, or raises Unsafe."""
+"""Each repair writes its edits into a draft, or raises `Unproven`."""

@@ -1,152 +1,118 @@
-"""Leave the steps where they are, and fit on the training rows that the program already names."""
+"""The step is still applied as it was, but learns from the training rows alone."""
 
 import ast
 
-from leaklint.fix.leaks import Leak
-from leaklint.fix.reading.catalogue import Columns
-from leaklint.fix.reading.lineage import Lineage, lineage, raw_labels, statements
-from leaklint.fix.reading.program import Program
-from leaklint.fix.reading.steps import Step, mentions, rows_of, step_at
-from leaklint.fix.reading.syntax import Unsafe, method, reads_in, receiver, require
-from leaklint.fix.reading.tables import can_be_split, is_split, picked_rows
-from leaklint.fix.reading.uses import is_glance, is_length
-from leaklint.fix.repairs.columns import check_width
-from leaklint.fix.repairs.draft import Draft, Splice
-from leaklint.fix.repairs.lifting import check_passage, needed
-from leaklint.fix.repairs.replay import Replay
-from leaklint.fix.repairs.sides import sides_of
-
-TITLE = "Fit on the training rows alone"
+from leaklint.domain.conditions import Interval, OnPosition
+from leaklint.fix.chains import Leak, outputs, refitted, subject
+from leaklint.fix.draft import Draft
+from leaklint.fix.looks import is_measure
+from leaklint.fix.program import Program
+from leaklint.fix.readers import Readers
+from leaklint.fix.source import method, names_in, receiver, require
+from leaklint.fix.steps import rows_of, step_of
+from leaklint.fix.tables import columns_of, is_portable, is_same, require_unchanged, split_from
+from leaklint.libraries.refit import Columns
 
 
-def fit_on_named_side(draft: Draft, leak: Leak) -> str:
-    """`step.fit(X)`, followed by `step.transform(X_train)`, becomes `step.fit(X_train)`."""
-    program = draft.program
-    require(method(leak.fit) == "fit" and not leak.has_cv, "a fit of its own, and no CV")
-    steps = (step_at(program, call) for call in filter(None, leak.on_training))
-    step = require(next((s for s in steps if s and s.fit is leak.fit), None), "a training side")
-    check_width(program, [step])
-    statement = program.statement(step.fit)
-    place = statement if _is_at_hand(program, step.input, statement) else _first_use(program, step)
-    require(_is_at_hand(program, step.input, place), "a training side that is at hand")
-    splices = [draft.of(rows_of(step.fit), program.code(step.input))]
-    if step.labels:
-        splices.append(draft.of(step.labels, _training_labels(program, step, leak, place)))
-    if place is statement:
-        draft.add(*splices)
-    else:
-        draft.before(place, [*draft.lift(statement), draft.rewritten(statement, splices)])
-    return TITLE
+def applications_to_training(program: Program, leak: Leak) -> list[ast.Call]:
+    """The calls in which what was learned meets the training rows, and no others."""
+    found = set()
+    for event in (e for fact in leak.facts for e in leak.evidence.applications.get(fact, ())):
+        rows = event.rows
+        if all(rows.within(b.train) and not rows.overlaps(b.held) for b in leak.boundaries):
+            found.add(program.call_at(event.site.span))
+    return sorted((c for c in found if c and method(c) == "transform"), key=program.start)
 
 
-def _is_at_hand(program: Program, rows: ast.expr, at: ast.stmt) -> bool:
-    bindings = (require(program.sole(read), "a known variable") for read in reads_in(rows))
-    return program.is_portable(rows, at) and all(program.is_after(b, at) for b in bindings)
+def fit_on_side(draft: Draft, leak: Leak, applied: ast.Call) -> None:
+    program, fit = draft.program, leak.fit
+    step, side = step_of(program, applied), rows_of(applied)
+    statement, place = program.statement(fit), program.statement(applied)
+    is_bare = getattr(statement, "value", None) is fit and step.fit is fit
+    require(is_bare and statement in program.block(place), "The fit is not beside its use.")
+    whole = program.origin(rows_of(fit))
+    is_stacked = program.function(whole, "pandas", "numpy") in ("concat", "vstack", "concatenate")
+    pieces = [e for arg in getattr(whole, "args", ()) for e in getattr(arg, "elts", ())]
+    is_alike = is_stacked and any(is_same(program, piece, side) for piece in pieces)
+    is_alike = is_alike or columns_of(program, rows_of(fit)) == columns_of(program, side)
+    require(is_alike, "The step learned from other columns than it is applied to.")
+    labels = _labels_beside(program, side, step.labels) if step.labels else ""
+
+    readers = Readers(program, [step], leak.facts, [statement])
+    readers.check()
+    first = program.statement(min([applied, *readers.of_steps()], key=program.start))
+    uses = (read for read in readers.of_steps() if not program.within(read, first))
+    is_first = first in program.block(place) and all(program.follows(read, first) for read in uses)
+    is_ready = first is place or not any(program.is_rebound(n.id, first, n) for n in names_in(side))
+    require(is_first and is_ready, "{} would come before the step is fitted.", first)
+    require(is_portable(program, side, side), "{} cannot be worked out twice.", side)
+    for name in (*names_in(receiver(fit)), *outputs(statement)):
+        is_kept = not program.is_rebound(name.id, name, first, [statement])
+        require(is_kept, f"`{name.id}` is something else by then.")
+    lines = refitted(draft, step, program.code(side), labels)
+    draft.lift(statement)
+    draft.before(first, lines)
 
 
-def _first_use(program: Program, step: Step) -> ast.stmt:
-    """The statement down to which a fit can move, without any code missing it."""
-    statement = program.statement(step.fit)
-    require(isinstance(program.parent[step.fit], ast.Expr) or program.target(step.fit), "a fit")
-    uses = [
-        use
-        for use in mentions(program, step.maker)
-        if not program.within(use, statement)
-        if program.scope(use) is not program.scope(statement) or program.is_after(statement, use)
-    ]
-    users = (s for s in program.block(statement) if any(program.within(use, s) for use in uses))
-    first = require(next(users, None), "a use in the same block")
-    require(all(program.within(u, first) or program.is_after(first, u) for u in uses), "an order")
-    reads = reads_in(receiver(step.fit))
-    require(all(program.is_portable(read, first) for read in reads), "the same step")
-    return first
+def _labels_beside(program: Program, side: ast.expr, labels: ast.expr) -> str:
+    """The training side of these labels, from the split that made `side`."""
+    binding = program.source(side)
+    names = outputs(program.statement(binding))[::2] if binding else []
+    found = (name for name in names if is_same(program, split_from(program, name), labels))
+    name = require(next(found, None), "The step's labels do not go into the split.")
+    require(not program.is_rebound(name.id, name, side), f"`{name.id}` is something else by then.")
+    return name.id
 
 
-def _training_labels(program: Program, step: Step, leak: Leak, at: ast.stmt) -> str:
-    for split in filter(None, leak.boundaries):
-        if is_split(program, split) and len(split.args) == 2:
-            rows, labels = (sides_of(program, given, ()).train for given in split.args)
-            is_own = program.sole(step.input) is rows
-            is_own &= program.is_same(split.args[1], step.labels)
-            if is_own and program.reaching(labels.id, at) == {labels}:
-                return labels.id
-    raise Unsafe("the labels of the training side")
+def fit_on_head(draft: Draft, leak: Leak) -> None:
+    """The sides are `rows[:n]` and `rows[n:]`."""
+    program, fit = draft.program, leak.fit
+    other = "The rows are held out in a way that has no repair."
+    for boundary in leak.boundaries:
+        sides = (c.side for c in boundary.train.conditions if isinstance(c.cut, OnPosition))
+        require(any(isinstance(side, Interval) and not side.low for side in sides), other)
+    result = require(method(fit) == "fit_transform" and program.target(fit), other)
+    assert isinstance(result, ast.Name)
+    step, rows, statement = step_of(program, fit), rows_of(fit), program.statement(fit)
+    is_plain = step.refit.columns is not Columns.LEARNED and not step.labels
+    require(is_plain and is_portable(program, rows, rows), other)
+    require(isinstance(rows, ast.Name | ast.Attribute | ast.Subscript | ast.Call), other)
+    ends = {_end_of_head(program, read) for read in program.readers(result)} - {None}
+    require(len({ast.dump(end) for end in ends if end}) == 1, other)
+    end = _hoisted(draft, min(filter(None, ends), key=program.start), result, rows)
+    Readers(program, [step], leak.facts, [statement]).check()
+    lines: list[str] = []
+    name, code = subject(draft, step, lines), program.code(rows)
+    lines += [f"{name}.fit({code}[:{end}])", f"{result.id} = {name}.transform({code})"]
+    draft.rewrite(statement, [*lines[:-1], lines[-1] + draft.remark(statement)])
 
 
-def fit_on_head(draft: Draft, leak: Leak) -> str:
-    """Where `result[:n]` is the training side, the step is fitted on `rows[:n]`."""
-    program = draft.program
-    require(leak.by_use and leak.trains_on_head and not leak.boundaries, "a split by position")
-    heads = [
-        (end, chain)
-        for node in program.nodes
-        if (picked := picked_rows(node)) and (end := _end_of_head(picked[1]))
-        if (chain := lineage(program, picked[0]).since([leak.fit])).steps
-        if not is_glance(program, node)
-    ]
-    end, chain = require(next(iter(heads), None), "a training slice")
-    require(all(program.is_same(end, other) for other, _ in heads), "one training slice")
-    step = chain.steps[0]
-    require(step.traits.columns is not Columns.LEARNED and not step.traits.resamples, "fixed rows")
-    raw_labels(program, chain, step.labels)
-    statement = program.statement(step.fit)
-    require(isinstance(statement, ast.Assign | ast.Expr), "a plain statement")
-    require(program.scope(end) is program.scope(statement), "one scope")
-
-    # The size of the training side is often taken from the result, which has the same length.
-    stop = draft.program.code(end)
-    moving = _lifted(draft, end, chain, statement)
-    rows, labels = (_head(program, given, stop) for given in (rows_of(step.fit), step.labels))
-    if not step.is_fused:
-        draft.before(statement, moving)
-        draft.replace(rows_of(step.fit), rows)
-        draft.add(*([draft.of(step.labels, labels)] if step.labels else []))
-        return TITLE
-    replay = Replay(draft, Lineage(chain.result, chain.links[:1]))
-    fit = f"{replay.subject(step)}.fit({', '.join(filter(None, [rows, labels]))})"
-    draft.before(statement, moving)
-    draft.just_before(statement, [*replay.makers(statement), fit])
-    draft.add(*replay.call(step, fits=False))
-    return TITLE
+def _end_of_head(program: Program, read: ast.Name) -> ast.expr | None:
+    key = getattr(program.parent[read], "slice", None)
+    key = key.elts[0] if isinstance(key, ast.Tuple) else key
+    is_head = (
+        isinstance(key, ast.Slice) and not key.step and not getattr(key.lower, "value", key.lower)
+    )
+    return key.upper if isinstance(key, ast.Slice) and is_head else None
 
 
-def _lifted(draft: Draft, end: ast.expr, chain: Lineage, above: ast.stmt) -> list[str]:
-    """The lines that compute where the training side ends, if they come too late for the fit."""
-    program, root = draft.program, chain.root
-    fixed = statements(program, chain)
-
-    def is_count(read: ast.Name) -> bool:
-        is_result = lineage(program, read).since([chain.steps[0].fit]).root is root
-        return is_length(program, read) and is_result and isinstance(root, ast.Name)
-
-    require(not any(map(is_count, reads_in(end))), "a size with a name")
-    require(not program.has_effects(end), "a plain size")
-    moving = needed(program, reads_in(end), above, fixed, spare=is_count)
-    check_passage(program, moving, above)
-    lines = []
-    for statement in moving:
-        lengths = filter(is_count, reads_in(statement))
-        splices = [_length(draft, read, program.code(root)) for read in lengths]
-        lines += [*draft.lift(statement), draft.rewritten(statement, splices)]
-    return lines
-
-
-def _length(draft: Draft, read: ast.Name, table: str) -> Splice:
-    if draft.program.attribute(read):
-        return draft.of(draft.program.parent[draft.program.parent[read]], f"len({table})")
-    return draft.of(read, table)
-
-
-def _end_of_head(rows: ast.expr) -> ast.expr | None:
-    match rows:
-        case ast.Slice(lower=None | ast.Constant(value=0), upper=end, step=None):
-            return end
-    return None
-
-
-def _head(program: Program, table: ast.expr | None, stop: str) -> str:
-    if table is None:
-        return ""
-    require(isinstance(table, ast.Name | ast.Attribute | ast.Subscript | ast.Call), "plain rows")
-    require(program.is_portable(table, table) and can_be_split(program, table), "plain rows")
-    return f"{program.code(table)}[:{stop}]"
+def _hoisted(draft: Draft, node: ast.expr, result: ast.Name, rows: ast.expr) -> str:
+    """A number that is worked out after the step, as code that gives it before."""
+    program, changes = draft.program, []
+    reason = "{} is not known before the step."
+    require(is_portable(program, node, node), reason, node)
+    for name in names_in(node):
+        source = program.source(name)
+        if source is result:
+            whole = program.parent[program.parent[name]]
+            is_length = program.taker(name) or ast.unparse(whole).endswith("shape[0]")
+            require(is_measure(program, name) and is_length, reason, node)
+            changes.append(draft.of(name, program.code(rows)))
+        elif program.is_rebound(name.id, rows, name):
+            made = require(program.assigned(source), reason, node)
+            code = _hoisted(draft, made, result, rows)
+            is_atom = name is node or isinstance(made, ast.Call | ast.Constant | ast.Name)
+            changes.append(draft.of(name, code if is_atom else f"({code})"))
+        else:
+            require_unchanged(program, name, name, since=rows)
+    return draft.spliced(node, changes)

@@ -1,168 +1,183 @@
-"""Hand the CV the raw rows, and a pipeline of the steps and the estimator."""
+"""Hand a CV the raw rows, and a pipeline of the steps and the estimator.
+
+The CV fits copies of the steps. So the old statements stay for as long as anything else reads them.
+"""
 
 import ast
-from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
-from leaklint.fix.reading.catalogue import COMPOSITE, TEXT
-from leaklint.fix.reading.lineage import Lineage, Link, is_frame, lineage, raw_labels
-from leaklint.fix.reading.order import COMPREHENSIONS
-from leaklint.fix.reading.same_columns import are_twins
-from leaklint.fix.reading.steps import Step, mentions, rows_of
-from leaklint.fix.reading.syntax import method, require
-from leaklint.fix.reading.tables import can_be_split
+from leaklint.fix.chains import Chain, Movable, chain_to, outputs, raw, require_own_rows
+from leaklint.fix.draft import Draft, Splice
+from leaklint.fix.imports import imported
+from leaklint.fix.program import Program
+from leaklint.fix.readers import CROSS_VALIDATIONS, Readers
 from leaklint.fix.repairs import search
-from leaklint.fix.repairs.columns import check_takes_arrays, check_width
-from leaklint.fix.repairs.draft import Draft, Splice
-from leaklint.fix.repairs.raw import raw
-from leaklint.fix.repairs.split import SplitRepair
-from leaklint.fix.repairs.validations import Validation, has_own_folds
+from leaklint.fix.source import argument, is_plain, last_name, method, names_in, receiver, require
+from leaklint.fix.steps import Step, is_between, mentions, only_reads, parts, takes
+from leaklint.interp.values import Const
+from leaklint.libraries.effects.pipelines import Composite
+from leaklint.libraries.effects.splitting import Search
+from leaklint.libraries.refit import Columns
+from leaklint.libraries.stub import words
 
 _LINE_LENGTH = 88
-# A pipeline would leave these out.
-_CONVERSIONS = ("toarray", "todense", "astype", "ravel", "flatten")
-_MAY_NOT_RUN = (ast.Lambda, ast.IfExp, ast.BoolOp, *COMPREHENSIONS)
+# None of these names a parameter of the estimator, hands it anything, or hands it back.
+_KEYWORDS = words(
+    """estimator X y groups cv scoring n_jobs verbose pre_dispatch error_score return_train_score
+    method train_sizes shuffle random_state n_permutations param_grid param_distributions n_iter
+    refit iid factor min_resources max_resources n_candidates aggressive_elimination"""
+)
+_OF_ANY_ROWS = words("cross_validate cross_val_score GridSearchCV RandomizedSearchCV")
+_MAY_NOT_RUN = (ast.Lambda, ast.IfExp, ast.BoolOp, ast.ListComp, ast.DictComp, ast.GeneratorExp)
 
 
-def side_of(chain: Lineage, splits: Sequence[SplitRepair], train: bool) -> SplitRepair | None:
-    """The split that is being repaired, if a chain starts from one of its sides."""
-    for split in splits:
-        sides = [split.sides.train, *([] if train else split.sides.held)]
-        program, root = split.program, chain.root
-        if isinstance(root, ast.Name) and program.sole(root) in sides:
-            require(not program.changes(root, split.sides.last, root), "an unchanged side")
-            return split
-    return None
+@dataclass(frozen=True, eq=False)
+class _Validation:
+    """`call` is given the rows. `settings` is the same call, or the one that makes the search."""
+
+    call: ast.Call
+    settings: ast.Call
+    estimator: ast.expr
+    chain: Chain
+    labels: ast.expr | None
 
 
-class PipelineRepair:
-    """`split` is set if the chain goes on from the training side of a split that is repaired."""
+def into_pipelines(
+    draft: Draft, calls: list[ast.Call], fit: ast.Call, movable: Movable
+) -> list[Chain]:
+    program = draft.program
+    validations = [_validation(program, call, fit, movable) for call in calls]
+    searches = [found.settings for found in validations if found.settings is not found.call]
+    chains = [found.chain for found in validations]
+    roots: dict[ast.expr, ast.expr] = {}
+    for found in validations:
+        _require_suited(program, found)
+        if (
+            (labels := found.chain.raw_labels(found.labels))
+            and found.labels
+            and found.chain.resamples
+        ):
+            roots[found.labels] = labels
+        if found.settings in searches:
+            search.prefix_grid(draft, found.settings, searches)
+            chains += search.adapt_uses(draft, found.settings, found.call, found.chain)
+    roots |= {chain.result: chain.root for chain in chains}
+    _remove_if_unread(draft, chains, list(roots))
+    for node, root in roots.items():
+        draft.replace(node, raw(draft, root, node))
+    for found in validations:
+        _wrap(draft, found, min((each.settings for each in validations), key=program.start))
+    return chains
 
-    def __init__(
-        self, draft: Draft, validation: Validation, chain: Lineage, split: SplitRepair | None
-    ) -> None:
-        self.draft, self.program, self.validation = draft, draft.program, validation
-        self.chains = [chain]  # that of the rows, then those of the rows that a search is run on
-        self.steps = [*(split.chain.steps if split else ()), *chain.steps]
-        self.resamples = any(step.traits.resamples for step in self.steps)
-        self.labels = raw_labels(self.program, chain, validation.labels)
-        self._check([*(split.chain.links if split else ()), *chain.links])
-        draft.released.add(chain.result)
-        if self.resamples:
-            draft.released.add(require(validation.labels, "labels"))
-        if split:
-            split.wanted_raw.add(split.sides.train)
-            is_own = not split.labels or self.program.sole(self.labels) is split.train_labels
-            require(is_own, "the labels that the steps saw")
 
-    def _check(self, links: Sequence[Link]) -> None:
-        program, validation = self.program, self.validation
-        check_width(program, self.steps)
-        # A CV cuts both the rows and the columns of such a matrix.
-        require("precomputed" not in program.text, "no kernel that is precomputed")
-        require(can_be_split(program, links[0].input), "rows that can be split")
-        require(all(method(link.node) not in _CONVERSIONS for link in links), "no conversion")
-        if any(is_frame(program, link.node) for link in links):
-            check_takes_arrays(program, validation.estimator)
-        if self.resamples:
-            is_aligned = program.library_name(validation.settings, "sklearn") == "cross_val_predict"
-            require(has_own_folds(program, validation) and not is_aligned, "any number of rows")
-            require(all(step.traits is not COMPOSITE for step in self.steps), "no inner pipeline")
+def _validation(program: Program, call: ast.Call, fit: ast.Call, movable: Movable) -> _Validation:
+    settings: ast.expr = call
+    while method(settings) == "fit":
+        settings = program.origin(receiver(settings))
+    name, is_search = program.function(settings, "sklearn"), settings is not call
+    is_known = name.endswith("SearchCV") if is_search else name in CROSS_VALIDATIONS
+    require(is_known, "{} is not known to take a pipeline.", call)
+    assert isinstance(settings, ast.Call)
+    for each, most in {call: 2, settings: 3 - is_search}.items():
+        require(is_plain(each, most, _KEYWORDS), "An argument of {} may not suit a pipeline.", each)
+    for given in filter(None, (argument(settings, None, key) for key in ("scoring", "refit"))):
+        held = {type(part) for value in program.values(given) for part in parts(value)}
+        is_named = not names_in(given) or held == {Const}
+        is_made = last_name(program.origin(given)) == "make_scorer"
+        require(is_named or is_made, "{} would be handed the pipeline.", given)
+    estimator = require(argument(settings, 0, "estimator"), "The CV has no estimator.")
+    rows = argument(call, 1 - is_search, "X")
+    chain = rows and chain_to(program, rows, fit, movable)
+    chain = require(chain, "Other code stands between the step and {}.", call)
+    assert isinstance(chain, Chain)
+    require_own_rows(chain)
+    return _Validation(call, settings, estimator, chain, argument(call, 2 - is_search, "y"))
 
-    @property
-    def maker(self) -> tuple[str, str]:
-        """The module and the name of what builds the pipeline."""
-        package = "imblearn" if self.resamples else "sklearn"
-        return f"{package}.pipeline", "Pipeline" if self.validation.is_search else "make_pipeline"
 
-    def adapt_search(self, splits: Sequence[SplitRepair], searches: Collection[ast.Call]) -> None:
-        search.prefix_grid(self.draft, self.validation.settings, searches)
-        transformers = [step for step in self.steps if not step.traits.resamples]
-        used = self.steps[: self.steps.index(transformers[-1]) + 1] if transformers else []
-        is_repeatable = not any(step.traits.random for step in used)
-        for rows in search.adapt_uses(self.draft, self.validation, is_repeatable):
-            if transformers:
-                self.chains.append(self._undone(rows, transformers, splits))
-                self.draft.released.add(rows)
+def _require_suited(program: Program, found: _Validation) -> None:
+    chain, steps, given = found.chain, found.chain.steps, program.values(found.estimator)
+    is_nested = any(isinstance(part, Search) for value in given for part in parts(value))
+    require(
+        not is_nested and "precomputed" not in program.text, "The CV is of a search or a kernel."
+    )
+    for link in chain.links:
+        require(link.step or link.is_frame, "A pipeline would lack {}.", link.node)
+    has_frame = any(link.is_frame for link in chain.links)
+    any_range = any(step.refit.bounded for step in steps)
+    any_columns = has_frame or any(step.refit.columns is Columns.LEARNED for step in steps)
+    suits = given and all(takes(each, any_range, any_columns) for each in given)
+    reason = "{} may count on the range or the columns that the step gives now."
+    require(suits or not (any_range or any_columns), reason, found.estimator)
+    inner = [step for step in steps[not chain.resamples :] if isinstance(step.estimator, Composite)]
+    require(not inner or not (has_frame or chain.resamples), "A pipeline cannot hold these steps.")
+    if chain.resamples:
+        folds = program.origin(argument(found.settings, None, "cv") or ast.Constant(None))
+        is_drawn = isinstance(folds, ast.Constant) or last_name(folds).endswith("KFold")
+        is_free = last_name(found.settings) in _OF_ANY_ROWS and not argument(
+            found.call, None, "groups"
+        )
+        require(is_drawn and is_free, "{} counts on the resampled rows.", found.call)
 
-    def _undone(self, rows: ast.expr, wanted: list[Step], splits: Sequence[SplitRepair]) -> Lineage:
-        """The chain by which rows went through the same transformers as the training rows."""
-        program = self.program
-        chain = lineage(program, rows)
-        steps = chain.steps
-        if len(steps) >= len(wanted):
-            steps = steps[-len(wanted) :]
-            start = next(i for i, link in enumerate(chain.links) if link.step is steps[0])
-            chain = Lineage(rows, chain.links[start:])
-        else:
-            split = require(side_of(chain, splits, train=False), "rows from the same split")
-            side = require(program.sole(chain.root), "a side")
-            is_held = side is not split.sides.train
-            steps = [s for s in split.chain.steps if not (is_held and s.traits.resamples)] + steps
-            split.wanted_raw.add(side)
-        require([s.maker for s in steps] == [s.maker for s in wanted], "the same steps")
-        first, own = wanted[0], steps[0]
-        is_alike = own.fit is first.fit or first.traits is TEXT
-        require(is_alike or are_twins(program, rows_of(first.fit), own.input), "the same columns")
-        return chain
 
-    def write(self, maker: str, splits: Sequence[SplitRepair]) -> None:
-        draft, validation = self.draft, self.validation
-        sides = {side: name for split in splits for side, name in split.raw_sides.items()}
+def _remove_if_unread(draft: Draft, chains: list[Chain], released: list[ast.expr]) -> None:
+    program = draft.program
+    statements = sorted({s for chain in chains for s in chain.statements}, key=program.start)
+    own = {*released, *(node for chain in chains for node in chain.passed_on)}
+    own |= {named for chain in chains for link in chain.links if (named := chain.named_after(link))}
+    steps = [step for chain in chains for step in chain.steps]
+    readers = Readers(program, steps, (), [*statements, *released])
+    names = [name for chain in chains for s in chain.assignments for name in outputs(s)]
+    is_read = any(
+        name.id in program.hidden
+        or program.is_exported(name.id)
+        or set(program.readers(name)) - own
+        for name in names
+    )
+    if readers.of_steps() or readers.is_exported:
+        inline = (step for step in steps if program.within(step.fit, *released))
+        require(not any(inline), "Other code counts on the step being fitted here.")
+    elif not is_read:
+        for statement in statements:
+            draft.remove(statement)
 
-        def restore(result: ast.expr, root: ast.expr, stem: str) -> None:
-            side = sides.get(self.program.sole(root) or root)
-            draft.replace(result, side or raw(draft, root, result, stem))
 
-        for chain in self.chains:
-            restore(chain.result, chain.root, "X")
-        if self.resamples and validation.labels and self.labels:
-            restore(validation.labels, self.labels, "y")
-        self._wrap(*self._brackets(maker))
+def _spelt(program: Program, step: Step, place: ast.Call) -> str:
+    """The step as the code spells it, which must mean the same where the pipeline is made."""
+    for name in names_in(step.subject):
+        source, (first, last) = program.source(name), sorted((name, place), key=program.start)
+        is_made = not source or program.precedes(program.statement(source), place)
+        is_same = not program.is_rebound(name.id, first, last, [program.statement(name)])
+        is_near = program.scope(name) in (program.tree, program.scope(place))
+        require(is_made and is_same and is_near, "{} is not at hand for the CV.", name)
+    for read in mentions(program, step.estimator):
+        if is_between(program, read, step.fit, place) and (use := program.attribute(read)):
+            is_kept = only_reads(program, read) or use.startswith("fit")
+            require(is_kept, "{} may change the step.", read)
+    return program.code(step.subject)
 
-    def _brackets(self, maker: str) -> tuple[str, str]:
-        """The code before and after the estimator."""
-        draft = self.draft
-        spelled = [self._spelled(step) for step in self.steps]
-        if not self.validation.is_search:
-            return f"{maker}({', '.join(spelled)}, ", ")"
-        nouns = [step.traits.noun for step in self.steps]
+
+def _wrap(draft: Draft, found: _Validation, first: ast.Call) -> None:
+    """A search's pipeline, and one that would make its line too long, gets its own line."""
+    program, estimator, steps = draft.program, found.estimator, found.chain.steps
+    is_search = found.settings is not found.call
+    module = f"{'imblearn' if found.chain.resamples else 'sklearn'}.pipeline"
+    maker = imported(draft, module, "Pipeline" if is_search else "make_pipeline", first)
+    spelt = [_spelt(program, step, found.settings) for step in steps]
+    opening, closing = f"{maker}({', '.join(spelt)}, ", ")"
+    if is_search:
+        nouns = [step.refit.noun for step in steps]
         names = [f"{n}_{i}" if nouns.count(n) > 1 else n for i, n in enumerate(nouns, 1)]
-        pairs = "".join(f"({draft.quoted(n)}, {s}), " for n, s in zip(names, spelled, strict=True))
-        return f"{maker}([{pairs}({draft.quoted(search.MODEL)}, ", ")])"
-
-    def _spelled(self, step: Step) -> str:
-        """The step by its name or, failing that, as it was made. The CV only fits copies."""
-        program, draft, place = self.program, self.draft, self.validation.place
-        statement = program.statement(step.maker)
-        made: ast.AST = step.maker
-        while method(program.called(made)) in ("fit", "set_output"):
-            made = require(program.called(made), "a call")
-        name = program.target(made)
-        is_there = name and statement not in draft.lifted and program.is_after(statement, place)
-        if name and is_there and program.reaching(name.id, place, draft.gone) == {name}:
-            return name.id
-        is_configured = any(
-            program.attribute(m) == "set_output" for m in mentions(program, step.maker)
-        )
-        require(program.is_visible(step.maker, place) and not is_configured, "a step at hand")
-        return program.code(step.maker)
-
-    def _wrap(self, opening: str, closing: str) -> None:
-        """A search's pipeline, and one that would make its line too long, gets its own line."""
-        draft, program, estimator = self.draft, self.program, self.validation.estimator
-        statement, code = program.statement(estimator), program.code(estimator)
-        start, end = program.start(estimator), program.end(estimator)
-        is_long = len(program.lines[program.row(start)]) + len(opening) > _LINE_LENGTH
-        is_direct = not hasattr(statement, "body") and not any(
-            isinstance(outer, _MAY_NOT_RUN)
-            for outer in program.ancestors(program.parent[estimator])
-        )
-        # The estimator may be an earlier search's best, which has an edit of its own.
-        is_free = statement not in draft.with_pipeline and "best_" not in code
-        if (is_long or self.validation.is_search) and is_direct and is_free:
-            draft.with_pipeline.add(statement)
-            name = draft.fresh("pipeline", "pipeline")
-            draft.just_before(statement, [f"{name} = {opening}{code}{closing}"])
-            draft.replace(estimator, name)
-        else:
-            draft.add(Splice(start, start, opening), Splice(end, end, closing))
+        pairs = "".join(f"({draft.quoted(n)}, {s}), " for n, s in zip(names, spelt, strict=True))
+        opening, closing = f"{maker}([{pairs}({draft.quoted(search.MODEL)}, ", ")])"
+    statement, code = program.statement(estimator), program.code(estimator)
+    start, end = program.start(estimator), program.end(estimator)
+    is_long = len(program.lines[program.row(start)]) + len(opening) > _LINE_LENGTH
+    is_sure = not any(isinstance(outer, _MAY_NOT_RUN) for outer in program.ancestors(estimator))
+    is_free = statement not in draft.with_pipeline and not hasattr(statement, "body")
+    if (is_long or is_search) and is_sure and is_free and "best_" not in code:
+        draft.with_pipeline.add(statement)
+        name = draft.fresh("pipeline", "pipeline")
+        draft.before(statement, [f"{name} = {opening}{code}{closing}"])
+        draft.replace(estimator, name)
+    else:
+        draft.add(Splice(start, start, opening), Splice(end, end, closing))

@@ -3,143 +3,101 @@
 import ast
 from collections.abc import Collection, Iterator
 
-from leaklint.fix.reading.lineage import is_frame
-from leaklint.fix.reading.program import Program
-from leaklint.fix.reading.steps import mentions, rows_of
-from leaklint.fix.reading.syntax import Unsafe, argument, method, reads_in, require
-from leaklint.fix.reading.uses import is_shown
-from leaklint.fix.repairs.draft import Draft, Splice
-from leaklint.fix.repairs.validations import Validation
+from leaklint.fix.chains import Chain, chain_to
+from leaklint.fix.draft import Draft, Splice
+from leaklint.fix.looks import is_shown
+from leaklint.fix.program import Program
+from leaklint.fix.readers import PREDICTS
+from leaklint.fix.source import argument, is_loaded, method, require
+from leaklint.fix.steps import holding, rows_of
+from leaklint.libraries.stub import words
 
 MODEL = "model"
 _PREFIX = f"{MODEL}__"
-_PREDICTS = ("predict", "predict_proba", "predict_log_proba", "decision_function", "score")
-_UNCHANGED = ("best_score_", "best_index_", "n_splits_", "refit_time_", "scorer_", "classes_")
+_UNCHANGED = words("best_score_ best_index_ n_splits_ refit_time_ scorer_ classes_")
+_MAY_FAIL = "{} may not work once the search holds a pipeline."
 
 
 def prefix_grid(draft: Draft, search: ast.Call, searches: Collection[ast.Call]) -> None:
     """`searches` are all those that the repair changes, and which may share one grid."""
     program = draft.program
-    given = require(argument(search, 1, "param_grid", "param_distributions"), "a grid")
-    grid, binding = given, program.sole(given)
-    is_private = True
-    if isinstance(given, ast.Name):
-        grid = require(program.assigned(binding), "a grid that is written out")
-        assert binding is not None
-        others = (r for r in program.readers(binding) if not is_shown(program, r))
-        is_private = all(program.taker(r) in searches and program.sole(r) for r in others)
-    keys = list(_keys(program, grid))
-    if is_private and None not in keys:
-        draft.add(*(_prefixed(program, key) for key in keys if key))
-    else:
-        is_dict = isinstance(grid, ast.Dict | ast.DictComp) or program.library_name(grid) == "dict"
-        require(is_dict and isinstance(given, ast.Name), "a grid that is a dict")
-        name = f"f{draft.quoted(_PREFIX + '{name}')}"
-        draft.replace(
-            given, f"{{{name}: values for name, values in {program.code(given)}.items()}}"
-        )
+    given = require(argument(search, 1, "param_grid", "param_distributions"), "There is no grid.")
+    if binding := program.source(given):
+        require(not program.is_exported(binding.id), "Another file may read {}.", binding)
+        for read in program.readers(binding):
+            is_own = program.taker(read) in searches and program.source(read) is binding
+            require(is_own or is_shown(program, read), "{} needs the grid as it is.", read)
+    draft.add(*_prefixed_keys(program, program.assigned(binding) or given))
 
 
-def _keys(program: Program, grid: ast.expr) -> Iterator[ast.AST | None]:
-    """None stands for keys that are not written out."""
+def _prefixed_keys(program: Program, grid: ast.expr) -> list[Splice]:
     if isinstance(grid, ast.List | ast.Tuple):
-        yield from (key for part in grid.elts for key in _keys(program, part))
-    elif isinstance(grid, ast.Dict):
-        yield from (key if isinstance(key, ast.Constant) else None for key in grid.keys)
-    elif isinstance(grid, ast.Call) and program.library_name(grid) == "dict" and not grid.args:
-        yield from (keyword if keyword.arg else None for keyword in grid.keywords)
-    else:
-        yield None
+        return [key for part in grid.elts for key in _prefixed_keys(program, part)]
+    if isinstance(grid, ast.Call) and program.dotted(grid) == "builtins.dict" and not grid.args:
+        require(all(key.arg for key in grid.keywords), "The keys of {} are not written out.", grid)
+        return [Splice(program.start(key), program.start(key), _PREFIX) for key in grid.keywords]
+    return [_prefixed(program, key or grid) for key in getattr(grid, "keys", [grid])]
 
 
 def _prefixed(program: Program, key: ast.AST, skip: str = "") -> Splice:
-    code = program.code(key)
-    word = key.value if isinstance(key, ast.Constant) else code
-    require(isinstance(word, str) and code.lstrip("uU").strip("\"'").endswith(word), "a plain key")
-    start = program.start(key) + code.rindex(str(word)) + len(skip)
+    is_plain = isinstance(key, ast.Constant) and program.code(key)[1:-1] == key.value
+    require(is_plain, "The keys of {} are not written out.", key)
+    start = program.start(key) + 1 + len(skip)
     return Splice(start, start, _PREFIX)
 
 
-def adapt_uses(draft: Draft, validation: Validation, is_repeatable: bool) -> Iterator[ast.expr]:
-    """Keep each use of the search working, and yield the rows that it is run on.
-
-    `is_repeatable` tells that the pipeline's steps end up as the user's own steps did, so that its
-    model takes the tables that the user made.
-    """
-    program = draft.program
-    for mention in mentions(program, validation.settings):
-        name, value = program.attribute(mention), program.parent[mention]
-        call = program.called(mention)
-        if call is validation.call or name in _UNCHANGED or is_shown(program, mention):
+def adapt_uses(draft: Draft, search: ast.Call, fit: ast.Call, trained: Chain) -> Iterator[Chain]:
+    """Keep each use of the search working, and yield the chain of each table that it is run on."""
+    program, own = draft.program, draft.program.values(search)
+    steps = [step for step in trained.steps if not step.resamples]
+    program.require_in_sight(holding(own))
+    for node in (search, fit, *program.holders(holding(own))):
+        name, value, call = program.attribute(node), program.parent[node], program.called(node)
+        if call is fit or program.target(node) or (not name and is_shown(program, node)):
             continue
-        if not name.endswith("_") or not is_shown(program, value):
-            require(not isinstance(mention, ast.Name) or program.sole(mention), "one search")
-            if name == "best_estimator_" and method(program.called(value)) in _PREDICTS:
-                call = program.called(value)
-            if call and method(call) in _PREDICTS:
-                yield rows_of(call)
-            elif name == "best_estimator_" and is_repeatable:
-                end = program.end(value)
-                draft.add(Splice(end - 1, end, f"_.named_steps[{draft.quoted(MODEL)}]"))
-                require(not _in_f_string(program, value), "room for quotes")
-            elif name == "best_params_":
-                _adapt_parameters(draft, value)
-            elif name == "cv_results_":
-                draft.add(*_lookups(program, value, has_parameters=False))
-            else:
-                raise Unsafe("a use of the search that a pipeline can serve")
+        is_sure = node in (search, fit) or (program.values(node) == own and program.source(node))
+        require(is_sure and is_loaded(value), _MAY_FAIL, value)
+        if name == "best_estimator_" and method(program.called(value)) in PREDICTS:
+            call = program.called(value)
+        if call and method(call) in PREDICTS:
+            if steps:
+                chain = chain_to(program, rows_of(call), steps[0].fit, trained.movable)
+                is_alike = chain and [s.fit for s in chain.steps] == [s.fit for s in steps]
+                is_alike = is_alike and chain and all(k.step or k.is_frame for k in chain.links)
+                yield require(chain if is_alike else None, _MAY_FAIL, call)
+        elif name == "best_estimator_" and not (
+            _is_quoted(program, node) and is_shown(program, value)
+        ):
+            # The bare model takes the user's tables only if the steps end up as the user's did.
+            is_random = bool(steps) and any(step.refit.random for step in trained.steps)
+            require(not is_random and not _is_quoted(program, node), _MAY_FAIL, value)
+            end = program.end(value)
+            draft.add(Splice(end - 1, end, f"_.named_steps[{draft.quoted(MODEL)}]"))
+        elif name in ("best_params_", "cv_results_"):
+            _adapt_lookup(draft, value, name == "best_params_")
+        else:
+            require(name in _UNCHANGED or name == "best_estimator_", _MAY_FAIL, value)
 
 
-def _in_f_string(program: Program, node: ast.AST) -> bool:
+def _is_quoted(program: Program, node: ast.AST) -> bool:
     return any(isinstance(outer, ast.JoinedStr) for outer in program.ancestors(node))
 
 
-def _adapt_parameters(draft: Draft, parameters: ast.AST) -> None:
-    """Code that takes them as a whole, as `Model(**parameters)` does, gets them without prefix."""
-    program = draft.program
-    try:
-        draft.add(*_lookups(program, parameters, has_parameters=True))
-    except Unsafe:
-        require(not _in_f_string(program, parameters), "room for quotes")
+def _adapt_lookup(draft: Draft, node: ast.AST, has_parameters: bool) -> None:
+    program, parent = draft.program, draft.program.parent[node]
+    key = parent.slice if isinstance(parent, ast.Subscript) and is_loaded(parent) else None
+    if isinstance(key, ast.Constant):
+        if has_parameters or str(key.value).startswith("param_"):
+            draft.add(_prefixed(program, key, "" if has_parameters else "param_"))
+        else:
+            require(key.value != "params" or is_shown(program, parent), _MAY_FAIL, parent)
+    elif isinstance(parent, ast.keyword) and not parent.arg and not _is_quoted(program, node):
+        require(has_parameters, _MAY_FAIL, parent)
         name = f"name.removeprefix({draft.quoted(_PREFIX)})"
-        items = f"{program.code(parameters)}.items()"
-        draft.replace(parameters, f"{{{name}: value for name, value in {items}}}")
-
-
-def _lookups(program: Program, results: ast.AST, has_parameters: bool) -> Iterator[Splice]:
-    lookup = program.parent[results]
-    if holder := program.target(results):
+        draft.replace(node, f"{{{name}: value for name, value in {program.code(node)}.items()}}")
+    elif (holder := program.target(node)) and not program.is_exported(holder.id):
         for read in program.readers(holder):
-            if not is_shown(program, read):
-                require(program.sole(read), "one search")
-                yield from _lookups(program, read, has_parameters)
-        return
-    if not has_parameters and (table := _arranged(program, results)):
-        parts = (part for part in ast.walk(table) if not program.within(part, results))
-        names = (part for part in parts if isinstance(part, ast.Constant))
-        yield from (_prefixed(program, n, "param_") for n in names if _is_parameter(n))
-        if not is_shown(program, table):
-            yield from _lookups(program, table, has_parameters)
-        return
-    key = lookup.slice if isinstance(lookup, ast.Subscript) else None
-    if not isinstance(key, ast.Constant):
-        raise Unsafe("parameters that are looked up by name")
-    if has_parameters or _is_parameter(key):
-        yield _prefixed(program, key, "" if has_parameters else "param_")
+            require(program.source(read), _MAY_FAIL, read)
+            _adapt_lookup(draft, read, has_parameters)
     else:
-        require(key.value != "params" or is_shown(program, lookup), "parameters that are shown")
-
-
-def _is_parameter(column: ast.Constant) -> bool:
-    return str(column.value).startswith("param_")
-
-
-def _arranged(program: Program, results: ast.AST) -> ast.AST | None:
-    """The same results as a frame, sorted or cut, where every column that is named is in sight."""
-    parent, call = program.parent[results], program.called(results)
-    if is_frame(program, frame := program.taker(results) or parent):
-        return frame if len(list(ast.iter_child_nodes(frame))) == 2 else None
-    if call and method(call) in ("sort_values", "head", "tail"):
-        return call if reads_in(call) == reads_in(results) else None
-    is_listed = isinstance(parent, ast.Subscript) and isinstance(parent.slice, ast.List)
-    return parent if is_listed and reads_in(parent) == reads_in(results) else None
+        require(is_shown(program, node), _MAY_FAIL, parent)

@@ -1,166 +1,200 @@
-"""Split first: the split takes the raw rows, and the chain is run on its sides.
-
-The chain moves down to the split. If code in between looks at its results, the split moves up.
-"""
+"""Split first, then fit on the training side and transform the other."""
 
 import ast
-from collections.abc import Callable, Collection
-from contextlib import suppress
 
-from leaklint.fix.reading.lineage import Lineage, outputs, raw_labels, statements
-from leaklint.fix.reading.syntax import Unsafe, argument, reads_in, require
-from leaklint.fix.reading.tables import can_be_split
-from leaklint.fix.repairs.columns import Index, check_columns, index_for
-from leaklint.fix.repairs.draft import Draft, Splice
-from leaklint.fix.repairs.lifting import check_passage, needed
-from leaklint.fix.repairs.other_readers import Onlookers
-from leaklint.fix.repairs.raw import raw
-from leaklint.fix.repairs.replay import Replay, Side
-from leaklint.fix.repairs.sides import sides_of
+from leaklint.domain.data import Shape
+from leaklint.fix import chains
+from leaklint.fix.chains import Chain, Link, outputs, subject
+from leaklint.fix.draft import Draft
+from leaklint.fix.program import Program
+from leaklint.fix.readers import Readers
+from leaklint.fix.source import argument, is_plain, names_in, require
+from leaklint.fix.tables import is_same, shape_of
+from leaklint.libraries.refit import Columns
+from leaklint.libraries.stub import words
+
+_KEYWORDS = words("test_size train_size random_state shuffle stratify")
+_JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Yield)
 
 
-class SplitRepair:
-    def __init__(self, draft: Draft, chain: Lineage, crossed: Collection[ast.AST | None]) -> None:
-        program = self.program = draft.program
-        self.draft, self.chain = draft, chain
-        self.call = require(program.taker(chain.result), "a split")
-        self.statement = program.statement(self.call)
-        self.statements = statements(program, chain)
-        self.sides = sides_of(program, chain.result, crossed)
-        self.resamples = any(step.traits.resamples for step in chain.steps)
-        self.labels, self.raw_labels = self._labels()
-        self.train_labels = sides_of(program, self.labels, crossed).train if self.labels else None
-        self.raw_sides: dict[ast.AST, str] = {}
-        self.wanted_raw: set[ast.AST] = set()  # the sides that a CV or a search is to get raw
-        self._replay = Replay(draft, chain)
-        self._index = Index.NONE
-        # The chain may end within the call: `train_test_split(step.fit_transform(X), y)`.
-        self._tail = [] if isinstance(chain.result, ast.Name) else [self.statement]
-        require("\n" not in program.code(chain.result), "rows on one line")
-        require(can_be_split(program, chain.root), "rows that can be split")
-        require(self.sides.train.id != "_", "a name for the training side")
-        require(all(s in program.block(self.statements[0]) for s in self.statements), "one block")
-        self._label_reads = self._stratifying() if self.resamples else []
-        draft.released |= {chain.result, *self._label_reads}
+def sides_of(program: Program, splits: list[ast.Call], given: ast.expr) -> list[str]:
+    """The names of one table's training side and held-out side. Only the second is split again."""
+    call, *later = splits
+    statement = program.statement(call)
+    is_known = program.function(call, "sklearn") == "train_test_split"
+    require(is_known and is_plain(call, 99, _KEYWORDS), "The split is no plain `train_test_split`.")
+    names = outputs(statement) if getattr(statement, "value", None) is call else []
+    is_named = len({name.id for name in names}) == len(names) == 2 * len(call.args)
+    require(is_named, "The sides of the split have no names of their own.")
+    train, held = names[2 * call.args.index(given) :][:2]
+    is_of_held = (held in map(program.source, second.args) for second in later)
+    require(all(is_of_held), "The step's result goes into more than one split.")
+    return [train.id, held.id]
 
-    def _labels(self) -> tuple[ast.expr | None, ast.expr | None]:
-        if not any(step.labels for step in self.chain.steps):
-            return None, raw_labels(self.program, self.chain, None)
-        for labels in self.call.args:
-            with suppress(Unsafe):
-                return labels, raw_labels(self.program, self.chain, labels)
-        raise Unsafe("a split of the labels that the steps saw")
 
-    def _stratifying(self) -> list[ast.expr]:
-        """The places where the split reads the resampled labels."""
-        sizes = (argument(self.call, None, name) for name in ("test_size", "train_size"))
-        shares = (getattr(self.program.value(size), "value", 1) for size in sizes if size)
-        require(len(self.call.args) == 2 and all(type(s) is float for s in shares), "shares")
-        by = argument(self.call, None, "stratify")
-        return [
-            read for read in (self.labels, by) if read and self.program.is_same(self.labels, read)
-        ]
+def require_later(
+    readers: Readers, first: ast.stmt, split: ast.stmt, reads: list[ast.Name]
+) -> None:
+    """These reads, and those of the steps, get the one fit that now follows the split."""
+    program, reads = readers.program, reads + readers.of_steps()
+    for read in reads:
+        require(program.follows(read, split), "{} would come before the step is fitted.", read)
+    block = program.block(split)
+    passed = block[block.index(first) : block.index(split)] if first in block else []
+    jumps = any(isinstance(node, _JUMPS) for statement in passed for node in ast.walk(statement))
+    is_inside = all(program.precedes(split, read) for read in reads) and not readers.is_exported
+    require(is_inside or (first in block and not jumps), "The step may run without the split.")
 
-    def write(self, is_only: bool) -> None:
-        """`is_only` tells that no other split takes the same chain."""
-        draft, program, sides = self.draft, self.program, self.sides
-        names = [sides.train, *sides.held, *([self.train_labels] if self.resamples else [])]
-        readers = [r for name in names if name for r in program.readers(name) if draft.is_live(r)]
-        onlookers = Onlookers(draft, self.chain, self._replay)
-        require(is_only or not onlookers.nodes, "a chain that only the splits use")
-        if self.wanted_raw and not readers and not onlookers.nodes:
-            return self._take_out()
-        tables = [r for r in readers if program.sole(r) is not self.train_labels or not self.labels]
-        check_columns(program, self.chain, tables + onlookers.of_all_rows)
-        self._index = index_for(program, self.chain, tables)
-        lines = self._lines(onlookers)
-        onlookers.show_training_side(sides.train, self.train_labels, self.statement)
-        draft.gone |= set(self.statements) - onlookers.kept
-        if self._can_sink(onlookers):
-            moved = [line for s in self.statements for line in (*draft.lift(s), *lines[s])]
-            moved += (line for statement in self._tail for line in lines[statement])
-            draft.add(*self._new_split(self._raw))
-            draft.after(sides.last, moved)
-        else:
-            require(is_only and sides.last is self.statement and not self._tail, "one split")
-            self._hoist()
-            for statement in self.statements:
-                draft.rewrite(statement, lines[statement])
+
+def split_first(draft: Draft, chain: Chain, splits: list[ast.Call]) -> None:
+    program, call = draft.program, splits[0]
+    split, sides = program.statement(call), sides_of(program, splits, chain.result)
+    chains.require_movable(chain, split)
+    labels = _labels(chain, call)
+    raw_labels = chain.raw_labels(labels)
+    resampled = _resampled(program, call, labels) if labels and chain.resamples else []
+    rewritten = [*chain.statements, chain.result, *resampled]
+    readers = Readers(program, chain.steps, chain.facts, rewritten)
+    readers.check()
+    kept, reads = _still_read(chain, split, resampled)
+    require_later(readers, [*chain.statements, split][0], split, reads)
+
+    for statement in chain.statements:
+        draft.lift(statement)
+    is_taken = bool(kept) and any(
+        n.id == s.id for n in names_in(chain.root) for s in outputs(split)
+    )
+    rows = chains.raw(draft, chain.root, call, saved=is_taken)
+    draft.replace(chain.result, rows + _new_index(chain))
+    for node in resampled if raw_labels else ():
+        draft.replace(node, chains.raw(draft, raw_labels or node, call, "y"))
+    lines = _replay(draft, chain, sides, sides_of(program, [call], labels)[0] if labels else "")
+    for statement, links in chain.groups[:kept]:
+        given = rows if links[0] is chain.links[0] else program.code(links[0].input)
+        lines.append(f"{outputs(statement)[0].id} = {_applied(draft, links, given, lines)}")
+    draft.after(split, lines)
+
+
+def _labels(chain: Chain, call: ast.Call) -> ast.expr | None:
+    """The argument of the split that has the labels of the last step to take any."""
+    program = chain.program
+    if not (last := next((step for step in reversed(chain.steps) if step.labels), None)):
         return None
+    if made := outputs(program.statement(last.call))[1:] if last.resamples else []:
+        found = (given for given in call.args if program.source(given) in made)
+    else:
+        found = (given for given in call.args if is_same(program, last.labels, given))
+    return require(next(found, None), "The step's labels do not go into the split.")
 
-    def _take_out(self) -> None:
-        """Pipelines have taken over every use of the sides."""
-        for statement in self.statements:
-            self.draft.drop(statement)
-        self.draft.add(*self._new_split(self._raw))
 
-    def _raw(self, root: ast.expr) -> str:
-        return raw(self.draft, root, self.call, "X" if root is self.chain.root else "y")
+def _resampled(program: Program, call: ast.Call, labels: ast.expr) -> list[ast.expr]:
+    """Where the split reads the resampled labels."""
+    sizes = (argument(call, None, name) for name in ("test_size", "train_size"))
+    shares = [getattr(program.origin(size), "value", None) for size in sizes if size]
+    is_relative = all(isinstance(share, float) for share in shares) and len(call.args) == 2
+    require(is_relative, "The split counts the resampled rows.")
+    strata = argument(call, None, "stratify")
+    return [labels, strata] if strata and is_same(program, strata, labels) else [labels]
 
-    def _new_split(self, spell: Callable[[ast.expr], str]) -> list[Splice]:
-        draft = self.draft
-        renumbered = ".reset_index(drop=True)" if self._index is Index.OF_POSITIONS else ""
-        splices = [draft.of(self.chain.result, spell(self.chain.root) + renumbered)]
-        if self.raw_labels:
-            splices += (draft.of(read, spell(self.raw_labels)) for read in self._label_reads)
-        return splices + [draft.of(side, name) for side, name in self.raw_sides.items()]
 
-    def _lines(self, onlookers: Onlookers) -> dict[ast.stmt, list[str]]:
-        replay, train = self._replay, self.sides.train
-        has_index, everything = self._index is not Index.NONE, self.statements + self._tail
-        working = [s for s in everything if replay.links(s)]
-        needs_index = has_index and any(replay.builds_frame(s) for s in working[1:])
-        is_transformed = not all(step.traits.resamples for step in self.chain.steps) or working[1:]
-        sides = []
-        for name in (train, *(held for held in self.sides.held if held.id != "_")):
-            if (needs_index or name in self.wanted_raw) and (name is train or is_transformed):
-                self.raw_sides[name] = self.draft.fresh(name, f"{name.id}_raw")
-            rows = self.raw_sides.get(name, name.id)
-            sides.append(Side(name.id, rows, f"{rows}.index" if has_index else "", name is train))
-        if labels := self.train_labels:
-            if self.resamples and train in self.wanted_raw:
-                self.raw_sides[labels] = self.draft.fresh(labels, f"{labels.id}_raw")
-            sides[0].labels_name, sides[0].labels = labels.id, self.raw_sides.get(labels, labels.id)
-        return {
-            statement: [
-                *replay.makers(statement),
-                *(line for side in sides for line in replay.for_side(statement, side)),
-                *([replay.for_all_rows(statement)] if statement in onlookers.kept else []),
-            ]
-            for statement in everything
-        }
+def _still_read(chain: Chain, split: ast.stmt, own: list[ast.expr]) -> tuple[int, list[ast.Name]]:
+    """How many of the assignments are still made for all rows, and the reads that they are for."""
+    program, assignments = chain.program, chain.assignments
+    kept, found = 0, list[ast.Name]()
+    own = [*own, *chain.passed_on, *filter(None, map(chain.named_after, chain.links))]
+    for count, statement in enumerate(assignments, 1):
+        for name in outputs(statement):
+            reads = [read for read in program.readers(name) if read not in own]
+            if reads or (
+                program.is_exported(name.id) and not program.is_rebound(name.id, name, split)
+            ):
+                require(not chain.resamples, "Other code reads the resampled {}.", name)
+                kept, found = count, found + reads
+    for name in (name for statement in assignments[:kept] for name in outputs(statement)):
+        is_taken = program.is_rebound(name.id, name, split, assignments)
+        is_taken |= name.id in [side.id for side in outputs(split)]
+        is_level = split in program.block(assignments[0])
+        require(is_level and not is_taken, "{} cannot be made again after the split.", name)
+    return kept, found
 
-    def _can_sink(self, onlookers: Onlookers) -> bool:
-        program, last = self.program, self.sides.last
-        if onlookers.kept and last not in program.block(self.statements[0]):
-            return False
-        if not all(program.within(last, program.parent[s]) for s in self.statements):
-            return False  # A `with` block may change what a step does.
-        targets = {
-            name.id for call in self.sides.calls for name in outputs(program.statement(call))
-        }
-        return all(program.is_after(last, node) for node in onlookers.nodes) and all(
-            read.id not in targets and program.is_portable(read, last, self.statements)
-            for read in onlookers.carried
+
+def _new_index(chain: Chain) -> str:
+    """A frame that is made from an array numbers its rows anew, so the raw one must too."""
+    program, root = chain.program, chain.root
+    if not (frames := [link for link in chain.links if link.is_frame]):
+        return ""
+    is_pandas = shape_of(program, root) is Shape.FRAME or chain.named_after(frames[0])
+    indexes = {ast.unparse(argument(link.node, None, "index") or ast.Pass()) for link in frames}
+    is_kept = indexes == {f"{ast.unparse(root)}.index"} and len(frames) == 1
+    is_plain_frame = is_pandas and not chain.resamples and "set_output" not in program.text
+    is_atom = isinstance(root, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
+    require(
+        is_plain_frame and is_atom and (is_kept or indexes == {"pass"}), "The index would change."
+    )
+    for link in frames if any(s.refit.columns is Columns.LEARNED for s in chain.steps) else ():
+        given = argument(link.node, None, "columns")
+        is_asked = not given or "get_" in program.code(given)
+        require(is_asked, "{} names columns that the step chooses.", link.node)
+    return "" if is_kept else ".reset_index(drop=True)"
+
+
+def _replay(draft: Draft, chain: Chain, sides: list[str], labels: str) -> list[str]:
+    groups: list[tuple[list[ast.stmt], list[Link]]] = []
+    for statement, links in chain.groups:
+        own = [statement] if statement in draft.lifted else []
+        if groups and not any(link.step for link in links):  # A frame needs the side's index.
+            groups[-1] = groups[-1][0] + own, groups[-1][1] + links
+        else:
+            groups.append((own, links))
+    lines: list[str] = []
+    has_index = True
+    for statements, links in groups:
+        require(has_index or not any(link.is_frame for link in links), "The index would change.")
+        has_index = links[-1].is_frame
+        for step in (link.step for link in links if link.step and not link.step.is_fused):
+            require(step is links[0].step, "{} cannot be moved.", step.fit)
+            lines += chains.refitted(draft, step, sides[0], labels)
+        lines += [comment for statement in statements for comment in draft.heading(statement)]
+        train, held = (
+            _applied(draft, links, side, lines, chain, labels if side is sides[0] else None)
+            for side in sides
         )
-
-    def _hoist(self) -> None:
-        draft, program, above = self.draft, self.program, self.statements[0]
-        block = program.block(above)
-        require(self.statement in block, "one block")
-        made = {program.statement(step.maker) for step in self.chain.steps}
-        while (place := block.index(above)) and block[place - 1] in made:
-            if len({program.cell_range(program.start(s)) for s in block[place - 1 :][:2]}) > 1:
-                break
-            above = block[place - 1]
-        roots = [self.chain.root, *([self.raw_labels] if self.raw_labels else [])]
-        require(not any(map(program.has_effects, roots)), "plain raw rows")
-        reads = [r for r in reads_in(self.call) if draft.is_live(r)]
-        reads += [read for root in roots for read in reads_in(root)]
-        moving = needed(program, reads, above, self.statements)
-        check_passage(program, [*moving, self.statement], above)
-        lines = [line for s in moving for line in (*draft.lift(s), draft.rewritten(s, ()))]
-        lines += draft.lift(self.statement)
-        draft.before(
-            above, [*lines, draft.rewritten(self.statement, self._new_split(program.code))]
+        target = (
+            f"{sides[0]}, {labels}" if links[-1].step and links[-1].step.resamples else sides[0]
         )
+        lines.append(f"{target} = {train}{''.join(map(draft.remark, statements))}")
+        lines += [f"{sides[1]} = {held}"] if held != sides[1] else []
+    return lines
+
+
+def _applied(
+    draft: Draft,
+    links: list[Link],
+    rows: str,
+    lines: list[str],
+    chain: Chain | None = None,
+    labels: str | None = None,
+) -> str:
+    """The links as one expression. A side comes with `chain`, the training side with `labels`."""
+    program, code = draft.program, rows
+    for link in links:
+        step = link.step
+        if link.is_frame and chain:
+            given = argument(link.node, None, "columns")
+            columns = (
+                f"{rows}.columns" if chain.named_after(link) else given and program.code(given)
+            )
+            named = f", columns={columns}" if columns else ""
+            code = f"{program.code(link.node.func)}({code}{named}, index={rows}.index)"
+        elif not step:
+            code = draft.spliced(link.node, [draft.of(link.input, code)])
+        elif step.resamples:
+            code = (
+                f"{program.code(step.subject)}.fit_resample({code}, {labels})" if labels else code
+            )
+        elif labels is not None and step.is_fused:
+            fitted_on = f"{code}, {labels}" if step.labels else code
+            code = f"{subject(draft, step, lines)}.fit_transform({fitted_on})"
+        else:
+            code = f"{subject(draft, step, lines)}.transform({code})"
+    return code

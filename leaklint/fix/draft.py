@@ -4,16 +4,18 @@ import ast
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import count, groupby
 from typing import NamedTuple
 
 from leaklint.core.diagnostic import Edit
-from leaklint.fix.reading.program import Program
-from leaklint.fix.reading.syntax import method, receiver, require
+from leaklint.fix.program import Program
+from leaklint.fix.source import method, receiver, require
 from leaklint.syntax.logical import logical_lines
 
-_CELL_MARKER = re.compile(r"#\s*(?:%%|In\s*\[|COMMAND -|<\w+cell>|[+-]$)|#!|#.*coding[:=]")
+# Comments that belong to their cell or their file, and not to the statement below them.
+_DIRECTIVE = re.compile(r"#\s*(?:%%|In\s*\[|COMMAND -|<\w+cell>|[+-]$|[@|])|#!|#.*coding[:=]")
+_RUNS_APART = re.compile(r"^#\s*\|\s*(export|eval\b.*)", re.MULTILINE)
 
 
 class Splice(NamedTuple):
@@ -25,31 +27,24 @@ class Splice(NamedTuple):
 class Draft:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.released: set[ast.AST] = set()  # expressions that the repaired program has not
-        self.gone: set[ast.stmt] = set()  # statements whose assignments it has not
         self.lifted: set[ast.stmt] = set()  # all statements that leave their place
         self.with_pipeline: set[ast.stmt] = set()  # those that have a pipeline made above them
         self.names: dict[object, str] = {}  # of the variables that the repair brings in
         self._splices: list[Splice] = []
 
-    def is_live(self, node: ast.AST) -> bool:
-        return not self.program.within(node, *self.released, *self.gone)
-
     def fresh(self, key: object, stem: str) -> str:
         """The name of a new variable, the same one each time for one key."""
         if key not in self.names:
             program = self.program
-            taken = {*program.hidden, *self.names.values()}
+            taken = {*program.hidden, *program.timeline, *self.names.values()}
             options = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-            self.names[key] = next(
-                name
-                for name in options
-                if name not in taken and not program.reads[name] and not program.bindings[name]
-            )
+            free = (name for name in options if name not in taken and not program.reads[name])
+            self.names[key] = next(name for name in free if not program.bindings[name])
         return self.names[key]
 
     def quoted(self, text: str) -> str:
-        return self.program.quote + text + self.program.quote
+        quote = max("\"'", key=self.program.text.count)
+        return quote + text + quote
 
     def of(self, node: ast.AST, text: str) -> Splice:
         return Splice(self.program.start(node), self.program.end(node), text)
@@ -69,24 +64,14 @@ class Draft:
             done = splice.end
         return "".join(pieces) + program.text[done : program.end(node)]
 
-    def rewritten(self, statement: ast.stmt, splices: Iterable[Splice], remark: bool = True) -> str:
-        """The same for a statement. `remark` keeps the comment at its end."""
-        return self.spliced(statement, splices) + (self._remark(statement) if remark else "")
-
-    def _remark(self, statement: ast.stmt) -> str:
+    def remark(self, statement: ast.stmt) -> str:
+        """The comment at its end."""
         return self.program.text[self.program.end(statement) : self._extent(statement)[1]]
 
     def before(self, statement: ast.stmt, lines: Iterable[str]) -> None:
         """Insert above the statement and its comments."""
         start = self._extent(statement)[0] - sum(len(c) + 1 for c in self._heading(statement))
         self.add(Splice(start, start, self._indented(statement, lines)))
-
-    def just_before(self, statement: ast.stmt, lines: Iterable[str]) -> None:
-        """Insert below the comments of the statement, unless one of them may be a directive."""
-        if any("leaklint:" in line for line in self._heading(statement)):
-            return self.before(statement, lines)
-        start = self._extent(statement)[0]
-        return self.add(Splice(start, start, self._indented(statement, lines)))
 
     def after(self, statement: ast.stmt, lines: Iterable[str]) -> None:
         end = self._extent(statement)[1] + 1
@@ -97,28 +82,22 @@ class Draft:
         self.add(Splice(start, end + 1, self._indented(statement, lines)))
 
     def remove(self, statement: ast.stmt) -> None:
-        """Its comments stay."""
-        self.rewrite(statement, filter(None, [self._remark(statement).strip()]))
-        self.gone.add(statement)
-        self.lifted.add(statement)
-
-    def drop(self, statement: ast.stmt) -> None:
-        """Remove a statement, but of `step = Step().fit(rows)` only the fit."""
+        """Its comments stay, and of `step = Step().fit(rows)` only the fit goes."""
         value = getattr(statement, "value", None)
         if isinstance(statement, ast.Assign) and method(value) == "fit":
-            subject = receiver(statement.value)
-            if isinstance(subject, ast.Call):
-                self.add(Splice(self.program.end(subject), self.program.end(statement.value), ""))
-                return
-        self.remove(statement)
+            self.replace(statement.value, self.program.code(receiver(statement.value)))
+        else:
+            self.rewrite(statement, filter(None, [self.remark(statement).strip()]))
+            self.lifted.add(statement)
 
-    def lift(self, statement: ast.stmt) -> list[str]:
-        """Take a statement out with the comments above it, which are returned."""
-        heading = self._heading(statement)
+    def lift(self, statement: ast.stmt) -> None:
+        """Take a statement out, with the comments above it."""
         start, end = self._extent(statement)
-        self.add(Splice(start - sum(len(line) + 1 for line in heading), end + 1, ""))
+        self.add(Splice(start - sum(len(c) + 1 for c in self._heading(statement)), end + 1, ""))
         self.lifted.add(statement)
-        return [line.strip() for line in heading]
+
+    def heading(self, statement: ast.stmt) -> list[str]:
+        return [line.strip() for line in self._heading(statement)]
 
     def _extent(self, statement: ast.stmt) -> tuple[int, int]:
         """The lines of a statement, which it must have to itself, but for the last line end."""
@@ -126,7 +105,8 @@ class Draft:
         start, end = program.start(statement), program.end(statement)
         first, last = program.line_starts[program.row(start)], program.text.index("\n", end)
         is_alone = not program.text[first:start].strip()
-        require(is_alone and program.text[end:last].strip()[:1] in ("", "#"), "a line of its own")
+        is_alone &= program.text[end:last].strip()[:1] in ("", "#")
+        require(is_alone, "{} shares its line with other code.", statement)
         return first, last
 
     def _heading(self, statement: ast.stmt) -> list[str]:
@@ -137,7 +117,7 @@ class Draft:
         first = last = program.row(start)
         while first and program.line_starts[first - 1] >= floor:
             line = program.lines[first - 1].strip()
-            if not line.startswith("#") or _CELL_MARKER.match(line):
+            if not line.startswith("#") or _DIRECTIVE.match(line):
                 break
             first -= 1
         return program.lines[first:last]
@@ -162,7 +142,7 @@ class Draft:
         program = self.program
         for start, end, _ in self._splices:
             rows = range(program.row(start), program.row(max(start, end - 1)) + 1)
-            require(program.masked_rows.isdisjoint(rows), "lines without magics")
+            require(program.masked_rows.isdisjoint(rows), "A line that would change has a magic.")
         for statement in self.lifted:
             cell = program.cell_range(program.start(statement))
             block = program.block(statement)
@@ -170,9 +150,15 @@ class Draft:
             is_alone = self.lifted.issuperset(block[first:end])
             may_be_empty = program.masked_rows.isdisjoint(range(*map(program.row, cell)))
             is_top = program.parent[statement] is program.tree
-            require(not is_alone or (is_top and may_be_empty), "a block that is not left empty")
+            require(not is_alone or (is_top and may_be_empty), "A block would be left empty.")
+        if self.lifted:  # In nbdev or Quarto, not every cell is a part of one program.
+            cells = {program.cell_range(s.start) for s in self._splices if " import " not in s.text}
+            kinds = {tuple(_RUNS_APART.findall(program.text[start:end])) for start, end in cells}
+            require(len(kinds) < 2, "The cells that would change are not all exported or run.")
         old = _comments(program.text[start:end] for start, end, _ in self._splices)
-        require(old <= _comments(splice.text for splice in self._splices), "every comment kept")
+        require(
+            old <= _comments(splice.text for splice in self._splices), "A comment would be lost."
+        )
 
     def _tidied(self, splice: Splice, first: int, last: int) -> Splice:
         """Leave no double gap where lines went, and no line end that a cell did not have."""
@@ -189,7 +175,7 @@ class Draft:
 def _merged(splices: Iterable[Splice]) -> list[Splice]:
     merged: list[Splice] = []
     for splice in splices:
-        require(not merged or merged[-1].end <= splice.start, "edits that do not overlap")
+        require(not merged or merged[-1].end <= splice.start, "Two edits would overlap.")
         if merged and merged[-1].end == splice.start:
             merged[-1] = Splice(merged[-1].start, splice.end, merged[-1].text + splice.text)
         else:
@@ -198,8 +184,5 @@ def _merged(splices: Iterable[Splice]) -> list[Splice]:
 
 
 def _comments(texts: Iterable[str]) -> Counter[str]:
-    def each() -> Iterator[str]:
-        for text in texts:
-            yield from (c.strip() for line in logical_lines(text) for c in line.comments)
-
-    return Counter(each())
+    lines = (line for text in texts for line in logical_lines(text))
+    return Counter(comment.strip() for line in lines for comment in line.comments)

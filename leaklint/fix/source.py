@@ -1,12 +1,10 @@
-"""All the cells of a document as one text and one tree, with a position for every node."""
+"""The text that a repair edits: all the cells as one, with a position for every node."""
 
 import ast
 import re
 import warnings
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
 
@@ -15,86 +13,73 @@ from leaklint.core.lines import split_lines
 from leaklint.syntax import Document
 from leaklint.syntax.magics import runs_elsewhere
 
-N = TypeVar("N", bound=ast.AST)
 T = TypeVar("T")
 
 WORD = re.compile(r"\w+")
-_LEAVES = (ast.Name, ast.Constant)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.Module)
 
 
-class Unsafe(Exception):
-    """The repair cannot be shown to be safe. The message names what is missing."""
+class Unproven(Exception):
+    """The rest of the program cannot be shown to keep its meaning.
+
+    The user reads the reason, with the code and the place of each node for a `{}`.
+    """
+
+    def __init__(self, reason: str, *nodes: ast.AST) -> None:
+        self.reason, self.nodes = reason, nodes
 
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def require(condition: T | None, what: str) -> T:
+def require(condition: T | None, reason: str, *nodes: ast.AST) -> T:
     if not condition:
-        raise Unsafe(what)
+        raise Unproven(reason, *nodes)
     return condition
 
 
-def expect(node: ast.AST | None, kind: type[N], what: str) -> N:
-    if not isinstance(node, kind):
-        raise Unsafe(what)
-    return node
+def last_name(node: ast.AST) -> str:
+    node = node.func if isinstance(node, ast.Call) else node
+    return getattr(node, "attr", getattr(node, "id", ""))
 
 
 def argument(call: ast.Call, position: int | None, *names: str) -> ast.expr | None:
-    for keyword in call.keywords:
-        if keyword.arg in names:
-            return keyword.value
-    return next(iter(call.args[position:]), None) if position is not None else None
+    named = (keyword.value for keyword in call.keywords if keyword.arg in names)
+    return next(named, next(iter([] if position is None else call.args[position:]), None))
 
 
-def is_spelled_out(call: ast.Call) -> bool:
-    """Whether no `*` or `**` hides an argument."""
+def is_plain(call: ast.Call, most: int, keywords: frozenset[str]) -> bool:
+    """Whether it has at most so many positional arguments, and no keywords but these."""
     starred = any(isinstance(given, ast.Starred) for given in call.args)
-    return not starred and all(keyword.arg for keyword in call.keywords)
+    return not starred and len(call.args) <= most and all(k.arg in keywords for k in call.keywords)
 
 
 def method(node: ast.AST | None) -> str:
     """The name of the method that this calls, if it is such a call."""
-    is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
-    return node.func.attr if is_method else ""  # type: ignore[union-attr]
+    return getattr(node.func, "attr", "") if isinstance(node, ast.Call) else ""
 
 
 def receiver(call: ast.AST) -> ast.expr:
-    function = expect(call, ast.Call, "a call").func
-    return expect(function, ast.Attribute, "a method").value
+    assert isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute)
+    return call.func.value
 
 
-def reads_in(node: ast.AST) -> list[ast.Name]:
-    return [n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+def names_in(node: ast.AST) -> list[ast.Name]:
+    return [part for part in ast.walk(node) if isinstance(part, ast.Name)]
 
 
-def _children(node: ast.AST) -> list[ast.AST]:
-    """As `ast.iter_child_nodes` without the contexts, and quicker for the commonest nodes."""
-    match node:
-        case ast.Attribute() | ast.keyword() | ast.Expr():
-            return [node.value]
-        case ast.Call():
-            return [node.func, *node.args, *node.keywords]
-        case ast.Subscript():
-            return [node.value, node.slice]
-        case ast.Assign():
-            return [*node.targets, node.value]
-        case ast.List() | ast.Tuple():
-            return [*node.elts]
-    return [c for c in ast.iter_child_nodes(node) if not isinstance(c, ast.expr_context)]
+def is_loaded(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
 
 
-class Syntax:
+class Source:
     """Python's own parser gives positions at a fraction of what libcst asks for them."""
 
     def __init__(self, document: Document) -> None:
         self.path = document.path
-        self.hidden: set[str] = set()  # words in magics and in cells that could not be read
+        # The words in magics, and in cells that do not parse or are not Python.
+        self.hidden: set[str] = set(WORD.findall("\n".join(document.foreign)))
         self.masked_rows: set[int] = set()
-        self._first_rows: dict[int | None, int] = {}
         self.lines: list[str] = []
+        self._first_rows: dict[int | None, int] = {}
         for cell in document.cells:
             written = split_lines(cell.source)
             is_apart = cell.parsed.fault or runs_elsewhere(cell.source)
@@ -105,29 +90,23 @@ class Syntax:
                     self.masked_rows.add(len(self.lines))
                     self.hidden |= set(WORD.findall(original)) - set(WORD.findall(line))
                 self.lines.append(line)
-        self._cells = list(self._first_rows)
         self._cell_rows = [*self._first_rows.values(), len(self.lines)]
         self.text = "\n".join([*self.lines, ""])
-        self.quote = max("\"'", key=self.text.count)
         self.line_starts = [0, *accumulate([len(line) + 1 for line in self.lines])]
         with warnings.catch_warnings(action="ignore"):
             self.tree = ast.parse(self.text)
         self.nodes: list[ast.AST] = [self.tree]
         self.parent: dict[ast.AST, ast.AST] = {}
+        self._by_row: dict[int, list[ast.stmt]] = {}
         for node in self.nodes:
-            if type(node) not in _LEAVES:
-                for child in _children(node):
-                    self.parent[child] = node
-                    self.nodes.append(child)
-        self._by_kinds: dict[object, list[ast.AST]] = {}
-        self._blocks: dict[ast.stmt, list[ast.stmt]] = {}
+            if isinstance(node, ast.stmt):
+                self._by_row.setdefault(node.lineno - 1, []).append(node)
+            for child in (
+                () if type(node) in (ast.Name, ast.Constant) else ast.iter_child_nodes(node)
+            ):
+                self.parent[child] = node
+                self.nodes.append(child)
         self.calls = [node for node in self.nodes if type(node) is ast.Call]
-
-    def nodes_of(self, *kinds: type[ast.AST]) -> list[ast.AST]:
-        if kinds not in self._by_kinds:
-            wanted = frozenset(kinds)
-            self._by_kinds[kinds] = [node for node in self.nodes if type(node) in wanted]
-        return self._by_kinds[kinds]
 
     def start(self, node: ast.AST) -> int:
         return self._offset(node.lineno, node.col_offset)  # type: ignore[attr-defined]
@@ -154,8 +133,8 @@ class Syntax:
         return self.line_starts[firsts[index - 1]], self.line_starts[firsts[index]] - 1
 
     def span(self, start: int, end: int) -> Span:
-        index = bisect_right(self._cell_rows, self.row(start), hi=len(self._cells)) - 1
-        cell, first = self._cells[index], self._cell_rows[index]
+        index = bisect_right(self._cell_rows, self.row(start), hi=len(self._first_rows)) - 1
+        cell, first = list(self._first_rows)[index], self._cell_rows[index]
 
         def position(offset: int) -> Position:
             row = self.row(offset)
@@ -163,20 +142,25 @@ class Syntax:
 
         return Span(self.path, cell, position(start), position(end))
 
+    def quote(self, node: ast.AST) -> str:
+        """A node and its place, for the user."""
+        span, code = self.span(self.start(node), self.end(node)), self.code(node).split("\n")[0]
+        cell = f" of cell {span.cell}" if span.cell else ""
+        return f"`{code if len(code) < 40 else code[:36] + '...'}` on line {span.start.row}{cell}"
+
+    def statement_at(self, span: Span) -> ast.stmt | None:
+        row = self._first_rows[span.cell] + span.start.row - 1
+        found = self._by_row.get(row, [])
+        begun = (s for s in found if self.start(s) < self.line_starts[row] + span.start.column)
+        return max(begun, key=self.start, default=next(iter(found), None))
+
     def call_at(self, span: Span) -> ast.Call | None:
-        """No two calls end in the same place."""
+        """No two calls end in the same place. One in another file is None."""
         if span.path != self.path:
             return None
-        row = self._first_rows[span.cell] + span.end.row - 1
-        end = self.line_starts[row] + span.end.column - 1
-        return next((c for c in self._calls_by_last_row[row] if self.end(c) == end), None)
-
-    @cached_property
-    def _calls_by_last_row(self) -> dict[int, list[ast.Call]]:
-        calls = defaultdict(list)
-        for call in self.calls:
-            calls[(call.end_lineno or 0) - 1].append(call)
-        return calls
+        row = self._first_rows[span.cell] + span.end.row
+        end = self.line_starts[row - 1] + span.end.column - 1
+        return next((c for c in self.calls if c.end_lineno == row and self.end(c) == end), None)
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node itself, and then each that is around it."""
@@ -189,16 +173,26 @@ class Syntax:
         return any(ancestor in outer for ancestor in self.ancestors(node))
 
     def statement(self, node: ast.AST) -> ast.stmt:
-        while not isinstance(node, ast.stmt):
-            node = self.parent[node]
-        return node
+        return next(outer for outer in self.ancestors(node) if isinstance(outer, ast.stmt))
+
+    def scope(self, node: ast.AST) -> ast.AST:
+        return next(a for a in self.ancestors(self.parent[node]) if isinstance(a, _SCOPES))
 
     def block(self, statement: ast.stmt) -> list[ast.stmt]:
-        if statement not in self._blocks:
-            fields = (value for _, value in ast.iter_fields(self.parent[statement]))
-            block = next(v for v in fields if isinstance(v, list) and statement in v)
-            self._blocks.update(dict.fromkeys(block, block))
-        return self._blocks[statement]
+        fields = (value for _, value in ast.iter_fields(self.parent[statement]))
+        return next(value for value in fields if isinstance(value, list) and statement in value)
+
+    def loops(self, node: ast.AST) -> list[ast.AST]:
+        return [outer for outer in self.ancestors(node) if isinstance(outer, _LOOPS)]
+
+    def precedes(self, statement: ast.stmt, node: ast.AST) -> bool:
+        """Whether `node` cannot be reached but through the statement."""
+        return self.end(statement) <= self.start(node) < self.end(self.block(statement)[-1])
+
+    def reach(self, since: ast.AST, until: ast.AST) -> int:
+        """How far code may run between two places: in a loop, also past the second."""
+        ends = (self.end(loop) for loop in self.loops(until) if not self.within(since, loop))
+        return max(ends, default=self.start(until))
 
     def called(self, node: ast.AST) -> ast.Call | None:
         """The call of a method on this node."""
