@@ -204,9 +204,7 @@ def require_movable(chain: Chain, to: ast.stmt) -> None:
         is_beside = program.scope(statement) is program.scope(to)
         is_level = program.block(statement) is program.block(statements[0])
         is_certain = statement is to or program.precedes(statement, to)
-        require(
-            is_beside and is_level and is_certain, "The step and the split are in other blocks."
-        )
+        require(is_beside and is_level and is_certain, "The split is in another block.")
     inputs = [*chain.passed_on[1:], chain.root, *(rows_of(step.fit) for step in chain.steps)]
     inputs = [node for node in inputs if not any(link.node is node for link in chain.links)]
     inputs += [step.labels for step in chain.steps if step.labels]
@@ -216,9 +214,7 @@ def require_movable(chain: Chain, to: ast.stmt) -> None:
             if not is_output and not program.within(name, *inputs):
                 is_taken = program.is_rebound(name.id, name, to, statements)
                 is_side = name.id in [side.id for side in outputs(to)]
-                require(
-                    not is_taken and not is_side, f"`{name.id}` is something else by the split."
-                )
+                require(not is_taken and not is_side, "{} is something else by the split.", name)
                 require_unchanged(program, name, to, statements)
 
 

@@ -164,9 +164,7 @@ class Program(Source):
     def require_in_sight(self, holds: Callable[[Access], bool], exported: bool = True) -> None:
         """No code but this file's gets such a value. Without `exported`, an importer may."""
         for access in filter(holds, self.accesses):
-            require(
-                access.place.path == self.path, "Another file is handed the step or its result."
-            )
+            require(access.place.path == self.path, "Another file gets the step or its result.")
             self.require_visible(access.name)
             is_read = exported and self.is_exported(access.name)
             require(not is_read, f"Another file may read `{access.name}`.")

@@ -8,8 +8,8 @@ import ast
 from collections.abc import Collection, Sequence
 
 from leaklint.domain.accesses import Access
-from leaklint.domain.data import Data
-from leaklint.domain.facts import Fact, Kind
+from leaklint.domain.data import Data, Grain
+from leaklint.domain.facts import Fact, Kind, Role, in_role, of_kind
 from leaklint.fix.looks import is_checked, is_measure, is_shown
 from leaklint.fix.program import Program
 from leaklint.fix.source import argument, is_loaded, last_name, method, receiver, require
@@ -62,12 +62,12 @@ class Readers:
 
     def _is_derived(self, data: Data) -> bool:
         """Whether it was made from what the steps gave, other than by a model."""
-        facts = {mark.fact for mark in data.marks}
-        is_output = any(fact.kind in (Kind.MODEL, Kind.SCORE) for fact in facts)
-        return not is_output and not facts.isdisjoint(self._facts)
+        own = [mark.fact.serial for mark in data.marks if mark.fact in self._facts]
+        outputs = of_kind(in_role(data.marks, Role.VALUE), Kind.MODEL, Kind.SCORE)
+        return bool(own) and all(mark.fact.serial < max(own) for mark in outputs)
 
     def _holds_rows(self, access: Access) -> bool:
-        return any(data.is_per_row and self._is_derived(data) for data in datas(access))
+        return any(d.grain is not Grain.SUMMARY and self._is_derived(d) for d in datas(access))
 
     def of_results(self) -> list[ast.Name]:
         return self._outside(self.program.holders(self._holds_rows))

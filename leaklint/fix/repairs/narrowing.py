@@ -5,7 +5,7 @@ import ast
 from leaklint.domain.conditions import Interval, OnPosition
 from leaklint.fix.chains import Leak, outputs, refitted, subject
 from leaklint.fix.draft import Draft
-from leaklint.fix.looks import is_measure
+from leaklint.fix.looks import is_measure, is_shown
 from leaklint.fix.program import Program
 from leaklint.fix.readers import Readers
 from leaklint.fix.source import method, names_in, receiver, require
@@ -77,9 +77,11 @@ def fit_on_head(draft: Draft, leak: Leak) -> None:
     is_plain = step.refit.columns is not Columns.LEARNED and not step.labels
     require(is_plain and is_portable(program, rows, rows), other)
     require(isinstance(rows, ast.Name | ast.Attribute | ast.Subscript | ast.Call), other)
-    ends = {_end_of_head(program, read) for read in program.readers(result)} - {None}
-    require(len({ast.dump(end) for end in ends if end}) == 1, other)
-    end = _hoisted(draft, min(filter(None, ends), key=program.start), result, rows)
+    reads = (read for read in program.readers(result) if not is_shown(program, read))
+    keys = [getattr(program.parent[r], "slice", None) for r in reads if not is_measure(program, r)]
+    ends = list(filter(None, map(_end_of_head, keys)))
+    require(all(keys) and len(set(map(ast.dump, ends))) == 1, other)
+    end = _hoisted(draft, min(ends, key=program.start), result, rows)
     Readers(program, [step], leak.facts, [statement]).check()
     lines: list[str] = []
     name, code = subject(draft, step, lines), program.code(rows)
@@ -87,13 +89,11 @@ def fit_on_head(draft: Draft, leak: Leak) -> None:
     draft.rewrite(statement, [*lines[:-1], lines[-1] + draft.remark(statement)])
 
 
-def _end_of_head(program: Program, read: ast.Name) -> ast.expr | None:
-    key = getattr(program.parent[read], "slice", None)
-    key = key.elts[0] if isinstance(key, ast.Tuple) else key
-    is_head = (
-        isinstance(key, ast.Slice) and not key.step and not getattr(key.lower, "value", key.lower)
-    )
-    return key.upper if isinstance(key, ast.Slice) and is_head else None
+def _end_of_head(key: ast.expr | None) -> ast.expr | None:
+    match key.elts[0] if isinstance(key, ast.Tuple) else key:
+        case ast.Slice(lower=None | ast.Constant(0), upper=end, step=None):
+            return end
+    return None
 
 
 def _hoisted(draft: Draft, node: ast.expr, result: ast.Name, rows: ast.expr) -> str:
