@@ -19,7 +19,7 @@ from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
 from leaklint.frontends.lsp.server import DEBOUNCE_SECONDS
-from leaklint.syntax import read_document
+from leaklint.syntax.reading import read_document
 
 KEYSTROKES = 31
 TARGET = 0.5

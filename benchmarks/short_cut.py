@@ -5,7 +5,8 @@ from pathlib import Path
 
 from leaklint.config.lookup import Config, Overrides
 from leaklint.config.selection import Selection
-from leaklint.engine.runner import RunOptions, run_paths
+from leaklint.engine.executor import RunOptions
+from leaklint.engine.runner import run_paths
 
 if __name__ == "__main__":
     paths, config = list(map(Path, sys.argv[1:])), Config(Overrides(Selection(("ALL",))))

@@ -7,8 +7,11 @@ import sys
 
 from click.testing import CliRunner
 
+from leaklint.engine.executor import RunOptions
+from leaklint.frontends import passes
 from leaklint.frontends.cli import main
 
+AUDIT = RunOptions(short_cut=False, passes=[passes.audit])
 COMMAND = [sys.executable, "-m", "leaklint"]
 
 

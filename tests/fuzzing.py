@@ -15,9 +15,9 @@ from functools import cache
 from pathlib import Path
 
 from leaklint import lint_source
+from leaklint.core.errors import INTERNAL_ERROR
 from leaklint.core.lines import split_lines
-from leaklint.engine.result import INTERNAL_ERROR
-from leaklint.syntax import read_document
+from leaklint.syntax.reading import read_document
 
 CASES = Path(__file__).parent / "cases"
 NOISE = [

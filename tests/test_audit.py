@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from command import AUDIT
 
 from leaklint.config.lookup import Config
 from leaklint.engine.runner import run_paths
@@ -55,7 +56,7 @@ def audit(write):
 
 
 def section_of(path, folder=None):
-    found = sections(run_paths([folder or path], Config(), audit=True))
+    found = sections(run_paths([folder or path], Config(), AUDIT))
     return next(section for section in found if section.audit.path == path)
 
 
@@ -255,7 +256,7 @@ def test_the_pattern_to_copy_fails_nothing_and_shows_its_proof():
 
 
 def test_each_leaking_sample_fails_an_item_and_no_repaired_one_has_a_leak_drawn():
-    for section in sections(run_paths([SAMPLES], Config(), audit=True)):
+    for section in sections(run_paths([SAMPLES], Config(), AUDIT)):
         nodes = [node for experiment in section.audit.experiments for node in experiment.nodes]
         shown = {finding.code for node in nodes for finding in node.leaks + node.flaws}
         assert nodes[0].stage is Stage.SOURCE and nodes[-1].stage is Stage.SCORE

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from command import AUDIT
 
 from leaklint.config.lookup import Config
 from leaklint.engine.runner import run_paths
@@ -37,7 +38,7 @@ def sample(name, stem):
 def audit(write):
     def audit(source, contract):
         root = write({"a.py": source, "pyproject.toml": f"[tool.leaklint.contract]\n{contract}"})
-        [section] = sections(run_paths([root], Config(), audit=True))
+        [section] = sections(run_paths([root], Config(), AUDIT))
         return section
 
     return audit

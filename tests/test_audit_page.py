@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from command import AUDIT
 
 from leaklint.config.lookup import Config
 from leaklint.engine.runner import run_paths
@@ -101,7 +102,7 @@ def test_a_file_without_an_experiment_is_not_called_clean(write, content, words)
 
 
 def test_only_a_leak_crosses_the_boundary_and_no_boxes_overlap():
-    for audit in run_paths([SAMPLES], Config(), audit=True).audits:
+    for audit in run_paths([SAMPLES], Config(), AUDIT).attachments:
         for experiment in audit.experiments:
             picture = draw(experiment, lambda span: "line 1")
             assert len(picture.edges) == sum(len(node.leaks) for node in experiment.nodes)

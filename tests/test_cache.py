@@ -8,8 +8,10 @@ import pytest
 from command import places, run, spawn
 
 from leaklint.config.lookup import Config
-from leaklint.engine import linter
-from leaklint.engine.runner import RunOptions, run_paths
+from leaklint.engine.cache import DiskCache
+from leaklint.engine.executor import RunOptions
+from leaklint.engine.linter import Linter
+from leaklint.engine.runner import run_paths
 
 SPLITS = """\
 import pandas as pd
@@ -24,13 +26,20 @@ FIXED = "def prepare(X):\n    return X - 1234567\n"  # as long as the other
 @pytest.fixture
 def linted(monkeypatch, cache_folder):
     """Lint the folder, and return the report with the names of the files that took work."""
-    names, lint = [], linter.lint
-    monkeypatch.setattr(linter, "lint", lambda p, *a, **k: names.append(p.name) or lint(p, *a, **k))
+    names, results = [], Linter.results
+
+    def noted(linter, passes):
+        for result in results(linter, passes):
+            names.append(result.path.name)
+            yield result
 
     def linted():
         names.clear()
-        return run_paths([Path()], Config(), options=RunOptions(cache=cache_folder)), sorted(names)
+        return run_paths([Path()], Config(), RunOptions(cache=DiskCache(cache_folder))), sorted(
+            names
+        )
 
+    monkeypatch.setattr(Linter, "results", noted)
     return linted
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from leaklint import lint_paths
-from leaklint.syntax import read_document
+from leaklint.syntax.reading import read_document
 
 CASES = Path(__file__).parent / "cases"
 SUFFIXES = (".py", ".ipynb")

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 import pytest
+from command import run
 
-from leaklint.config.contract import Contract, Declarations
+from leaklint.config.contract import Contract
 from leaklint.config.lookup import Config
-from leaklint.core.files import read_bytes
 from leaklint.engine import notices
-from leaklint.engine.analysis import analyse
-from leaklint.project.modules import Project
-from leaklint.syntax import read_document
+from leaklint.engine.linter import analyse
+from leaklint.evidence import Evidence
+from leaklint.project.index import Index
+from leaklint.syntax.reading import read_document
 
 
 @pytest.fixture
@@ -153,8 +154,14 @@ SVC().fit(df[["customer_id", "cancel_rate", "score_1", "order_dates"]], df["chur
     ],
 )
 def test_a_column_that_is_nearly_one_of_the_code(tmp_path, contract, near):
-    document = read_document(tmp_path / "a.py", PROGRAM)
-    modules = Project(document, read_bytes)
-    done = analyse(document, codes=(), contract=contract, declared=Declarations(), modules=modules)
-    found = notices.of_contract(done.evidence)
+    path, config = tmp_path / "a.py", Config()
+    evidence = analyse(path, config, Index(None, {path: PROGRAM})).evidence
+    found = notices.of_contract(Evidence(evidence.trace, contract))
     assert [notice.endswith(f"column `{near}`.") for notice in found] == [True] * bool(near)
+
+
+def test_the_command_prints_them_also_from_the_cache(write, leak):
+    contract = '[tool.leaklint.per-file-contracts]\n"modls/" = { target = "y" }'
+    write({"pyproject.toml": contract, "models/a.py": leak + "x = 1  # leaklint: ignore[LK1011]"})
+    for result in (run(), run()):
+        assert ("modls/" in result.stderr, "LK1011" in result.stderr) == (True, True)

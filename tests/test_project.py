@@ -2,8 +2,9 @@
 
 import pytest
 
-from leaklint.project.modules import Project
-from leaklint.syntax import read_document
+from leaklint.config.lookup import Config
+from leaklint.engine.runner import index_for
+from leaklint.project.view import Project, holds
 
 FILES = """
     pyproject.toml top.py src/pkg/__init__.py src/pkg/prep.py src/pkg/sub/__init__.py
@@ -19,7 +20,7 @@ def root(write):
 
 @pytest.fixture
 def project(root):
-    return Project(read_document(root / "notebooks/train.py", ""))
+    return Project(index_for(Config()), root / "notebooks")
 
 
 @pytest.mark.parametrize(
@@ -55,10 +56,29 @@ def test_read(root, project):
 def test_an_edited_module_is_read_anew(root, project):
     project.read(root / "top.py")
     (root / "top.py").write_text("x = f()\ny = g()")
-    later = Project(read_document(root / "a.py", ""))
+    later = Project(index_for(Config()), root)
     assert len(later.read(root / "top.py").statements) == 2
 
 
-def test_a_module_that_was_missed_counts_as_consulted(root, project):
+def test_a_module_that_was_missed_is_a_premise(root, project):
     project.find("later", 0, root / "notebooks/train.py")
-    assert {root / "notebooks/later.py", root / "src/later/__init__.py"} <= project.consulted
+    (premise,) = project.premises
+    assert holds(premise, index_for(Config()))
+    (root / "src/later.py").touch()
+    assert not holds(premise, index_for(Config()))
+
+
+@pytest.mark.parametrize(
+    ("code", "is_read"),
+    [
+        ("from top import x", True),
+        ("from top import *\nprint(x)", True),
+        ("try: import top as t\nexcept ImportError: pass\nt.x", True),
+        ("%run ../top.py\nprint(x)", True),
+        ("from top import y", False),
+        ("x = 2  # import top", False),
+    ],
+)
+def test_whether_another_file_reads_a_variable(root, project, notebook, code, is_read):
+    (root / "notebooks/n.ipynb").write_text(notebook(code))
+    assert project.is_read_elsewhere(root / "top.py", "x") is is_read

@@ -10,16 +10,21 @@ from test_specs import examples
 from leaklint import Position, lint_paths, lint_source
 from leaklint.config.lookup import Config, Overrides
 from leaklint.config.selection import Selection
-from leaklint.engine.relevance import Relevance
-from leaklint.engine.runner import RunOptions, run_paths
+from leaklint.engine.executor import RunOptions
+from leaklint.engine.plan import Plan
+from leaklint.engine.runner import index_for, run_paths
 from leaklint.libraries.stubs import STUBS, sklearn
-from leaklint.project.signs import PACKAGES, Stake, stake_of
+from leaklint.project.signs import PACKAGES, shows_learning
 from leaklint.syntax.sieve import sieve
 
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
 HARMLESS = """numpy cupy jax scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
     joblib dill cloudpickle skops tqdm fancyimpute missingpy"""
+
+
+def plan():
+    return Plan(Config(), index_for(Config()), ())
 
 
 def both_ways(path):
@@ -42,47 +47,42 @@ def test_the_specifications_give_the_same_findings_without_their_imports(write):
 
 def test_every_library_with_a_table_is_accounted_for():
     packages = {package for table in STUBS for package in table.packages}
-    assert packages - {*PACKAGES.split(), *HARMLESS.split(), *sys.stdlib_module_names} == set()
+    assert packages - {*PACKAGES, *HARMLESS.split(), *sys.stdlib_module_names} == set()
 
 
 def test_every_boundary_is_a_sign_without_its_import():
     searches = [name for name in sklearn.BOUNDARIES if "Search" in name]  # which need a `fit`
-    unseen = [name for name in sklearn.BOUNDARIES if stake_of(f"{name}(a, b)") < Stake.FINDINGS]
+    unseen = [name for name in sklearn.BOUNDARIES if not shows_learning(f"{name}(a, b)")]
     assert unseen == searches
 
 
 @pytest.mark.parametrize(
     ("files", "stake"),
     [
-        ({"a.py": "import json\nprint('a train of thought in a sentence')  # fit()"}, Stake.NONE),
-        ({"a.py": "import numpy as np\nnp.load('a.npy')"}, Stake.DATA),
-        ({"a.py": "import b", "b.py": "# coding: none\nimport sklearn"}, Stake.NONE),
-        ({"a.py": "from scipy.sparse import save_npz"}, Stake.FINDINGS),
-        ({"a.py": "# coding: none"}, Stake.FINDINGS),
-        ({"a.py": "import b", "b.py": "import a, c", "c.py": "import sklearn"}, Stake.FINDINGS),
+        ({"a.py": "import json\nprint('a train of thought in a sentence')  # fit()"}, False),
+        ({"a.py": "import numpy as np\nnp.load('a.npy')"}, False),
+        ({"a.py": "import b", "b.py": "# coding: none\nimport sklearn"}, False),
+        ({"a.py": "import b", "b.py": "import a, c", "c.py": "import sklearn"}, True),
         (
             {"a.py": "from p import b", "p/b.py": "from .c import *", "p/c.py": "m.fit(x)"},
-            Stake.FINDINGS,
+            True,
         ),
         (
             {"a.py": "import sys\nsys.path.append('lib')\nimport b", "lib/b.py": "m.fit(x)"},
-            Stake.FINDINGS,
+            True,
         ),
-        (
-            {"a.py": "'''import b'''\nsys.path.append('lib')  # import b", "lib/b.py": "m.fit(x)"},
-            Stake.NONE,
-        ),
-        ({"a.py": "import __main__", "__main__.py": "m.fit(x)"}, Stake.NONE),
-        ({"a.py": "from \\\n  p import (a,  # )\n  b)", "p/b.py": "m.fit(x)"}, Stake.FINDINGS),
-        ({"a.py": "url_path.append('lib')\nimport b", "lib/b.py": "m.fit(x)"}, Stake.NONE),
+        ({"a.py": "'''import b'''  # import b", "b.py": "m.fit(x)"}, False),
+        ({"a.py": "import __main__", "__main__.py": "m.fit(x)"}, False),
+        ({"a.py": "from \\\n  p import (a,  # )\n  b)", "p/b.py": "m.fit(x)"}, True),
         (
             {"a.py": "cut(x)", "pyproject.toml": "tool.leaklint.splitters = ['acme.cut']"},
-            Stake.FINDINGS,
+            True,
         ),
     ],
 )
 def test_what_is_at_stake(write, files, stake):
-    assert Relevance(Config()).stake(write(files) / "a.py") == stake
+    script = write({**files, ".git/HEAD": ""}) / "a.py"
+    assert bool(plan().at_stake([script])) is stake
 
 
 def test_a_leak_is_followed_through_scripts_that_only_pickle(write):
@@ -98,12 +98,10 @@ def test_a_leak_is_followed_through_scripts_that_only_pickle(write):
     assert "a.py" in [found.span.path.name for found in quick.diagnostics]
 
 
-@pytest.mark.parametrize(
-    ("data", "writers"), [("x.pkl", ["a.py"]), ("x.joblib", []), ("x.csv", []), ("x", ["b.py"])]
-)
+@pytest.mark.parametrize(("data", "writers"), [("fold_3.pkl", ["a.py"]), ("other.pkl", [])])
 def test_a_script_that_pickles_is_analysed_only_if_it_may_write_what_is_read(write, data, writers):
-    root = write({"a.py": "import n", "n.py": "f'{name}.pkl'", "b.py": "'b.csv', 'out/x'"})
-    found = Relevance(Config()).writers([root / "a.py", root / "b.py"], [root / data])
+    root = write({"a.py": "import n\ndump(x)", "n.py": "f'fold_{n}.pkl'", "b.py": "'fold_3.pkl'"})
+    found = plan().spelling([root / data], [root / "a.py", root / "b.py"], saves=True)
     assert [path.name for path in found] == writers
 
 

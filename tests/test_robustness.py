@@ -18,12 +18,12 @@ pytestmark = pytest.mark.skipif(not Path("/proc").is_dir(), reason="needs Linux"
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_file_that_kills_its_process_costs_no_other(write, leak, monkeypatch, jobs):
-    def lint(path, *arguments, lint=linter.lint, **options):
-        if path.name == "b.py":
+    def judge(document, *arguments, judge=linter.judge):
+        if document.path.name == "b.py":
             os.kill(os.getpid(), signal.SIGKILL)
-        return lint(path, *arguments, **options)
+        return judge(document, *arguments)
 
-    monkeypatch.setattr(linter, "lint", lint)
+    monkeypatch.setattr(linter, "judge", judge)
     write(dict.fromkeys(("a.py", "b.py", "c.py"), leak + "#" * 20000))
     assert [place[:2] for place in places("--jobs", jobs)] == [
         ("LK101", "a.py"),
@@ -36,17 +36,28 @@ def test_a_file_that_kills_its_process_costs_no_other(write, leak, monkeypatch, 
 def test_a_job_that_waits_behind_a_deadly_one_is_run_all_the_same(write, leak, monkeypatch, jobs):
     deadly = ("03.py", "04.py", "09.py")
 
-    def lint(path, *arguments, lint=linter.lint, **options):
-        if path.name in deadly:
+    def judge(document, *arguments, judge=linter.judge):
+        if document.path.name in deadly:
             os.kill(os.getpid(), signal.SIGKILL)
-        return lint(path, *arguments, **options)
+        return judge(document, *arguments)
 
-    monkeypatch.setattr(linter, "lint", lint)
+    monkeypatch.setattr(linter, "judge", judge)
     names = [f"{number:02}.py" for number in range(30)]
     write(dict.fromkeys(names, leak + "#" * 2000))
     assert [place[:2] for place in places("--jobs", jobs)] == [
         ("LK001" if name in deadly else "LK101", name) for name in names
     ]
+
+
+def test_a_deadly_module_costs_none_of_those_that_share_its_job(write, leak, monkeypatch):
+    def judge(document, *arguments, judge=linter.judge):
+        if document.path.name == "3.py":
+            os.kill(os.getpid(), signal.SIGKILL)
+        return judge(document, *arguments)
+
+    monkeypatch.setattr(linter, "judge", judge)
+    write({f"{n}.py": "def f():\n  " + leak.replace("\n", "\n  ") for n in range(10)})
+    assert [place[0] for place in places()] == ["LK101"] * 3 + ["LK001"] + ["LK101"] * 6
 
 
 def test_output_is_the_same_whatever_the_jobs_the_cache_and_the_hash_seed():

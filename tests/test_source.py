@@ -13,9 +13,9 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 
 from leaklint.core.diagnostic import Position
 from leaklint.core.lines import split_lines
-from leaklint.syntax import read_document
 from leaklint.syntax.magics import mask
 from leaklint.syntax.parse import parse_cell
+from leaklint.syntax.reading import read_document
 
 INPUTS = Path(__file__).parent / "cases" / "inputs"
 SCRIPT, NOTEBOOK = Path("/project/a.py"), Path("/project/a.ipynb")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from leaklint import lint_source
-from leaklint.syntax import read_document
+from leaklint.syntax.reading import read_document
 
 SHAPES = {
     "sum": lambda n: "x = " + " + ".join("1" * n),

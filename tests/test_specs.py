@@ -1,4 +1,7 @@
-"""The pages under `cases/specs` read as a specification: a heading, then code that shows it."""
+"""The pages under `cases/specs` read as a specification: a heading, then code that shows it.
+
+`# expect: LK101` marks a finding, and `# trace: scored held-out` the start of a step of `--trace`.
+"""
 
 import re
 from pathlib import Path
@@ -6,6 +9,10 @@ from pathlib import Path
 import pytest
 
 from leaklint import lint_source
+from leaklint.config.lookup import Config
+from leaklint.engine.executor import RunOptions
+from leaklint.engine.runner import run_source
+from leaklint.frontends import passes
 
 SPECS = Path(__file__).parent / "cases" / "specs"
 BLOCK = re.compile(
@@ -31,3 +38,12 @@ def test_spec(source):
     ]
     found = [(d.code, lines[d.span.start.row - 1]) for d in lint_source(source)]
     assert sorted(found) == sorted(expected)
+
+
+@pytest.mark.parametrize("source", [each for each in examples() if "# trace:" in each.values[0]])
+def test_steps(source):
+    steps = run_source(source, Path("<source>"), Config(), RunOptions(passes=[passes.steps]))
+    for row, line in enumerate(source.splitlines(), 1):
+        seen = [step.text for step in steps.attachments if step.span.start.row == row]
+        for wanted in re.findall(r"# trace: ([^#]*[^# ])", line):
+            assert any(text.startswith(wanted) for text in seen), (line, seen)

@@ -6,7 +6,7 @@ import pytest
 
 from leaklint import Diagnostic, Position, Span, lint_source
 from leaklint.engine.suppression import suppressions
-from leaklint.syntax import read_document
+from leaklint.syntax.reading import read_document
 
 
 def is_silenced(content, row, cell=None):

@@ -1,8 +1,8 @@
-"""Code that explodes is either followed to its end, or gets an LK001 that names the limit."""
+"""Code that explodes is followed to its end, or the place where it was not is recorded."""
 
 import pytest
 
-from leaklint import lint_source
+from leaklint import lint_paths, lint_source
 
 
 def fanning_out(body):
@@ -30,7 +30,7 @@ def test_a_leak_after_it_is_still_found(leak, code):
 @pytest.mark.parametrize(
     ("code", "limit"),
     [
-        (fanning_out("X - X.mean()"), "limit of 150,000 steps"),
+        (fanning_out("X - X.mean()"), "too many steps"),
         (
             "".join(f"def f{n}(X):\n    return f{n + 1}(X)\n" for n in range(100)) + "f0(Z)\n",
             "limit of 64",
@@ -38,6 +38,59 @@ def test_a_leak_after_it_is_still_found(leak, code):
     ],
     ids=["steps", "depth"],
 )
-def test_past_a_limit_only_that_statement_is_lost(leak, code, limit):
-    found = {found.code: found.message for found in lint_source(code + leak)}
-    assert (set(found), limit in found["LK001"]) == ({"LK001", "LK101"}, True)
+def test_past_a_bound_the_call_is_unknown_and_the_trace_goes_on(leak, code, limit):
+    found = {
+        found.code: found.message for found in lint_source(code + leak, select=["LK003", "LK1"])
+    }
+    assert (set(found), limit in found["LK003"]) == ({"LK003", "LK101"}, True)
+
+
+def test_every_statement_that_is_given_up_is_reported(leak):
+    deep = "Z = Z" + "[0]" * 2900 + "\n"
+    assert [found.code for found in lint_source(deep + leak + deep)] == ["LK001", "LK101", "LK001"]
+
+
+@pytest.mark.parametrize("leaking", [0, 8, 39])
+@pytest.mark.parametrize(
+    "form",
+    ["def f{}(X):\n    return {}\n", "class f{}:\n  def __call__(self, X):\n    return {}\n"],
+)
+def test_any_of_many_alternatives_is_followed(leaking, form):
+    steps = (form.format(n, "X - X.mean()" if n == leaking else "X + 1") for n in range(40))
+    entries = ", ".join(f"'k{n}': f{n}{'()' * ('class' in form)}" for n in range(40))
+    use = f"a, b = train_test_split({{{entries}}}[input()](pd.read_csv('a.csv')))"
+    assert [found.code for found in lint_source("".join(steps) + use)] == ["LK105"]
+
+
+def test_a_test_table_meets_a_training_table_that_was_loaded_long_before():
+    loads = "".join(f"train{n} = pd.read_csv('train_{n}.csv')\n" for n in range(12))
+    source = f"{loads}test = pd.read_csv('test.csv')\nboth = pd.concat([train0, test])\n"
+    source += "((train0 - both.mean()) / 2).to_csv('out.csv')"
+    assert [found.code for found in lint_source(source)] == ["LK105"]
+
+
+def test_a_list_keeps_what_either_branch_has_added():
+    source = """X = pd.read_csv("a.csv")
+steps = []
+if quick:
+    steps.append(StandardScaler())
+else:
+    steps += [Normalizer(), Binarizer()]
+for step in steps:
+    X = step.fit_transform(X)
+a, b = train_test_split(X)
+"""
+    assert [found.code for found in lint_source(source)] == ["LK101"]
+
+
+def test_a_leak_within_a_library_of_many_programs_is_still_found(write):
+    checks = "".join(
+        f"def check{n}(X):\n" + "    X = X + 1\n" * 40 + "    return X\n" for n in range(9)
+    )
+    body = "".join(f"    X = check{n}(X)\n" for n in range(9)) + "    return cut(X - X.mean())\n"
+    library = f"{checks}def run(X):\n{body}def cut(X):\n    return train_test_split(X)\n"
+    program = "from lib import run\nrun(pd.read_csv('a.csv'))"
+    write({"lib.py": library, **{f"p{n}.py": program for n in range(40)}})
+    assert [(found.code, found.span.path.name) for found in lint_paths(".")] == [
+        ("LK105", "lib.py")
+    ]

@@ -51,6 +51,7 @@ class Config:
         self._by_folder: dict[Path, Settings] = {}
         self._by_file: dict[Path, Settings] = {}
         self._fixed: Settings | None = None
+        self._is_lenient = False
         if file is not None:
             if (settings := self._read(absolute(file))) is None:
                 raise ConfigError(f"{file}: There is no [tool.leaklint] table.")
@@ -60,6 +61,12 @@ class Config:
         if (settings := self._fixed or self._by_file.get(path)) is None:
             settings = self._by_file[path] = self._nearest(path.parent)
         return settings
+
+    def lenient(self) -> "Config":
+        """For a look round the project, where wrong settings must not stop the run."""
+        other = Config(self._overrides)
+        other._fixed, other._is_lenient = self._fixed, True
+        return other
 
     def _nearest(self, folder: Path) -> Settings:
         if folder not in self._by_folder:
@@ -72,7 +79,12 @@ class Config:
         return self._by_folder[folder]
 
     def _read(self, file: Path) -> Settings | None:
-        self.files[file] = _load(file)
+        try:
+            self.files[file] = _load(file)
+        except ConfigError:
+            if not self._is_lenient:
+                raise
+            return None
         return self.files[file].settings
 
 
@@ -84,7 +96,8 @@ def _load(file: Path) -> SettingsFile:
         tools = content.get("tool")
         if not isinstance(tools, dict) or "leaklint" not in tools:
             return SettingsFile(content, None)
-        return SettingsFile(content, parse_settings(tools["leaklint"], file.parent))
+        settings = parse_settings(tools["leaklint"], file.parent)
+        return SettingsFile(content, replace(settings, file=file))
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}.") from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:

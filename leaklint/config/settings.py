@@ -11,6 +11,7 @@ from leaklint.config.patterns import FileSet, Patterns
 from leaklint.config.selection import Selection, codes_of, default_codes
 from leaklint.core.diagnostic import Level
 from leaklint.core.errors import ConfigError, did_you_mean
+from leaklint.core.files import digest
 
 T = TypeVar("T")
 
@@ -21,6 +22,7 @@ KEYS = (
     "per-file-ignores",
     "exclude",
     "force-exclude",
+    "lint-tests",
     "fail-on",
     "baseline",
     "splitters",
@@ -36,10 +38,12 @@ CONTRACT_KEYS = ("target", "forbidden", "group", "time")
 class Settings:
     """The cache tells settings apart by their `repr`, so they hold no set and no address."""
 
+    file: Path | None = None
     selections: tuple[Selection, ...] = ()
     per_file_ignores: tuple[tuple[FileSet, tuple[str, ...]], ...] = ()
     exclude: tuple[Patterns, ...] = ()
     force_exclude: bool = False
+    lint_tests: bool = False
     fail_on: Level = "warning"
     baseline: Path | None = None
     declared: Declarations = field(default_factory=Declarations)
@@ -49,6 +53,10 @@ class Settings:
     @cached_property
     def codes(self) -> frozenset[str]:
         return reduce(lambda codes, layer: layer.apply(codes), self.selections, default_codes())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(repr(self))
 
     def codes_for(self, path: Path) -> frozenset[str]:
         ignored = (codes for files, codes in self.per_file_ignores if path in files)
@@ -85,6 +93,7 @@ def parse_settings(values: object, root: Path) -> Settings:
         ),
         exclude=(Patterns.of(root, table.strings("exclude")),),
         force_exclude=table.get("force-exclude", False, "true or false", _is(bool)),
+        lint_tests=table.get("lint-tests", False, "true or false", _is(bool)),
         fail_on=table.get("fail-on", "warning", '"error" or "warning"', _is_level),
         baseline=root / baseline if baseline else None,
         declared=Declarations(

@@ -2,10 +2,13 @@
 
 UNREADABLE = "LK001"
 UNUSED = "LK002"
+NOT_TRACED = "LK003"
+PAST_BOUND = "past a bound"  # the label of an LK003 that stands on no training call
 
 NAMES = {
     "LK001": "unreadable-input",
     "LK002": "unused-suppression",
+    "LK003": "not-traced",
     "LK101": "fit-before-split",
     "LK102": "fit-outside-cv",
     "LK103": "selection-outside-split",
@@ -29,4 +32,4 @@ NAMES = {
     "LK503": "unseeded-split",
 }
 
-OFF_BY_DEFAULT = frozenset({"LK002", "LK502", "LK503"})
+OFF_BY_DEFAULT = frozenset({"LK002", "LK003", "LK502", "LK503"})

@@ -76,3 +76,8 @@ class Diagnostic:
     repeats: tuple[Span, ...] = ()
     entry_points: tuple[Path, ...] = ()
     no_fix: str = ""  # why it has no repair, if its rule has any
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """Every place that it speaks of."""
+        return (self.span, *(step.span for step in self.related), *self.reaches, *self.repeats)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+INTERNAL_ERROR = "Internal error in leaklint"
+
 
 class ConfigError(ValueError):
     """A setting or option is wrong. The message says which, and how to put it right."""

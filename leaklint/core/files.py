@@ -1,6 +1,7 @@
 """Access to the disk, for the layers that may have it."""
 
 import errno
+import hashlib
 import os
 import stat
 from pathlib import Path
@@ -34,6 +35,20 @@ def read_bytes(path: Path) -> bytes:
         reason = f"It is larger than the limit of {MAX_FILE_SIZE // 10**6} MB"
         raise OSError(errno.EFBIG, reason, str(path))
     return path.read_bytes()
+
+
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """It changes with the content of a file, and with the names in a folder."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def digest(content: bytes | str) -> str:
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import lru_cache
 from itertools import product, starmap
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, OnColumn, contradict
+from leaklint.domain.losses import Loss
 from leaklint.domain.site import Site
 
-# Past these, rows are widened to a superset: the oldest filters go, and parts are merged.
+# Past these, rows are widened to a superset: the oldest filters go, and parts are merged,
+# at first only those on the same sides of each split.
 MAX_CONDITIONS = 24
 MAX_PARTS = 24
 
@@ -53,6 +55,7 @@ class Source:
     site: Site | None = field(default=None, repr=False)
     name: str = ""
     columns: set[Hashable] = field(default_factory=set, repr=False)  # that the code has read
+    loss: Loss | None = field(default=None, repr=False)  # why their origin is not known
 
 
 class Part:
@@ -73,6 +76,10 @@ class Part:
         if not isinstance(other, Part) or self._hash != other._hash:
             return False
         return self.source is other.source and self.conditions == other.conditions
+
+    @property
+    def sides(self) -> frozenset[Condition]:
+        return frozenset(c for c in self.conditions if isinstance(c.cut, Cut))
 
     def where(self, *new: Condition) -> Part:
         # An older condition that the new ones contradict spoke of a column since overwritten.
@@ -132,11 +139,9 @@ class Rows:
         if len(parts) < 2:
             return Rows(tuple(parts))
         if len(parts) > MAX_PARTS:
-            parts = [
-                Part(source, Rows(tuple(p for p in parts if p.source is source)).conditions)
-                for source in dict.fromkeys(part.source for part in parts)
-            ]
-            return Rows(tuple(parts))
+            parts = _merged(parts, lambda part: (part.source, part.sides))
+            is_few = len(parts) <= MAX_PARTS
+            return Rows(tuple(parts if is_few else _merged(parts, lambda part: part.source)))
         return Rows(
             tuple(
                 p
@@ -177,3 +182,11 @@ class Rows:
 
     def within(self, other: Rows) -> bool:
         return bool(self.parts) and all(any(map(a.within, other.parts)) for a in self.parts)
+
+
+def _merged(parts: list[Part], key: Callable[[Part], Hashable]) -> list[Part]:
+    """For the parts that have the same key, one with the conditions that they share."""
+    alike: dict[Hashable, list[Part]] = {}
+    for part in parts:
+        alike.setdefault(key(part), []).append(part)
+    return [Part(same[0].source, Rows(tuple(same)).conditions) for same in alike.values()]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -12,6 +13,7 @@ from leaklint.domain.accesses import Access
 from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
+from leaklint.domain.losses import Loss
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
 
@@ -187,8 +189,18 @@ class Trace:
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[Path] = field(default_factory=set)
-    writes: set[Path] = field(default_factory=set)
+    writes: dict[Path, list[Data]] = field(default_factory=dict)
+    losses: list[Loss] = field(default_factory=list)  # but for those that a source tells of
+    fit_calls: set[Any] = field(
+        default_factory=set
+    )  # those reached, whatever they turned out to be
+    entered: set[tuple[Path, str]] = field(default_factory=set)  # functions, by file and name
+    hands: set[Path] = field(default_factory=set)  # the files that had a hand in the data
+    changed: tuple[tuple[Site, str], ...] = ()  # the settings that are not at their defaults
     _by_kind: dict[type[Event], list[Any]] = field(default_factory=dict, repr=False)
+
+    def copy(self) -> Trace:
+        return Trace(**{name: copy(value) for name, value in vars(self).items()})
 
     def of(self, kind: type[E]) -> list[E]:
         """The events of a kind. Ask only when the trace is complete."""

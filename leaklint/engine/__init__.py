@@ -1,6 +1,6 @@
-"""A run over many files: which to lint, which need no work, who does the rest, and one report.
+"""A run over a project: which files to trace and as what, who does the work, and one report.
 
-discovery -> relevance -> cache -> workers (linter.lint) -> merge -> baseline
+    discovery -> plan -> executor (cache, workers, linter) -> saved data -> merge -> baseline
 
 Only the workers import the parser and the analysis, so a run that finds all in the cache is quick.
 """

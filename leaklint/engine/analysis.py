@@ -1,80 +1,103 @@
-"""From a document to diagnostics: trace it once, then put each rule's query to the trace."""
+"""From the traces of a file to diagnostics: each rule's query is put to each trace."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from leaklint.config.contract import Contract, Declarations
-from leaklint.core.diagnostic import Diagnostic, Position, Related
+from leaklint.config.contract import Contract
+from leaklint.core.codes import NOT_TRACED, UNREADABLE
+from leaklint.core.diagnostic import Diagnostic, Position, Related, Span
 from leaklint.evidence import Evidence
-from leaklint.interp.interpreter import Abandoned, Interpreter
-from leaklint.interp.modules import Modules
+from leaklint.interp.interpreter import Abandoned
+from leaklint.interp.programs import Traced
+from leaklint.interp.site import NodeSite
 from leaklint.libraries.registry import Libraries
-from leaklint.rules import RULES, unreadable_input
+from leaklint.project.view import Project
+from leaklint.rules import RULES, not_traced
 from leaklint.rules.rule import Finding, Rule
-from leaklint.syntax import Document
-from leaklint.syntax.limits import with_room
-
-# Each call or bracket in the user's code takes a dozen frames of the interpreter.
-_RECURSION_LIMIT = 5000
+from leaklint.syntax.document import Document
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`reads` and `writes` are the data files whose paths the code shows."""
+    """`evidence` is of the default settings. A pass leaves what it has made in `attachments`."""
 
-    diagnostics: tuple[Diagnostic, ...]
-    reads: frozenset[Path]
-    writes: frozenset[Path]
+    document: Document
+    modules: Project
     evidence: Evidence
+    variations: tuple[Evidence, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    attachments: tuple[object, ...] = ()
 
 
-def analyse(
-    document: Document,
-    *,
-    codes: Collection[str],
-    contract: Contract,
-    declared: Declarations,
-    modules: Modules,
-    earlier: Sequence[Document] = (),
-    short_cut: bool = True,
+Pass = Callable[[Analysis], Analysis]
+
+
+def judge(
+    document: Document, project: Project, traced: Traced, codes: Collection[str], contract: Contract
 ) -> Analysis:
-    """`earlier` are the programs that write the data which this one reads."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    with closing(Interpreter(Libraries(declared), modules, short_cut)) as flow:
-        depth = max((cell.parsed.depth for cell in document.cells), default=0)
-        trace, abandoned = with_room(depth, lambda: flow.trace(document, earlier)), flow.abandoned
-    evidence = Evidence(trace, contract)
-    found = [d for code, rule in RULES.items() if code in codes for d in diagnose(rule, evidence)]
-    found += map(_past_limit, abandoned[:1])
-    return Analysis(tuple(found), frozenset(trace.reads), frozenset(trace.writes), evidence)
+    """LK003 is always among the diagnostics, since the summary counts it."""
+    every = [Evidence(trace, contract) for trace in traced.traces]
+    rules = (rule for code, rule in RULES.items() if code in codes or code == NOT_TRACED)
+    found = [diagnostic for rule in rules for diagnostic in diagnose(rule, *every)]
+    reached = {site.node for trace in traced.traces for site in trace.fit_calls}
+    found += (
+        _diagnostic(not_traced.RULE, [not_traced.never_reached(NodeSite(top, call, call))])
+        for top, call in document.calls(Libraries.fitting)
+        if call not in reached
+    )
+    found += map(_past_limit, traced.abandoned)
+    return Analysis(document, project, every[0], tuple(every[1:]), tuple(found))
 
 
-def diagnose(rule: Rule, evidence: Evidence) -> Iterator[Diagnostic]:
+def diagnose(rule: Rule, *evidence: Evidence) -> Iterator[Diagnostic]:
     alike: dict[object, list[Finding]] = defaultdict(list)
-    for finding in rule.check(evidence):
-        alike[finding.key or finding.site].append(finding)
-    for finding, *others in alike.values():
-        reaches = dict.fromkeys(site for each in (finding, *others) for site in each.reaches)
-        yield Diagnostic(
-            rule.code,
-            rule.name,
-            rule.level,
-            finding.message,
-            finding.help,
-            finding.site.span,
-            finding.label,
-            tuple(Related(message, site.span) for site, message in finding.steps),
-            columns=tuple(sorted({name for each in (finding, *others) for name in each.columns})),
-            reaches=tuple(site.span for site in reaches),
-        )
+    for each in evidence:
+        for finding in rule.check(each):
+            alike[finding.key or finding.site].append(_needing(finding, each))
+    return (_diagnostic(rule, findings) for findings in alike.values())
+
+
+def _needing(finding: Finding, evidence: Evidence) -> Finding:
+    if not (changed := evidence.trace.changed):
+        return finding
+    return replace(
+        finding,
+        message=f"{finding.message}, when {' and '.join(text for _, text in changed)}",
+        steps=(*finding.steps, *((site, f"only when {text}") for site, text in changed)),
+    )
+
+
+def _diagnostic(rule: Rule, alike: list[Finding]) -> Diagnostic:
+    """One cause is one finding. The first tells its story, and the others are its repeats."""
+    first = alike[0]
+    apart = {f.site.statement: f.site for f in reversed(alike)}
+    repeats = _spans(
+        s.span for s in reversed(apart.values()) if s.statement != first.site.statement
+    )
+    related = [Related(message, site.span) for site, message in first.steps]
+    related += (Related("the same leak again", span) for span in repeats)
+    return Diagnostic(
+        rule.code,
+        rule.name,
+        rule.level,
+        first.message,
+        first.help,
+        first.site.span,
+        first.label,
+        tuple(related),
+        columns=tuple(sorted({name for finding in alike for name in finding.columns})),
+        reaches=_spans(site.span for site in {s: None for f in alike for s in f.reaches}),
+        repeats=_spans(s.span for s in {f.site: None for f in alike} if s != first.site),
+    )
+
+
+def _spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    return tuple(dict.fromkeys(spans))
 
 
 def _past_limit(abandoned: Abandoned) -> Diagnostic:
-    rule, statement = unreadable_input.RULE, abandoned.statement
+    rule, statement = RULES[UNREADABLE], abandoned.statement
     span = statement.span(statement.node)
     return Diagnostic(
         rule.code,

@@ -1,75 +1,152 @@
-"""From source and settings to diagnostics. The command line, the API and the editor end here."""
+"""Does a job: from files and settings to the findings that stand after suppression."""
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from leaklint.config.lookup import Config
-from leaklint.core.codes import UNREADABLE, UNUSED
+from leaklint.core.codes import NOT_TRACED, UNREADABLE, UNUSED
 from leaklint.core.diagnostic import Diagnostic, Span
-from leaklint.core.files import read_bytes
-from leaklint.engine.analysis import analyse
-from leaklint.engine.result import INTERNAL_ERROR, FileResult
+from leaklint.domain.columns import Named
+from leaklint.domain.data import Data
+from leaklint.engine import notices
+from leaklint.engine.analysis import Analysis, Pass, judge
+from leaklint.engine.job import Job, Task
+from leaklint.engine.result import FileResult, Written
 from leaklint.engine.suppression import suppressions
-from leaklint.fix.proposal import propose
-from leaklint.project.modules import Project
+from leaklint.interp.interpreter import Interpreter
+from leaklint.interp.programs import ModuleTracer, Traced, trace_program
+from leaklint.interp.values import External, Function
+from leaklint.libraries.registry import Libraries
+from leaklint.project.index import Index, closure
+from leaklint.project.view import Project
 from leaklint.rules import RULES
-from leaklint.syntax import Document, read_document, unreadable
-from leaklint.syntax.document import Problem
-from leaklint.syntax.faults import Fault
+from leaklint.syntax import recent
+from leaklint.syntax.document import Document, Problem
+from leaklint.syntax.faults import Fault, internal_error
 
-Load = Callable[[Path], bytes | str]
+# Each call or bracket in the user's code takes a dozen frames of the interpreter.
+_RECURSION_LIMIT = 5000
 
 
-def lint(
-    path: Path,
-    config: Config,
-    load: Load = read_bytes,
-    earlier: Sequence[Path] = (),
-    *,
-    audit: bool = False,
-    repairs: bool = True,
-    short_cut: bool = True,
-) -> FileResult:
-    """Lint the file at an absolute path.
+class Linter:
+    def __init__(self, job: Job, config: Config, project: Project, short_cut: bool = True) -> None:
+        self._job = job
+        self._config = config
+        self._project = project
+        self._reached = frozenset(job.reached)
+        libraries = Libraries(config.settings_for(job.paths[0]).declared)
+        self._start = partial(Interpreter, libraries, project, short_cut, job.sharers)
+        self._modules = ModuleTracer(self._start)
 
-    `load` gives the content of this file and of those it imports, so unsaved text is no special
-    case. `earlier` names the files that write the data which this one reads. `audit` asks for
-    what the audit page shows, which costs more than the findings, and so does planning `repairs`.
-    """
-    settings = config.settings_for(path)
-    document = _open(path, load)
-    project = Project(document, load)
-    found = [_as_diagnostic(problem) for problem in document.problems]
-    reads = writes = frozenset[Path]()
-    audited = None
-    try:
-        analysis = analyse(
-            document,
-            codes=settings.codes,
-            contract=settings.contract_for(path),
-            declared=settings.declared,
-            modules=project,
-            earlier=[writer for writer in map(project.read, earlier) if writer],
-            short_cut=short_cut and not audit,
+    def results(self, passes: Sequence[Pass]) -> Iterator[FileResult]:
+        yield from (self._result(self._project.open(path), passes) for path in self._job.paths)
+        if self._job.task is not Task.MODULES and not self._job.is_imported:
+            recent.forget(self._job.paths[0])  # No other job will read it.
+
+    def analyse(self, document: Document, codes: Collection[str]) -> Analysis:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        contract = self._config.settings_for(document.path).contract_for(document.path)
+        return judge(document, self._project, self._trace(document), codes, contract)
+
+    def _trace(self, document: Document) -> Traced:
+        if self._job.task is Task.MODULES:
+            return self._modules.trace(document, self._is_due)
+        earlier = list(filter(None, map(self._project.read, self._job.earlier)))
+        return trace_program(self._start, document, earlier, self._is_due)
+
+    def _is_due(self, function: Function) -> bool:
+        if self._job.is_imported:
+            return function.scope.parent is not None
+        is_left_out = not self._job.with_tests and self._is_test(function)
+        return not is_left_out and (function.site.path, function.name) not in self._reached
+
+    def _is_test(self, function: Function) -> bool:
+        bases = function.owner.bases if function.owner else ()
+        if any(isinstance(base, External) and base.name.endswith("TestCase") for base in bases):
+            return True
+        imports = self._project.index.outline(function.site.path).imports
+        return function.name.lower().startswith("test") and any(
+            i.module == "pytest" for i in imports
         )
-        found += propose(analysis, document) if repairs else analysis.diagnostics
-        if audit:
-            from leaklint.report.audit import examine
 
-            audited = examine(analysis, document, project)
-    except Exception as error:
-        found.append(_as_diagnostic(Problem.at(path, None, _internal_error(error))))
-    else:
-        reads, writes = analysis.reads, analysis.writes
-    kept, used = _sift(found, config, project)
-    is_whole = all(diagnostic.code != UNREADABLE for diagnostic in found)
-    idle = _idle_comments(document, used, settings.codes_for(path)) if is_whole else ()
-    spans = (
-        span for d in (*kept, *idle) for span in (d.span, *d.reaches, *(r.span for r in d.related))
-    )
-    sources = project.sources(spans)
-    consulted = frozenset(project.consulted)
-    return FileResult(kept, sources, reads, writes, consulted, audited, used, idle)
+    def _result(self, document: Document, passes: Sequence[Pass]) -> FileResult:
+        path, settings = document.path, self._config.settings_for(document.path)
+        result, found = FileResult(path), list[Diagnostic]()
+        try:
+            if self._job.task is not Task.SYNTAX:
+                analysis = self.analyse(document, settings.codes)
+                for extend in passes:
+                    analysis = extend(analysis)
+                result, found = self._summary(analysis), list(analysis.diagnostics)
+        except Exception as error:
+            found.append(_as_diagnostic(Problem.at(path, None, internal_error(error))))
+        found += map(_as_diagnostic, self._problems(document))
+        kept, used = self._sift(found)
+        is_whole = all(diagnostic.code != UNREADABLE for diagnostic in found)
+        idle = _idle_comments(document, used, settings.codes_for(path)) if is_whole else ()
+        return replace(
+            result,
+            diagnostics=kept,
+            sources=self._project.sources(span for d in (*kept, *idle) for span in d.spans),
+            used_comments=used,
+            idle_comments=idle,
+            notices=(*result.notices, *notices.of_comments(document)),
+        )
+
+    def _problems(self, document: Document) -> list[Problem]:
+        """Its own, and those of the code that it has loaded."""
+        broken = [each for each in self._project.documents.values() if each.problems]
+        if broken and len(self._job.paths) > 1:
+            loaded = closure([document.path], self._project.index.imported)
+            broken = [each for each in broken if each.path in loaded]
+        return [problem for each in broken for problem in each.problems]
+
+    def _summary(self, analysis: Analysis) -> FileResult:
+        path, job = analysis.document.path, self._job
+        traces = [evidence.trace for evidence in (analysis.evidence, *analysis.variations)]
+        is_shared = job.is_imported or job.task is Task.MODULES
+        calls = {site for t in traces for site in t.fit_calls if is_shared or site.path != path}
+        lost = {found.span for found in analysis.diagnostics if found.code == NOT_TRACED}
+        writes = {Written(file, _gist(t.writes[file])) for t in traces for file in t.writes}
+        return FileResult(
+            path,
+            reads=frozenset().union(*(trace.reads for trace in traces)),
+            writes=frozenset(writes),
+            hands=frozenset(job.earlier).union(*(trace.hands for trace in traces)),
+            entered=frozenset(f for t in traces for f in t.entered if is_shared or f[0] != path),
+            followed=frozenset(site.span for site in calls) - lost,
+            attachments=analysis.attachments,
+            notices=tuple(notices.of_contract(analysis.evidence)),
+        )
+
+    def _sift(self, found: list[Diagnostic]) -> tuple[tuple[Diagnostic, ...], frozenset[Span]]:
+        """Return the findings that stand, and the comments that silence the others.
+
+        A finding answers to the settings and comments of the file where it stands.
+        """
+        kept, used = [], set[Span]()
+        for path in dict.fromkeys(diagnostic.span.path for diagnostic in found):
+            codes = self._config.settings_for(path).codes_for(path) | {NOT_TRACED}
+            comments = suppressions(self._project.open(path))
+            for diagnostic in found:
+                if diagnostic.span.path == path and diagnostic.code in codes:
+                    if covering := [each.span for each in comments if each.covers(diagnostic)]:
+                        used.update(covering)
+                    else:
+                        kept.append(diagnostic)
+        return tuple(kept), frozenset(used)
+
+
+def analyse(path: Path, config: Config, index: Index) -> Analysis:
+    """One file as a program, by every rule, whatever the settings and comments say."""
+    project = Project(index, path.parent)
+    linter = Linter(Job(Task.PROGRAM, (path,), with_tests=True), config, project)
+    analysis = linter.analyse(project.open(path), RULES)
+    leaks = (found for found in analysis.diagnostics if found.code != NOT_TRACED)
+    return replace(analysis, diagnostics=tuple(leaks))
 
 
 def crashed(path: Path, cause: str) -> FileResult:
@@ -78,52 +155,20 @@ def crashed(path: Path, cause: str) -> FileResult:
         f"The process that analysed this file died: {cause}",
         "If memory ran out, allow more or lower `--jobs`. If not, please report it, with the file.",
     )
-    return FileResult((_as_diagnostic(Problem.at(path, None, fault)),))
+    return FileResult(path, (_as_diagnostic(Problem.at(path, None, fault)),))
 
 
-def _open(path: Path, load: Load) -> Document:
-    try:
-        return read_document(path, load(path))
-    except OSError as error:
-        advice = "Make it readable, or add it to `exclude`."
-        return unreadable(path, Fault(f"Cannot read the file: {error.strerror}", advice))
-    except Exception as error:
-        return unreadable(path, _internal_error(error))
-
-
-def _internal_error(error: Exception) -> Fault:
-    if isinstance(error, MemoryError):
-        return Fault(f"{INTERNAL_ERROR}: out of memory", "Allow more, or lower `--jobs`.")
-    return Fault(
-        f"{INTERNAL_ERROR}: {type(error).__name__}: {error}",
-        "The file was not analysed. This is a bug in leaklint: please report it, with the file.",
-    )
+def _gist(tables: list[Data]) -> str | None:
+    for data in tables:
+        is_derived = any(type(origin) is Named and origin.version for origin in data.flat.origins)
+        if is_derived or data.marks or any(part.conditions for part in data.rows):
+            return None
+    return " ".join(source.name for data in tables for source in data.rows.sources) or None
 
 
 def _as_diagnostic(problem: Problem) -> Diagnostic:
     rule = RULES[UNREADABLE]
     return Diagnostic(rule.code, rule.name, rule.level, problem.message, problem.help, problem.span)
-
-
-def _sift(
-    found: list[Diagnostic], config: Config, project: Project
-) -> tuple[tuple[Diagnostic, ...], frozenset[Span]]:
-    """Return the findings that stand, and the comments that silence the others.
-
-    A finding answers to the settings and comments of the file where it stands.
-    """
-    kept, used = [], set[Span]()
-    for path in dict.fromkeys(diagnostic.span.path for diagnostic in found):
-        codes = config.settings_for(path).codes_for(path)
-        document = project.read(path)
-        comments = suppressions(document) if document else []
-        for diagnostic in found:
-            if diagnostic.span.path == path and diagnostic.code in codes:
-                if covering := [comment.span for comment in comments if comment.covers(diagnostic)]:
-                    used.update(covering)
-                else:
-                    kept.append(diagnostic)
-    return tuple(kept), frozenset(used)
 
 
 def _idle_comments(

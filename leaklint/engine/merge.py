@@ -1,76 +1,88 @@
-"""Puts the results of single files together. The command and the editor share this."""
+"""Puts the results of single files together."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from leaklint.config.lookup import Config
+from leaklint.core.codes import NOT_TRACED, UNREADABLE
 from leaklint.core.diagnostic import Diagnostic, Position, Span
+from leaklint.engine import notices
 from leaklint.engine.baseline import without_accepted
 from leaklint.engine.result import FileResult, Report
 
-
-def writers_by_reader(results: Mapping[Path, FileResult]) -> Iterator[tuple[Path, list[Path]]]:
-    """Each file that reads data which others write, with the files that must run before it."""
-    writers = defaultdict(list)
-    for path in sorted(results):
-        for data in results[path].writes:
-            writers[data].append(path)
-
-    def last_writer(data: Path, reader: Path) -> list[Path]:
-        """Of several, the one before the reader by name, as in `01_clean.py`, or else the last."""
-        others = [writer for writer in writers[data] if writer != reader]
-        return [writer for writer in others if writer < reader][-1:] or others[-1:]
-
-    upstream = {
-        path: sorted({writer for data in result.reads for writer in last_writer(data, path)})
-        for path, result in results.items()
-    }
-    for path in results:
-        if earlier := _run_before(path, upstream):
-            yield path, earlier
+# A finding, and the file whose trace led to it.
+_Sighting = tuple[Diagnostic, Path]
 
 
-def merge(results: Mapping[Path, FileResult], config: Config) -> Report:
+def merge(results: Iterable[FileResult], chosen: frozenset[Path], config: Config) -> Report:
+    ordered = sorted(results, key=lambda result: result.path)
+    alike: dict[tuple[str, Span], list[_Sighting]] = defaultdict(list)
+    for found, path in _sightings(ordered, chosen):
+        home = found.span.path
+        if home in chosen or not config.settings_for(home).excludes(home):
+            alike[found.code, found.span].append((found, path))
+    every = sorted(map(_as_one, alike.values()), key=_reading_order)
+    own = [result for result in ordered if result.path in chosen]
+    said = (*notices.of_settings(config, chosen), *(n for result in own for n in result.notices))
+    report = Report(
+        tuple(found for found in every if found.code != NOT_TRACED or _is_on(found, config)),
+        {place: text for result in ordered for place, text in result.sources.items()},
+        len(chosen),
+        attachments=tuple(
+            each for result in ordered if _shows(result, chosen) for each in result.attachments
+        ),
+        untraced=tuple(found for found in every if found.code == NOT_TRACED),
+        notices=tuple(dict.fromkeys(said)),
+    )
+    return without_accepted(report, chosen, config)
+
+
+def _sightings(results: Sequence[FileResult], chosen: frozenset[Path]) -> Iterator[_Sighting]:
+    used = {comment for result in results for comment in result.used_comments}
+    followed = {call for result in results for call in result.followed}
+    for result in results:
+        is_own = result.path in chosen
+        for found in result.diagnostics:
+            takes_part = is_own or not chosen.isdisjoint(span.path for span in found.spans)
+            if found.code == NOT_TRACED:
+                takes_part &= found.span not in followed
+            elif found.code != UNREADABLE:
+                takes_part |= _shows(result, chosen)
+            if takes_part:
+                yield found, result.path
+        for comment in result.idle_comments if is_own else ():
+            if comment.span not in used:
+                yield comment, result.path
+
+
+def _shows(result: FileResult, chosen: frozenset[Path]) -> bool:
+    return result.path in chosen or not chosen.isdisjoint(result.hands)
+
+
+def _as_one(sightings: list[_Sighting]) -> Diagnostic:
     """Of the files that reach the same finding, the first by name tells its story."""
-    unique: dict[tuple[str, Span], Diagnostic] = {}
-    sources: dict[tuple[Path, int | None], str] = {}
-    used = {comment for result in results.values() for comment in result.used_comments}
-    ordered = [results[path] for path in sorted(results)]
-    for path in sorted(results):
-        result = results[path]
-        sources.update(result.sources)
-        unused = (comment for comment in result.idle_comments if comment.span not in used)
-        for diagnostic in (*result.diagnostics, *unused):
-            home = diagnostic.span.path
-            if home in results or not config.settings_for(home).excludes(home):
-                key = diagnostic.code, diagnostic.span
-                unique[key] = _extended(unique.get(key, diagnostic), diagnostic, path)
-    diagnostics = tuple(sorted(unique.values(), key=_reading_order))
-    audits = tuple(result.audit for result in ordered if result.audit)
-    return without_accepted(Report(diagnostics, sources, len(results), audits), results, config)
-
-
-def _extended(first: Diagnostic, again: Diagnostic, entry_point: Path) -> Diagnostic:
+    every = [found for found, _ in sightings]
+    # That one trace never reached a call says less than where another lost its rows.
+    first = next((found for found in every if found.related or found.fix), every[0])
+    related = {step.span: step for step in first.related}
+    for found, path in sightings:
+        if path != first.span.path and all(span.path != path for span in related):
+            step = next((step for step in found.related if step.span.path == path), None)
+            related |= {step.span: step} if step else {}
     return replace(
         first,
-        columns=tuple(sorted({*first.columns, *again.columns})),
-        reaches=tuple(dict.fromkeys((*first.reaches, *again.reaches))),
-        entry_points=tuple(sorted({*first.entry_points, entry_point} - {first.span.path})),
+        related=tuple(dict.fromkeys((*first.related, *related.values()))),
+        columns=tuple(sorted({name for found in every for name in found.columns})),
+        reaches=tuple({span: None for found in every for span in found.reaches}),
+        repeats=tuple({span: None for found in every for span in found.repeats}),
+        entry_points=tuple(sorted({path for _, path in sightings} - {first.span.path})),
     )
 
 
-def _run_before(path: Path, upstream: Mapping[Path, list[Path]]) -> list[Path]:
-    """Depth first, each writer after its own writers. Cycles are cut."""
-    order, seen, stack = [], {path}, [(path, iter(upstream[path]))]
-    while stack:
-        if writer := next((each for each in stack[-1][1] if each not in seen), None):
-            seen.add(writer)
-            stack.append((writer, iter(upstream[writer])))
-        else:
-            order.append(stack.pop()[0])
-    return order[:-1]
+def _is_on(found: Diagnostic, config: Config) -> bool:
+    return found.code in config.settings_for(found.span.path).codes_for(found.span.path)
 
 
 def _reading_order(diagnostic: Diagnostic) -> tuple[Path, int, Position, str, Position]:

@@ -1,18 +1,25 @@
 """Dataclasses to JSON's types and back. The caller's type decides what is built, never the data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
+_path = lru_cache(maxsize=4096)(Path)
+
 
 def flatten(value: Any) -> Any:
     """The `default` for `json.dumps`."""
     if is_dataclass(value):
-        return [getattr(value, field.name) for field in fields(value)]
+        return [_pairs(getattr(value, field.name)) for field in fields(value)]
     return list(value) if isinstance(value, frozenset) else str(Path(value))
+
+
+def _pairs(value: Any) -> Any:
+    """JSON has only strings for keys."""
+    return list(value.items()) if isinstance(value, dict) else value
 
 
 @cache
@@ -25,7 +32,13 @@ def builder(kind: Any) -> Callable[[Any], Any]:
     if origin in (Union, UnionType):
         (present,) = (builder(each) for each in arguments if each is not NoneType)
         return lambda data: None if data is None else present(data)
+    if origin is tuple and ... not in arguments:
+        parts = list(map(builder, arguments))
+        return lambda data: tuple(build(each) for build, each in zip(parts, data, strict=True))
+    if origin is Mapping:
+        key, value = map(builder, arguments)
+        return lambda data: {key(pair[0]): value(pair[1]) for pair in data}
     if origin in (tuple, frozenset):
         item = builder(arguments[0])
         return lambda data: origin(map(item, data))
-    return lru_cache(maxsize=64)(Path) if kind is Path else lambda data: data
+    return _path if kind is Path else lambda data: data

@@ -4,33 +4,39 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from leaklint.core.diagnostic import Diagnostic, Span
-
-if TYPE_CHECKING:
-    from leaklint.report.audit import FileAudit
-
-INTERNAL_ERROR = "Internal error in leaklint"
 
 # The text of each cell that a diagnostic points into, by path and cell number.
 Sources = Mapping[tuple[Path, int | None], str]
 
 
 @dataclass(frozen=True)
+class Written:
+    """A data file. Where it is only a copy of other tables, `gist` names those."""
+
+    path: Path
+    gist: str | None
+
+
+@dataclass(frozen=True)
 class FileResult:
-    """`reads` and `writes` are the program's data files; `consulted` is what leaklint looked at.
+    """What came of tracing one file. The findings may stand in any file that it loads.
 
     `idle_comments` are this file's suppressions that silenced nothing here. They are reported
     unless they are among the `used_comments` of a file that imports this one.
     """
 
+    path: Path
     diagnostics: tuple[Diagnostic, ...] = ()
     sources: Sources = field(default_factory=dict)
     reads: frozenset[Path] = frozenset()
-    writes: frozenset[Path] = frozenset()
-    consulted: frozenset[Path] = frozenset()
-    audit: "FileAudit | None" = None
+    writes: frozenset[Written] = frozenset()
+    hands: frozenset[Path] = frozenset()  # the other files that had a hand in its data
+    entered: frozenset[tuple[Path, str]] = frozenset()  # functions, by file and name
+    followed: frozenset[Span] = frozenset()  # calls of `fit` that need no LK003
+    attachments: tuple[object, ...] = ()
+    notices: tuple[str, ...] = ()
     used_comments: frozenset[Span] = frozenset()
     idle_comments: tuple[Diagnostic, ...] = ()
 
@@ -51,8 +57,11 @@ class Report:
     diagnostics: tuple[Diagnostic, ...]
     sources: Sources
     file_count: int
-    audits: "tuple[FileAudit, ...]" = ()
+    attachments: tuple[object, ...] = ()  # what the passes have made
+    untraced: tuple[Diagnostic, ...] = ()  # each LK003, whether or not it is reported
+    notices: tuple[str, ...] = ()  # about settings and comments that do nothing
     linted: frozenset[Path] = frozenset()
+    unit_tests: frozenset[Path] = frozenset()  # those among them that were left out
     accepted: tuple[Accepted, ...] = ()  # These are left out of `diagnostics`.
     stale: int = 0  # entries of a baseline whose findings are gone
 

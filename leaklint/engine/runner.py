@@ -1,135 +1,143 @@
-"""Lints many files and merges their results into one report."""
+"""A run: every finding in which the chosen files take part."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from leaklint.config.lookup import Config
-from leaklint.core.files import absolute, read_bytes
-from leaklint.engine.cache import Cache
+from leaklint.core.codes import NAMES, NOT_TRACED, PAST_BOUND
+from leaklint.core.diagnostic import Diagnostic, Position, Span
+from leaklint.core.files import absolute
 from leaklint.engine.discovery import discover, is_forced_out
-from leaklint.engine.job import Job
-from leaklint.engine.merge import merge, writers_by_reader
-from leaklint.engine.progress import with_progress
-from leaklint.engine.relevance import Relevance
+from leaklint.engine.executor import Executor, RunOptions
+from leaklint.engine.job import Job, Task
+from leaklint.engine.merge import merge
+from leaklint.engine.plan import Plan, within
 from leaklint.engine.result import FileResult, Report
-from leaklint.project.signs import Stake
-
-_BYTES_PER_WORKER = 20_000  # For less, one more process costs more than it saves.
-_SMALL_SCRIPT = 10_000  # bytes; the syntax of such a script costs next to nothing to check
-
-
-@dataclass(frozen=True, eq=False)
-class RunOptions:
-    """How the work is done. None of it changes a finding. With no workers, this process does it."""
-
-    workers: int = 0
-    cache: Path | None = None
-    progress: bool = False
-    short_cut: bool = True
+from leaklint.engine.saved_data import Handovers
+from leaklint.project.index import Index
 
 
 def run_paths(
-    paths: Iterable[Path], config: Config, *, audit: bool = False, options: RunOptions | None = None
+    paths: Iterable[Path], config: Config, options: RunOptions | None = None, *, hook: bool = False
 ) -> Report:
-    options = options or RunOptions()
-    # The audit page shows more than findings, and more than the cache keeps.
-    cache = Cache(options.cache, config) if options.cache and not audit else None
-    run = partial(_run_jobs, config=config, cache=cache, options=options)
-    relevance = Relevance(config)
-    stake_of = relevance.stake if options.short_cut and not audit else _at_stake
+    """A `hook` names every file that is staged, so that says nothing about a unit test."""
     given = list(paths)
-    stakes = {path: stake_of(path) for path in discover(given, config)}
-    named = set(map(absolute, given))
-    job_for = partial(Job, audit=audit, short_cut=options.short_cut)
-    first = [job_for(path, (), stake < Stake.FINDINGS) for path, stake in stakes.items()]
-    results = dict.fromkeys(stakes, FileResult())
-    results.update(run([job for job in first if _is_worth_running(job, named)]))
-    waiting = {path for path, stake in stakes.items() if stake is Stake.DATA}
-    # What a writer reads may have a writer in turn.
-    while writers := relevance.writers(sorted(waiting), _read_by(results.values())):
-        waiting.difference_update(writers)
-        results.update(run(list(map(job_for, writers))))
-    # Only now is it known who writes the data that each file reads.
-    again = [job_for(path, tuple(earlier)) for path, earlier in writers_by_reader(results)]
-    results.update(run(again))
-    return merge(results, config)
+    named = () if hook else set(map(absolute, given))
+    return run(discover(given, config), config, index_for(config), options, named)
 
 
 def run_source(
-    content: bytes | str, filename: Path, config: Config, *, audit: bool = False
+    content: bytes | str, filename: Path, config: Config, options: RunOptions | None = None
 ) -> Report:
-    """Lint `content` as if it were saved as `filename`."""
+    """Lint `content` as if it were saved as `filename`. A name like `<source>` is in no project."""
     path = absolute(filename)
-    if is_forced_out(path, config):
-        return merge({}, config)
-    job = Job(path, audit=audit)
-    result = job.run(config, lambda wanted: content if wanted == path else read_bytes(wanted))
-    return merge({path: result}, config)
+    is_placed = bool(path.suffix) or path.exists()
+    index = index_for(config, {path: content}) if is_placed else Index(None, {path: content})
+    return run([] if is_forced_out(path, config) else [path], config, index, options, [path])
 
 
-def _run_jobs(
-    jobs: Sequence[Job], config: Config, cache: Cache | None, options: RunOptions
-) -> Iterator[tuple[Path, FileResult]]:
-    missing = []
-    for job in jobs:
-        if result := cache and cache.get(job):
-            yield job.path, result
-        else:
-            missing.append(job)
-    if not missing:
-        return
-    with closing(_compute(missing, config, cache, options.workers)) as done:
-        for job, result in with_progress(done, len(missing)) if options.progress else done:
-            yield job.path, result
+def index_for(config: Config, unsaved: Mapping[Path, bytes | str] | None = None) -> Index:
+    return Index(partial(_files_in, config.lenient()), unsaved)
 
 
-def _compute(
-    jobs: list[Job], config: Config, cache: Cache | None, workers: int
-) -> Generator[tuple[Job, FileResult], None, None]:
-    work = partial(_work, config, cache)
-    if not workers:
-        yield from ((job, work(job)) for job in jobs)
-        return
-    from leaklint.engine.workers import Pool  # Slow to import, and a warm run does without it.
-
-    sizes = {job: _size(job.path) for job in jobs}
-    # The longest first, so that no worker is left alone with one at the end.
-    jobs.sort(key=lambda job: (job.nothing_at_stake, -sizes[job]))
-    count = min(workers, 1 + sum(sizes.values()) // _BYTES_PER_WORKER)
-    needed = "leaklint.engine.job" if jobs[0].nothing_at_stake else "leaklint.engine.linter"
-    with closing(Pool(work, partial(import_module, needed), _crashed)) as pool:
-        yield from pool.run(jobs, count)
-
-
-def _crashed(job: Job, cause: str) -> FileResult:
-    from leaklint.engine.linter import crashed
-
-    return crashed(job.path, cause)
+def run(
+    chosen: Collection[Path],
+    config: Config,
+    index: Index,
+    options: RunOptions | None = None,
+    named: Collection[Path] = (),
+) -> Report:
+    for path in chosen:
+        config.settings_for(path)  # Wrong settings stop the run before any work is done.
+    options = options or RunOptions()
+    plan = Plan(config, index, named)
+    with closing(Executor(config, index, options)) as executor:
+        work = _Work(plan, executor)
+        wanted = plan.reaching(chosen)
+        at_stake = plan.at_stake(wanted) if options.short_cut else wanted
+        work.trace(at_stake, syntax_of=wanted.intersection(chosen) - at_stake)
+        work.trace_partners(index.files_around(chosen) | wanted)
+        results = work.linked()
+    report = merge(results, frozenset(chosen), config)
+    return replace(report, unit_tests=report.linted - wanted)
 
 
-def _work(config: Config, cache: Cache | None, job: Job) -> FileResult:
-    result = cache.run(job) if cache else job.run(config)
-    return replace(result, consulted=frozenset())  # large, and no longer needed
+class _Work:
+    def __init__(self, plan: Plan, executor: Executor) -> None:
+        self._plan = plan
+        self._executor = executor
+        self._results: list[FileResult] = []
+        self._traced: set[Path] = set()
+        self._reached: set[tuple[Path, str]] = set()
+
+    def trace(self, paths: set[Path], syntax_of: Iterable[Path] = ()) -> list[FileResult]:
+        """From the entry points first, and then the functions that none of them reached."""
+        checks = (Job(Task.SYNTAX, (path,)) for path in sorted(syntax_of))
+        found = self._run([*self._plan.programs(paths), *checks])
+        self._reached.update(*(result.entered for result in found))
+        found += self._run(self._plan.modules(paths, self._reached))
+        self._traced |= paths
+        self._results += found
+        return found
+
+    def trace_partners(self, project: set[Path]) -> None:
+        """Those that may read what the traced files write, and then the writers of all."""
+        for saves in (False, True):
+            news = self._results
+            while news:
+                reads = {data for result in news for data in result.reads}
+                writes = {written.path for result in news for written in result.writes}
+                untraced = project - self._traced
+                found = self._plan.spelling(reads if saves else writes, untraced, saves=saves)
+                found = self._plan.reaching(found) - self._traced
+                news = self.trace(found)
+
+    def linked(self) -> list[FileResult]:
+        """Only now is it known who writes the data that each file reads."""
+        handovers = Handovers(self._results)
+        jobs = [
+            replace(job, earlier=order, reached=within(self._reached, [reader]), is_imported=False)
+            for reader, order in handovers
+            for job in [self._plan.program(reader)]
+        ]
+        own: dict[Path, set[Diagnostic]] = {}
+        for result in self._results:
+            own.setdefault(result.path, set()).update(map(_bare, result.diagnostics))
+        again = [
+            _without(
+                result,
+                set[Diagnostic]().union(*map(own.__getitem__, job.earlier)) - own[result.path],
+            )
+            for job, (result,) in self._executor.run(jobs).items()
+        ]
+        readers = {result.path for result in again}
+        alone = [result for result in self._results if result.path not in readers]
+        return [*alone, *again, *(_crowded(*pair) for pair in handovers.left_out.items())]
+
+    def _run(self, jobs: list[Job]) -> list[FileResult]:
+        return [result for results in self._executor.run(jobs).values() for result in results]
 
 
-def _is_worth_running(job: Job, named: set[Path]) -> bool:
-    return not job.nothing_at_stake or job.path in named or _size(job.path) < _SMALL_SCRIPT
+def _bare(found: Diagnostic) -> Diagnostic:
+    return Diagnostic(found.code, "", found.level, "", "", found.span, reaches=found.reaches)
 
 
-def _read_by(results: Iterable[FileResult]) -> set[Path]:
-    return {data for result in results for data in result.reads}
+def _without(result: FileResult, of_writers: set[Diagnostic]) -> FileResult:
+    """What a writer shows by itself is no finding of those that run after it."""
+    kept = (found for found in result.diagnostics if _bare(found) not in of_writers)
+    return replace(result, diagnostics=tuple(kept))
 
 
-def _at_stake(path: Path) -> Stake:
-    return Stake.FINDINGS
+def _crowded(reader: Path, data: Path) -> FileResult:
+    message = f"So many files write and read `{data.name}` that this one was not traced after each"
+    advice = "Give each step a file of its own to write."
+    span = Span(reader, None, Position(1, 1), Position(1, 2))
+    found = Diagnostic(NOT_TRACED, NAMES[NOT_TRACED], "warning", message, advice, span, PAST_BOUND)
+    return FileResult(reader, (found,))
 
 
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0
+def _files_in(config: Config, folder: Path) -> list[Path]:
+    return discover([folder], config)

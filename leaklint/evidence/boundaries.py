@@ -12,9 +12,10 @@ from itertools import pairwise, product
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnColumn, OnPosition
 from leaklint.domain.facts import Kind, Role
-from leaklint.domain.rows import Certainty, Part, Purpose, Rows, purpose_of
+from leaklint.domain.rows import Certainty, Part, Purpose, Rows, Source, purpose_of
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
+    Applied,
     Escape,
     Escaped,
     Predicted,
@@ -27,7 +28,8 @@ from leaklint.domain.trace import (
 )
 from leaklint.evidence.uses import Uses
 
-_NEIGHBOURS = 4  # training tables, loaded before and after a test table, that it is paired with
+# A test table is paired with each training table that it meets, and with those loaded next to it.
+_NEIGHBOURS = 4
 
 
 class Form(Enum):
@@ -182,12 +184,26 @@ def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     }
     learned_from = [*(fit.rows for fit in uses.fits), *(s.tables[0].rows for s in trace.of(Split))]
     spent = {source for rows in learned_from for source in rows.sources}
+    met, training = _meetings(trace), set(named[Purpose.TRAINING])
     for held in named[Purpose.HELD_OUT]:
         site = held.site or next((use.site for use in uses.of(held)), None)
         if site and held not in spent:
             at = bisect(named[Purpose.TRAINING], held.serial, key=lambda source: source.serial)
-            for train in named[Purpose.TRAINING][max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
+            near = named[Purpose.TRAINING][max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+            for train in dict.fromkeys([*near, *(s for s in met[held] if s in training)]):
                 yield Rows.of(train), Rows.of(held), site
+
+
+def _meetings(trace: Trace) -> dict[Source, list[Source]]:
+    """For each source, those that were learned from with it, or changed by what it taught."""
+    met: dict[Source, list[Source]] = defaultdict(list)
+    pairs = {(fact.rows, fact.rows): None for fact in trace.facts}
+    for event in trace.of(Applied):
+        pairs |= {(f.rows, event.rows): None for f in sorted(event.facts, key=lambda f: f.serial)}
+    for taught, reached in pairs:
+        for source in taught.sources:
+            met[source] += reached.sources
+    return met
 
 
 def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:

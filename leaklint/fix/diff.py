@@ -11,7 +11,7 @@ import click
 
 from leaklint.fix.content import lines
 from leaklint.report.terminal import filename, printable
-from leaklint.syntax import read_document
+from leaklint.syntax.reading import read_document
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 

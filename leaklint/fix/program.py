@@ -17,7 +17,7 @@ from leaklint.fix.source import (
 )
 from leaklint.interp.values import External, Function, Module, Value, options
 from leaklint.libraries.stub import words
-from leaklint.syntax import Document
+from leaklint.syntax.document import Document
 
 _BINDERS = (
     *(ast.arg, ast.alias, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler),

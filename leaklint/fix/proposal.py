@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from leaklint.core.codes import UNREADABLE
 from leaklint.core.diagnostic import Diagnostic, Fix, Span
+from leaklint.core.errors import INTERNAL_ERROR
 from leaklint.domain.facts import Kind
 from leaklint.engine.analysis import Analysis
-from leaklint.engine.result import INTERNAL_ERROR
 from leaklint.engine.suppression import suppressions
 from leaklint.evidence.crossings import Crossing, most_specific
 from leaklint.rules import RULES
-from leaklint.syntax import Document
+from leaklint.syntax.document import Document
 
 REPAIRABLE = frozenset({"LK101", "LK102", "LK103", "LK104", "LK108"})
 _STEPS = (Kind.TRANSFORMER, Kind.SELECTION, Kind.SAMPLER)
@@ -49,7 +50,8 @@ def repairs(analysis: Analysis, document: Document) -> dict[Span, Fix | str]:
     from leaklint.fix.program import Program
 
     try:
-        program = Program(document, analysis.evidence.trace.accesses, lambda name: False)
+        is_exported = partial(analysis.modules.is_read_elsewhere, document.path)
+        program = Program(document, analysis.evidence.trace.accesses, is_exported)
     except SyntaxError:  # libcst also reads the syntax of later versions.
         return dict.fromkeys(plans, "The Python that runs leaklint is too old for this file.")
     return plans | plan(program, analysis.evidence, crossings)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from leaklint.core.diagnostic import Position, Span
 from leaklint.core.lines import split_lines
-from leaklint.syntax import Document
+from leaklint.syntax.document import Document
 from leaklint.syntax.magics import runs_elsewhere
 
 T = TypeVar("T")

@@ -7,27 +7,27 @@ from pathlib import Path
 from leaklint.config.lookup import Config
 from leaklint.core.diagnostic import Diagnostic, Fix, Span
 from leaklint.core.lines import split_lines
-from leaklint.engine.analysis import Analysis, analyse
+from leaklint.engine.analysis import Analysis
+from leaklint.engine.linter import analyse
+from leaklint.engine.runner import index_for
 from leaklint.engine.suppression import suppressions
 from leaklint.fix.content import edited
 from leaklint.fix.proposal import repairs
-from leaklint.project.modules import Project
-from leaklint.rules import RULES
-from leaklint.syntax import Document, read_document
+from leaklint.syntax.document import Document
 
 Load = Callable[[Path], bytes | str]
 
 
 def holds(path: Path, fix: Fix, config: Config, load: Load) -> bool:
     content = load(path)
-    before = read_document(path, content)
     try:
-        after = read_document(path, edited(path, content, fix.edits))  # type: ignore[type-var]
+        changed: bytes | str = edited(path, content, fix.edits)  # type: ignore[type-var]
     except UnicodeError:
         return False
+    analysis, result = (_analysed(path, each, config) for each in (content, changed))
+    before, after = analysis.document, result.document
     if _unreadable_cells(after) != _unreadable_cells(before):
         return False
-    analysis = _analysed(before, config, load)
     # The editor plans with half-typed statements set aside, and those may use the same variables.
     if before.problems and fix not in repairs(analysis, before).values():
         return False
@@ -36,7 +36,7 @@ def holds(path: Path, fix: Fix, config: Config, load: Load) -> bool:
     if not repaired or not all(_is_reported(d, before, config) for d in repaired):
         return False
     others = [d for d in found if d not in repaired]
-    left = _analysed(after, config, load).diagnostics
+    left = result.diagnostics
     allowed = Counter(_identity(d, before) for d in others)
     new = Counter(_identity(d, after) for d in left) - allowed
     # A finding on code that the repair rewrote is still the same finding, in other words.
@@ -48,16 +48,8 @@ def _unreadable_cells(document: Document) -> list[int | None]:
     return [problem.span.cell for problem in document.problems]
 
 
-def _analysed(document: Document, config: Config, load: Load) -> Analysis:
-    """By every rule, whatever the settings and comments say."""
-    settings = config.settings_for(document.path)
-    return analyse(
-        document,
-        codes=RULES,
-        contract=settings.contract_for(document.path),
-        declared=settings.declared,
-        modules=Project(document, load),
-    )
+def _analysed(path: Path, content: bytes | str, config: Config) -> Analysis:
+    return analyse(path, config, index_for(config, {path: content}))
 
 
 def _is_reported(finding: Diagnostic, document: Document, config: Config) -> bool:

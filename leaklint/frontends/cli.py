@@ -123,11 +123,26 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
     help="Keep the cache here.  [default: .leaklint_cache in the project's root]",
 )
 @click.option("--hook", is_flag=True, help="Take the files as pre-commit passes them.")
+@click.option(
+    "--trace",
+    type=click.Path(path_type=Path, exists=True, dir_okay=False),
+    help="Show how the data of this file was followed, and exit.",
+)
+@click.option("--show-files", is_flag=True, help="List the files that would be linted, and exit.")
+@click.option("--show-settings", is_flag=True, help="Show the first file's settings, and exit.")
 @click.option("--lsp", is_flag=True, help="Run as a language server, for an editor.")
 @click.option("--explain", metavar="RULE", help="Explain a rule, with an example, and exit.")
 @click.option("--list-rules", is_flag=True, help="List the rules and exit.")
 @click.version_option(__version__, "-V", "--version", message="leaklint %(version)s")
-def main(explain: str | None, list_rules: bool, lsp: bool, **options: Any) -> None:
+def main(
+    explain: str | None,
+    list_rules: bool,
+    lsp: bool,
+    trace: Path | None,
+    show_files: bool,
+    show_settings: bool,
+    **options: Any,
+) -> None:
     """Find data leakage in Python scripts and Jupyter notebooks.
 
     PATHS are files and folders, by default the current folder. Use - for standard input.
@@ -148,6 +163,15 @@ def main(explain: str | None, list_rules: bool, lsp: bool, **options: Any) -> No
             from leaklint.frontends.lsp import serve
 
             serve(partial(_config, command.config_file, **options))
+            return
+        if trace or show_files or show_settings:
+            from leaklint.frontends import inspection
+
+            show = inspection.files if show_files else inspection.settings
+            echo(
+                inspection.trace(trace, config) if trace else show(command.paths, config),
+                sys.stdout,
+            )
             return
         sys.exit(command.execute(config))
     except ConfigError as error:

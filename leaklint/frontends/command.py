@@ -16,8 +16,10 @@ from leaklint.core.files import absolute, is_file
 from leaklint.engine import cache
 from leaklint.engine.baseline import apply, revision, without_accepted
 from leaklint.engine.discovery import is_source
+from leaklint.engine.executor import RunOptions
 from leaklint.engine.result import Report
-from leaklint.engine.runner import RunOptions, run_paths, run_source
+from leaklint.engine.runner import run_paths, run_source
+from leaklint.frontends import passes
 from leaklint.frontends.console import echo, is_interactive
 from leaklint.frontends.outputs import check_output, write_output
 from leaklint.report import FORMATS, summary
@@ -55,6 +57,7 @@ class Command:
         self._check_usage()
         piped = self._read_stdin()
         report = self._lint(piped, config)
+        echo("".join(f"warning: {printable(notice)}\n" for notice in report.notices), sys.stderr)
         if self.diff:
             return self._status(self._show_diff(report, piped, config))
         if self.fix:
@@ -92,15 +95,21 @@ class Command:
         return self.stdin_filename or STDIN, sys.stdin.buffer.read()
 
     def _lint(self, piped: Piped, config: Config) -> Report:
-        audit = FORMATS[self.output_format].needs_audit
+        if FORMATS[self.output_format].needs_audit:  # It shows more than the cache keeps.
+            options = RunOptions(short_cut=False, passes=[passes.repairs, passes.audit])
+        else:
+            folder = None if self.no_cache else self.cache_dir or cache.default_folder()
+            kept = cache.DiskCache(folder) if folder and not piped else None
+            options = RunOptions(cache=kept, passes=[passes.repairs])
         if piped:
-            return run_source(piped[1], piped[0], config, audit=audit)
-        folder = None if self.no_cache else self.cache_dir or cache.default_folder()
-        options = RunOptions(self.jobs or _cores(), folder, is_interactive(sys.stderr))
+            return run_source(piped[1], piped[0], config, options)
+        options = replace(
+            options, workers=self.jobs or _cores(), progress=is_interactive(sys.stderr)
+        )
         paths = self.paths or (Path(),)
         if self.hook:  # Of the files that pre-commit names, only those that a search would take.
             paths = tuple(path for path in paths if not is_file(path) or is_source(path))
-        return run_paths(paths, config, audit=audit, options=options)
+        return run_paths(paths, config, options, hook=self.hook)
 
     def _show_diff(self, report: Report, piped: Piped, config: Config) -> bool:
         from leaklint.frontends.repairing import repair

@@ -6,13 +6,16 @@ from pathlib import Path
 
 from leaklint.config.lookup import Config
 from leaklint.core.diagnostic import Fix
+from leaklint.core.errors import INTERNAL_ERROR
 from leaklint.core.files import absolute, read_bytes
-from leaklint.engine.result import INTERNAL_ERROR, Report
+from leaklint.engine.executor import RunOptions
+from leaklint.engine.result import Report
 from leaklint.engine.runner import run_source
 from leaklint.fix import verify
 from leaklint.fix.content import edited
 from leaklint.fix.diff import diff, for_terminal
 from leaklint.fix.saving import save
+from leaklint.frontends import passes
 from leaklint.report.terminal import filename, printable
 
 _HONEST = "The score will now be the honest one, which is often lower: run the code again."
@@ -89,7 +92,7 @@ def repaired(path: Path, content: bytes, config: Config) -> tuple[bytes, int]:
 
     count = 0
     while True:
-        offers = _offers(run_source(content, path, config))
+        offers = _offers(run_source(content, path, config, RunOptions(passes=[passes.repairs])))
         fix = next((fix for fix in offers if verify(path, fix, config, load)), None)
         if fix is None:
             return content, count

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+import libcst as cst
+
 from leaklint.domain.conditions import Condition, Conditions, negation
 from leaklint.domain.data import Content, Grain
 from leaklint.domain.facts import Marks, Role, as_guard, in_role
@@ -50,10 +52,15 @@ def assume(flow: Interpreter, test: Value, holds: bool = True) -> None:
 
 
 def choose(
-    flow: Interpreter, test: Value, then: Callable[[], T], otherwise: Callable[[], T]
+    flow: Interpreter,
+    node: cst.If | cst.IfExp,
+    test: Value,
+    then: Callable[[], T],
+    otherwise: Callable[[], T],
 ) -> list[T]:
     """The results of the branches that can be taken."""
     if (outcome := decided(test)) is not None:
+        flow.settings.decided(flow, node, test, outcome)
         return [then() if outcome else otherwise()]
 
     def taking(holds: bool) -> T:

@@ -43,10 +43,12 @@ def evaluate_call(flow: Interpreter, node: cst.Call) -> Value:
     if type(func) is not cst.Attribute:
         call.name = func.value if type(func) is cst.Name else ""
         call.nodes[id(target)] = func
-        return call_value(target, call)
-    call.name = func.attr.value
-    call.nodes[id(target)] = func.value
-    return call_method(target, call)
+    else:
+        call.name = func.attr.value
+        call.nodes[id(target)] = func.value
+    if call.name in flow.library.fitting:
+        flow.record.trace.fit_calls.add(call.site)
+    return call_method(target, call) if type(func) is cst.Attribute else call_value(target, call)
 
 
 def _add_argument(call: Call, argument: cst.Arg) -> None:

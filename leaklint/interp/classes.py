@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Use
 from leaklint.interp import convert
 from leaklint.interp.frames import Frame
@@ -15,6 +16,7 @@ from leaklint.interp.values import (
     NONE,
     Bound,
     Class,
+    Entries,
     External,
     Function,
     Instance,
@@ -81,6 +83,8 @@ def attribute(holder: Instance | Super | Class, call: Call) -> Value:
     if isinstance(holder, Instance) and (own := holder.state.get(name)):
         assert isinstance(own, Value)
         return own
+    if isinstance(holder, Instance) and name == "__dict__":
+        return Entries({key: value for key, value in holder.state.items() if value})
     instance, cls, after = _parts(holder)
     found = member(cls, name, after)
     if isinstance(found, Function) and instance:
@@ -95,8 +99,8 @@ def attribute(holder: Instance | Super | Class, call: Call) -> Value:
         return Bound(holder, name)
     if isinstance(instance.base, LibraryObject):
         return instance.base.attribute(call.having(instance.base))
-    value = instance.state[name] = convert.unknown(name)
-    flow.record.trace.sources += value.data.rows.sources
+    detail = f"nothing in sight sets the attribute `{name}`"
+    value = instance.state[name] = flow.record.lost(Cause.UNKNOWN_NAME, call.site, detail, name)
     return value
 
 

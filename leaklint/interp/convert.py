@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Family, Key, Remainder
@@ -75,7 +77,7 @@ def marked(value: Value, marks: Marks, depth: int = 2) -> Value:
         return value
     match value:
         case Const():
-            return Const(value.value, value.marks | marks)
+            return replace(value, marks=value.marks | marks)
         case Table():
             return Table(value.data.marked(marks))
         case LibraryObject():
@@ -211,15 +213,17 @@ def names_in(value: Value | None) -> list[str | int] | None:
     return labels if len(labels) == len(names) else None
 
 
-def join(values: Sequence[Value]) -> Value:
+def join(values: Sequence[Value], depth: int = _MAX_NESTING) -> Value:
     """One value that stands for any of these."""
     distinct = list(dict.fromkeys(option for value in values for option in options(value)))
     if len(distinct) == 1:
         return distinct[0]
     constants = [value for value in distinct if isinstance(value, Const)]
     tables = _merged_tables([value for value in distinct if isinstance(value, Table)])
-    others = _merged_items([v for v in distinct if not isinstance(v, Const | Table)])
-    joined = [*tables, *others[:MAX_ALTERNATIVES], *constants[:MAX_CONSTANTS]]
+    others = _merged_holders([v for v in distinct if not isinstance(v, Const | Table)], depth)
+    if len(constants) > MAX_CONSTANTS:
+        tables, constants = [*tables, Table(Data.scalar(marks_of(*constants)))], []
+    joined = [*tables, *others, *constants]
     return Either(tuple(joined)) if len(joined) > 1 else joined[0] if joined else NONE
 
 
@@ -228,7 +232,7 @@ def _merged_tables(tables: list[Table]) -> list[Value]:
     merged: list[Table] = []
     for table in tables:
         for index, other in enumerate(merged):
-            if len(merged) >= MAX_ALTERNATIVES // 2 or _alike(table.data, other.data):
+            if len(merged) >= MAX_ALTERNATIVES or _alike(table.data, other.data):
                 merged[index] = Table(algebra.either(other.data, table.data))
                 break
         else:
@@ -242,11 +246,38 @@ def _alike(a: Data, b: Data) -> bool:
     return a.rows.within(b.rows) or b.rows.within(a.rows)
 
 
-def _merged_items(values: list[Value]) -> list[Value]:
-    """Too many lists become one list that has any of their members."""
-    lists = [value for value in values if isinstance(value, Items)]
-    if len(lists) <= MAX_ALTERNATIVES // 2:
+def _merged_holders(values: list[Value], depth: int) -> list[Value]:
+    """Too many lists, dicts or objects of one class become one that holds what any of them does."""
+    if len(values) <= MAX_ALTERNATIVES or not depth:
         return values
-    members = [m for items in lists for m in items.members if not isinstance(m, Items)]
-    merged = Items(more=join(members) if members else None)
-    return [merged, *(value for value in values if not isinstance(value, Items))]
+    kinds: dict[object, list[Any]] = {}
+    for value in values:
+        kind = type(value) if isinstance(value, Container) else getattr(value, "cls", value)
+        kinds.setdefault(kind, []).append(value)
+    groups = (
+        [_merged(alike, depth - 1)] if len(alike) > MAX_ALTERNATIVES else alike
+        for alike in kinds.values()
+    )
+    return [value for group in groups for value in group]
+
+
+def _merged(alike: list[Any], depth: int) -> Value:
+    def any_of(values: Iterable[Value | None]) -> Value | None:
+        present = list(filter(None, values))
+        return join(present, depth) if present else None
+
+    def by_key(mappings: list[dict[Any, Any]]) -> dict[Any, Any]:
+        keys = dict.fromkeys(key for mapping in mappings for key in mapping)
+        return {key: any_of(mapping.get(key) for mapping in mappings) for key in keys}
+
+    if isinstance(alike[0], Items):
+        if len({len(items.items) for items in alike}) > 1:
+            return Items(more=any_of(member for items in alike for member in items.members))
+        columns = zip(*(items.items for items in alike), strict=True)
+        return Items((join(c, depth) for c in columns), any_of(items.more for items in alike))
+    if isinstance(alike[0], Entries):
+        more, keys = (any_of(each.state[slot] for each in alike) for slot in ("more", "more_keys"))
+        return Entries(by_key([each.entries for each in alike]), more, keys)
+    merged = Instance(alike[0].cls)
+    merged.state, merged.base = by_key([each.state for each in alike]), alike[-1].base
+    return merged

@@ -169,6 +169,7 @@ def _conditional(flow: Interpreter, node: cst.IfExp) -> Value:
     chosen = convert.join(
         branches.choose(
             flow,
+            node,
             test,
             lambda: branches.guarded(flow, flow.evaluate(node.body)),
             lambda: branches.guarded(flow, flow.evaluate(node.orelse)),

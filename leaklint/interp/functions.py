@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
+from leaklint.domain.losses import Cause
 from leaklint.interp import branches, convert
+from leaklint.interp.budget import Verdict
 from leaklint.interp.frames import Frame
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_IDLE_CALLS
+from leaklint.interp.limits import MAX_CALL_DEPTH
 from leaklint.interp.memory import JoinPoint
 from leaklint.interp.values import (
     NONE,
+    Container,
     Entries,
     Function,
     Items,
@@ -36,16 +39,16 @@ def define(flow: Interpreter, node: cst.FunctionDef | cst.Lambda) -> Function:
     if isinstance(node, cst.FunctionDef):
         names = (get_full_name_for_node(d.decorator) or "" for d in node.decorators)
         function.decorators = frozenset(name.rpartition(".")[2] for name in names)
-        flow.functions[node] = function
+        flow.functions[function.site.path][node] = function
     return function
 
 
 def call_function(function: Function, call: Call) -> Value:
     flow, node = call.flow, function.node
-    is_recursive = any(frame.function and frame.function.node is node for frame in flow.frames)
-    if is_recursive or (len(flow.frames) > 2 and _has_nothing_to_add(node, call)):
+    is_abroad = function.site.path != flow.frames[0].top.path and not flow.importer.is_importing
+    if not _is_followed(function, call, is_abroad):
         return call.passed_through()
-    flow.calls[node] += 1
+    flow.budget.calls[node] += 1
 
     scope = Scope(function.scope)
     scope.state.update(_bind(function, call))
@@ -54,7 +57,8 @@ def call_function(function: Function, call: Call) -> Value:
     before = flow.record.path, flow.record.callers, flow.guards, flow.pinned
     if call.site.node is not node:
         flow.record.callers += (call.site,)
-    recorded = flow.record.size
+    recorded, steps, refusals = flow.record.size, flow.budget.steps, flow.budget.refusals
+    was_abroad, flow.budget.is_abroad = flow.budget.is_abroad, is_abroad
     flow.pinned = function.site if function.site.node is not node else None
     with flow.entering(frame):
         if isinstance(node, cst.Lambda):
@@ -66,26 +70,49 @@ def call_function(function: Function, call: Call) -> Value:
     if frame.exit.reached:
         frame.exit.close()
     flow.record.path, flow.record.callers, flow.guards, flow.pinned = before
+    flow.budget.charge(node, flow.budget.steps - steps)
+    flow.budget.is_abroad = was_abroad
+    if flow.budget.refusals == refusals:  # Otherwise it is still to be traced by itself.
+        flow.record.trace.entered.add((function.site.path, function.name))
+    result = convert.join(frame.returned) if frame.returned else convert.unknown()
+    result = Items(more=convert.join(frame.yielded)) if frame.yielded else result
     if flow.record.size > recorded:
         flow.eventful.add(node)
-    if frame.yielded:
-        return Items(more=convert.join(frame.yielded))
-    return convert.join(frame.returned) if frame.returned else convert.unknown()
+    if flow.record.size > recorded or isinstance(result, Container) or _is_traced(result):
+        flow.record.trace.hands.add(function.site.path)
+    return result
 
 
-def _has_nothing_to_add(node: cst.CSTNode, call: Call) -> bool:
-    """Call trees grow exponentially, so a function that was followed often enough is not again."""
-    flow = call.flow
-    if flow.calls[node] < MAX_IDLE_CALLS:
+def _is_followed(function: Function, call: Call, is_abroad: bool) -> bool:
+    flow, node = call.flow, function.node
+    running = [frame.function.node for frame in flow.frames if frame.function]
+    if node in running:  # A recursive call passes its rows through.
         return False
-    is_blind = flow.examining and not any(map(_is_traced, convert.contents(Items(call.values))))
-    return is_blind or node not in flow.eventful
+    verdict = flow.budget.judge(
+        node, is_abroad, lambda: node in flow.eventful or _is_given_data(call)
+    )
+    if len(running) >= MAX_CALL_DEPTH:
+        detail = f"its calls nest deeper than the limit of {MAX_CALL_DEPTH}"
+    elif verdict is Verdict.TOO_COSTLY:
+        detail = f"following it into `{function.name}` would take too many steps"
+    else:
+        return verdict is Verdict.FOLLOW
+    flow.budget.refusals += 1
+    # One loss for each call in the file that is being traced, however much was refused below it.
+    sites = (*flow.record.callers, call.site)
+    here = (site for site in reversed(sites) if site.path == flow.frames[0].top.path)
+    flow.record.loss(Cause.BOUND, next(here, call.site), detail)
+    return False
+
+
+def _is_given_data(call: Call) -> bool:
+    return any(map(_is_traced, convert.contents(Items(call.values))))
 
 
 def _is_traced(value: Value) -> bool:
-    return isinstance(value, LibraryObject) or (
-        isinstance(value, Table) and not value.data.is_opaque
-    )
+    if isinstance(value, Table):
+        return not value.data.is_opaque and bool(value.data.rows or value.data.marks)
+    return isinstance(value, LibraryObject)
 
 
 def leave(flow: Interpreter, value: Value) -> None:
@@ -108,9 +135,8 @@ def _bind(function: Function, call: Call) -> dict[str, Value]:
     for name in (p.name.value for p in _named(parameters)):
         if name not in bound:
             default = function.defaults.get(name) if call.complete else None
-            bound[name] = (
-                kwargs.pop(name) if name in kwargs else default or _argument(call.flow, name)
-            )
+            given = kwargs.pop(name, None) or default
+            bound[name] = given or _argument(call.flow, function, name)
     more = None if call.complete else convert.unknown()
     if isinstance(parameters.star_arg, cst.Param):
         bound[parameters.star_arg.name.value] = Items(call.args[len(positional) :], more)
@@ -121,7 +147,6 @@ def _bind(function: Function, call: Call) -> dict[str, Value]:
     return bound
 
 
-def _argument(flow: Interpreter, name: str) -> Value:
-    value = convert.unknown(name)
-    flow.record.trace.sources += value.data.rows.sources
-    return value
+def _argument(flow: Interpreter, function: Function, name: str) -> Value:
+    detail = f"no call in sight gives `{function.name}` its argument `{name}`"
+    return flow.record.lost(Cause.UNKNOWN_NAME, function.heading, detail, name)

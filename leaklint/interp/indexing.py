@@ -61,7 +61,10 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
             return _read_table(flow, site, holder.table, key, holder.positional)
         case Items() if _holds_rows(holder, key):
             return read(flow, site, Table(convert.as_rows(holder).but(shape=Shape.ARRAY)), key)
-        case Items() | Entries():
+        case Items():
+            return containers.lookup(holder, key)
+        case Entries():
+            flow.settings.looked_up(flow, site, holder, key)
             return containers.lookup(holder, key)
         case LibraryObject() | Instance():
             return flow.call_method(holder, Call(flow, site, "__getitem__", [key]))

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import libcst as cst
 
 from leaklint.domain.facts import NO_MARKS, Marks
-from leaklint.domain.trace import Trace
-from leaklint.interp import calls, convert, expressions, uncalled_functions, variables
+from leaklint.interp import calls, convert, expressions, variables
+from leaklint.interp.budget import Budget
 from leaklint.interp.frames import Frame, Loop
 from leaklint.interp.library import Call, Library
-from leaklint.interp.limits import MAX_CALL_DEPTH, MAX_STATEMENT_STEPS, MAX_STEPS, LimitError
+from leaklint.interp.limits import STEPS_IN_OTHER_FILES, LimitError
 from leaklint.interp.memory import JoinPoint, Memory
 from leaklint.interp.modules import Importer, Modules
 from leaklint.interp.recorder import Recorder
+from leaklint.interp.settings import Settings
 from leaklint.interp.site import NodeSite
 from leaklint.interp.statements import StatementVisitor
 from leaklint.interp.values import NONE, Function, Scope, Value
@@ -37,37 +39,33 @@ class Abandoned:
 
 
 class Interpreter:
-    def __init__(self, library: Library, modules: Modules, short_cut: bool) -> None:
+    def __init__(
+        self, library: Library, modules: Modules, short_cut: bool, sharers: int, settings: Settings
+    ) -> None:
         self.library = library
         self.short_cut = short_cut  # whether to pass over what no finding can depend on
+        self.settings = settings
         self.record = Recorder()
         self.memory = Memory(convert.join)
         self.importer = Importer(self, modules)
+        self.budget = Budget(STEPS_IN_OTHER_FILES // sharers)
+        self.sharers = sharers  # about how many programs use the files that this one imports
+        self.step = self.budget.step
         self.frames: list[Frame] = []
         self.guards: Marks = NO_MARKS  # facts that decided to take the current branch
         self.passes = 1  # how often the loops around the current statement are unrolled
         self.pinned: NodeSite | None = None  # stands in for code that was given as a string
-        self.functions: dict[cst.CSTNode, Function] = {}
-        self.calls: Counter[cst.CSTNode] = Counter()
-        self.eventful: set[cst.CSTNode] = set()
-        self.examining = False  # whether the file has ended, and its uncalled functions are run
+        self.functions: dict[Path, dict[cst.CSTNode, Function]] = defaultdict(dict)
+        self.eventful: set[cst.CSTNode] = set()  # the functions that have added to the trace
         self.abandoned: list[Abandoned] = []
         self._visitor = StatementVisitor(self)
         self._handlers = expressions.handlers()
-        self._steps = 0
-        self._step_limit = MAX_STATEMENT_STEPS
-
-    def trace(self, document: Document, earlier: Sequence[Document] = ()) -> Trace:
-        """Interpret `document`, after the programs that wrote the files that it reads."""
-        for writer in earlier:
-            self.importer.run_main(writer)
-        uncalled_functions.examine(self, document, self.importer.run_main(document))
-        return self.record.trace
 
     def close(self) -> None:
         """Cut the cycles. The garbage collector would take long to find that all this is dead."""
-        for function in self.functions.values():
-            function.scope.state.clear()
+        for functions in self.functions.values():
+            for function in functions.values():
+                function.scope.state.clear()
         vars(self).clear()
 
     @property
@@ -86,7 +84,9 @@ class Interpreter:
         """A limit that is passed costs one top-level statement of the linted file, and says so."""
         if self.frames:
             with self.entering(frame):
-                return action()
+                action()
+            return
+        self.budget.start_statement()
         self.frames.append(frame)
         try:
             action()
@@ -96,15 +96,11 @@ class Interpreter:
             self.abandoned.append(Abandoned(frame.top, "the code is nested too deeply to follow"))
         self.frames.clear()
         self.record.path, self.guards, self.passes, self.pinned = (), NO_MARKS, 1, None
-        self.record.callers = ()
+        self.record.callers, self.budget.is_abroad = (), False
         self.memory.log.clear()
-        self._step_limit = min(self._steps + MAX_STATEMENT_STEPS, MAX_STEPS)
-        return None
 
     @contextmanager
     def entering(self, frame: Frame) -> Iterator[None]:
-        if len(self.frames) > MAX_CALL_DEPTH:
-            raise LimitError(f"calls and imports nest deeper than the limit of {MAX_CALL_DEPTH}")
         self.frames.append(frame)
         try:
             yield
@@ -118,14 +114,6 @@ class Interpreter:
         with self.entering(Frame(scope, site.top, site.statement)):
             yield
         self.pinned = outer
-
-    def step(self, cost: int = 1) -> None:
-        self._steps += cost
-        if self._steps <= self._step_limit:
-            return
-        if self._steps > MAX_STEPS:
-            raise LimitError(f"the file takes more than the limit of {MAX_STEPS:,} steps")
-        raise LimitError(f"it takes more than the limit of {MAX_STATEMENT_STEPS:,} steps")
 
     def run(self, statements: Iterable[cst.CSTNode]) -> None:
         frame = self.frames[-1]
@@ -176,13 +164,6 @@ class Interpreter:
 
     lookup = variables.lookup
     bind = variables.bind
-
-    def keep(self, scope: Scope) -> None:
-        """Exempt a scope's variables from being taken back at the end of a branch."""
-        log = self.memory.log
-        for index, (holder, key, _) in enumerate(log):
-            if holder is scope:
-                log[index] = (holder, key, scope.state[key])
 
     def repeats_for(self, serial: int = 0) -> list[Loop]:
         """The loops that may run the current statement any number of times, for an object

@@ -103,6 +103,11 @@ Effect = Callable[[Call], Value]
 
 
 class Library(Protocol):
+    fitting: frozenset[str]  # the names of the calls that may train a model
+
+    def is_decisive(self, name: str) -> bool:
+        """Whether a function or method of this name may load, split or learn from rows."""
+
     def function(self, name: str) -> Effect | None:
         """What a call of this dotted name does."""
 

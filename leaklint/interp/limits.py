@@ -1,16 +1,24 @@
-"""Bounds on the analysis. Passing one of the first three is reported; the others cost precision."""
+"""Bounds on the analysis. Each widens what is known, or is recorded as a loss."""
 
 MAX_CALL_DEPTH = 64
-# A step is a statement, a call, or a fact that a statistic carries along.
-MAX_STATEMENT_STEPS = 150_000  # for one top-level statement, with all that it calls or imports
-MAX_STEPS = 1_000_000  # for one file
 
-MAX_ALTERNATIVES = 8  # values that a variable may have before they are merged into one
+# A step is a statement, a call, or a fact that a statistic carries along.
+# Past these, a call becomes an unknown call. See budget.py.
+STEPS_OF_A_STATEMENT = 100_000  # a top-level one, with all that it calls
+STEPS_OF_A_FILE = 500_000
+STEPS_IN_OTHER_FILES = 64_000  # shared among the programs that use those files
+STEPS_OF_AN_UNCALLED_FUNCTION = 2_000
+STEPS_WITHOUT_DATA = 300  # for all the calls of a function that has nothing to do with any
+# Past this, a top-level statement is given up, with an LK001.
+MAX_STATEMENT_STEPS = 250_000
+
+STEPS_OF_VARIATIONS = 40_000  # for the further traces with other settings; shared likewise
+
+MAX_ALTERNATIVES = 4  # tables, lists or objects of a class that a variable keeps apart
 MAX_CONSTANTS = 256  # the same, for literals; also the longest list that is built by repetition
 MAX_UNROLLED = 256  # passes through a nest of loops over literal containers
 MAX_UNROLLED_RANGE = 8
 MAX_TEXT = 4096  # characters in a string that is computed
-MAX_IDLE_CALLS = 16  # calls of a function that never records anything, before it is passed over
 
 
 class LimitError(Exception):

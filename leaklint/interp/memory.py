@@ -36,6 +36,10 @@ class Memory:
         self.log.append((holder, key, holder.state.get(key)))
         holder.state[key] = value
 
+    def keep(self, since: int) -> None:
+        """Exempt the changes after this length of the log from being taken back."""
+        del self.log[since:]
+
 
 class JoinPoint:
     """A point where paths meet: the end of an `if`, of a loop's body, or of a function."""

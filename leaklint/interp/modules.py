@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Protocol
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-from leaklint.interp import convert
-from leaklint.interp.values import Const, External, Module, Scope, Value
+from leaklint.domain.losses import Cause
+from leaklint.interp.site import NodeSite
+from leaklint.interp.values import Const, External, Function, Module, Scope, Value
 from leaklint.syntax.document import Document
+from leaklint.syntax.limits import with_room
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -30,8 +32,13 @@ class Importer:
         self._flow = flow
         self._modules = modules
         self.folders: list[Path] = []  # those that the program has put on its import path
+        self.documents: dict[Path, Document] = {}  # all that have run
         self._loaded: dict[Path, Module] = {}
         self._running: set[Path] = set()
+
+    @property
+    def is_importing(self) -> bool:
+        return len(self._running) > 1
 
     def run_main(self, document: Document) -> Scope:
         scope = _module_scope(document.path, "__main__")
@@ -66,7 +73,7 @@ class Importer:
             self._flow.frame.scope.globals.stars += module.scope.stars
             for key, value in list(module.scope.state.items()):
                 if value and not key.startswith("_"):
-                    self._flow.bind(key, value)
+                    self._flow.bind(key, self.member(module, key))
 
     def member(self, module: Module | External, name: str) -> Value:
         if isinstance(module, External):
@@ -74,10 +81,15 @@ class Importer:
             return self._flow.library.constant(dotted) or External(dotted)
         if value := module.scope.state.get(name):
             assert isinstance(value, Value)
+            if not isinstance(value, Function | Module | External) and name[:2] != "__":
+                self._flow.record.took_from(module.path, value)
             return value
         package = module.path if module.path.suffix == ".py" else module.path / "__init__.py"
         path = self._modules.find(name, 1, package) if package.stem == "__init__" else None
-        return self._load(path) if path else convert.unknown(name)
+        if path:
+            return self.load(path)
+        detail = f"the module `{module.path.stem}` defines no `{name}` that can be read"
+        return self._flow.record.lost(Cause.UNREAD_IMPORT, self._here(), detail, name)
 
     def is_own(self, name: str) -> bool:
         """Whether an absolute import of this name is of the user's code."""
@@ -85,7 +97,13 @@ class Importer:
 
     def _module(self, name: str, level: int) -> Module | External:
         path = self._find(name, level)
-        return self._load(path) if path else External(name)
+        if level and not path:
+            detail = f"the module `{'.' * level}{name}` is not there"
+            self._flow.record.loss(Cause.UNREAD_IMPORT, self._here(), detail)
+        return self.load(path) if path else External(name)
+
+    def _here(self) -> NodeSite:
+        return self._flow.site(self._flow.frame.statement)
 
     def _find(self, name: str, level: int) -> Path | None:
         if not level and self._flow.library.covers(name.partition(".")[0]):
@@ -97,19 +115,28 @@ class Importer:
         is_folder = path is not None and path.suffix != ".py"
         return None if is_folder and not level and self._flow.library.knows(name) else path
 
-    def _load(self, path: Path) -> Module:
+    def load(self, path: Path) -> Module:
         if path not in self._loaded:
             # Entered before it runs, so that a cycle of imports meets the half-run module.
             module = self._loaded[path] = Module(path, _module_scope(path, path.stem))
             if document := self._modules.read(path):
-                self._run(document, module.scope)
-                # A module runs once, also if the branch that imported it is taken back.
-                self._flow.keep(module.scope)
+                self._import(document, module.scope)
         return self._loaded[path]
+
+    def _import(self, document: Document, scope: Scope) -> None:
+        """A module runs once, also if the branch that imported it is taken back."""
+        flow = self._flow
+        changes, path = len(flow.memory.log), flow.record.path
+        flow.record.path = ()
+        flow.budget.exempt(lambda: self._run(document, scope))
+        flow.record.path = path
+        flow.memory.keep(changes)
 
     def _run(self, document: Document, scope: Scope) -> None:
         self._running.add(document.path)
-        self._flow.run_document(document, scope)
+        self.documents[document.path] = document
+        depth = max((cell.parsed.depth for cell in document.cells), default=0)
+        with_room(depth, lambda: self._flow.run_document(document, scope))
         self._running.discard(document.path)
 
 

@@ -15,7 +15,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Role
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Scored, Scoring
-from leaklint.interp import branches, containers, convert, tables
+from leaklint.interp import branches, containers, convert, settings, tables
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
@@ -130,7 +130,7 @@ def _fold(name: str, left: Value, right: Value) -> Value | None:
         return None
     if result is NotImplemented or (isinstance(result, str) and len(result) > MAX_TEXT):
         return None
-    return Const(result, convert.marks_of(left, right))
+    return settings.folded(Const(result, convert.marks_of(left, right)), name, left, right)
 
 
 def _on_lists(flow: Interpreter, name: str, left: Items, right: Value) -> Value | None:
@@ -216,6 +216,11 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         return folded
     if right == NONE and not any(map(_may_be_none, options(left))):
         return Const(name in _NEGATIVE)
+    if right == NONE and not (isinstance(left, Table) and name in ("Equal", "NotEqual")):
+        asked = Data.scalar().but(content=Content.MASK, predicate=_predicate(name, left, right))
+        is_cell = isinstance(left, Table) and left.data.grain is Grain.ONE_ROW
+        if not is_cell:  # The answer tells nothing of what is in a table.
+            return Table(asked)
     if name in ("In", "NotIn") and isinstance(left, Const) and isinstance(right, Table):
         # Asking a table for a column tells nothing of what is in its rows.
         present = isinstance(left.value, str) and left.value in right.data.columns
@@ -266,7 +271,15 @@ def boolean(flow: Interpreter, node: cst.BooleanOperation) -> Value:
     left, is_and = flow.evaluate(node.left), isinstance(node.operator, cst.And)
     outcome = branches.decided(left)
     if outcome is not None:
-        return flow.evaluate(node.right) if outcome == is_and else left
+        if outcome != is_and:
+            return left
+        right = flow.evaluate(node.right)
+        is_same = isinstance(right, Const) and bool(right.value) == outcome
+        return (
+            settings.derived(right, (right, left))
+            if is_same and settings.changes_of(left) and isinstance(right, Const)
+            else right
+        )
     right = flow.evaluate(node.right)
     if is_and:
         return _all(flow, flow.site(node), left, right)
@@ -293,7 +306,7 @@ def _unary(flow: Interpreter, node: cst.UnaryOperation, site: NodeSite, value: V
     if isinstance(value, Deferred):
         return Deferred(lambda data: _unary(flow, node, site, value.on(data)))
     if isinstance(node.operator, cst.Not) and (outcome := branches.decided(value)) is not None:
-        return Const(not outcome)
+        return settings.derived(Const(not outcome), [value])
     if isinstance(node.operator, cst.Not | cst.BitInvert):
         data = convert.as_data(value) or Data.scalar()
         return Table(data.but(content=Content.MASK, predicate=negation(branches.truth(value))))
@@ -305,7 +318,7 @@ def text(parts: Sequence[Value]) -> Value:
     """A string that is put together from these."""
     constants = [str(part.value) for part in parts if isinstance(part, Const)]
     if len(constants) == len(parts) and sum(map(len, constants)) <= MAX_TEXT:
-        return Const("".join(constants), convert.marks_of(*parts))
+        return settings.derived(Const("".join(constants), convert.marks_of(*parts)), parts)
     operands = [data for part in parts if (data := convert.as_data(part))]
     result = algebra.combine(operands) if operands else Data.scalar()
     is_name = result.content is Content.NAMES or not result.is_per_row

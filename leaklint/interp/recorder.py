@@ -11,16 +11,17 @@ from leaklint.domain.columns import Family
 from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Content, Data
 from leaklint.domain.facts import Fact, Kind, Marks, Role
+from leaklint.domain.losses import Cause, Loss
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Act, Applied, Event, Note, Split, Trace
 from leaklint.interp.memory import new_serial
-from leaklint.interp.values import Table, Value
+from leaklint.interp.values import Class, Function, Table, Value
 
 
 class Recorder:
-    def __init__(self) -> None:
-        self.trace = Trace()
+    def __init__(self, trace: Trace | None = None) -> None:
+        self.trace = trace or Trace()
         self.path: Conditions = ()
         self.callers: tuple[Site, ...] = ()
         self.splits: dict[Cut, Split] = {}  # the latest use of each cut
@@ -31,6 +32,10 @@ class Recorder:
         self.moved = False  # whether the working directory has changed
         self._column_names: set[Hashable] = set()
         self._enclosure: dict[str, Any] = {}
+
+    @property
+    def has_met_data(self) -> bool:
+        return bool(self.trace.facts or self.splits or self.files or self.trace.fit_calls)
 
     def event(self, kind: type[Event], site: Site, **fields: Any) -> None:
         event = kind(serial=new_serial(), site=site, path=self.path, callers=self.callers, **fields)
@@ -45,6 +50,22 @@ class Recorder:
         self.trace.facts.append(fact)
         self.size += 1
         return fact
+
+    def loss(self, cause: Cause, site: Site, detail: str) -> None:
+        self.trace.losses.append(Loss(cause, site, detail))
+
+    def lost(self, cause: Cause, site: Site, detail: str, name: str = "") -> Table:
+        """A value of which nothing is known. That matters only once it is used as rows."""
+        source = Source(new_serial(), name=name, loss=Loss(cause, site, detail))
+        if cause is Cause.UNKNOWN_NAME:
+            self.trace.sources.append(source)
+        return Table(Data.of(source))
+
+    def took_from(self, path: Path, value: Value) -> None:
+        """A class has a hand in the data through the literals in its body, if at all."""
+        members = value.scope.state.values() if isinstance(value, Class) else [value]
+        if any(not isinstance(member, Function) for member in members):
+            self.trace.hands.add(path)
 
     def note(
         self, act: Act, site: Site, data: Data | None = None, name: str = "", scope: int = 0

@@ -120,6 +120,7 @@ class StatementVisitor(cst.CSTVisitor):
         otherwise = node.orelse
         branches.choose(
             self.flow,
+            node,
             self.flow.evaluate(node.test),
             self._block(node.body),
             partial(self.flow.run, [otherwise])

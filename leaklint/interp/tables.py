@@ -268,6 +268,7 @@ def _store(data: Data, key: Key, column: Column, weak: bool) -> Data:
 def overwrite(flow: Interpreter, table: Table, data: Data) -> None:
     """Change a table in place, and with it the table that it is a column of."""
     flow.memory.write(table, "data", data)
+    flow.record.trace.hands.add(flow.frame.top.path)
     if table.view:
         parent, key = table.view
         if data.rows == parent.data.rows:

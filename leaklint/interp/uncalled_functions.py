@@ -2,42 +2,53 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.domain.trace import Escape, Escaped
-from leaklint.interp import classes, convert
+from leaklint.interp import classes, convert, relevance
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
 from leaklint.interp.library import Call
 from leaklint.interp.memory import JoinPoint
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Class, Function, Instance, Scope, Table, Value
-from leaklint.syntax.document import Document
+from leaklint.syntax.limits import with_room
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 
-def examine(flow: Interpreter, document: Document, scope: Scope) -> None:
+def hand_on_variables(flow: Interpreter, scope: Scope) -> None:
     for name, value in list(scope.state.items()):
         if isinstance(value, Table) and name in scope.places:
             how = Escape.LEFT if value.is_read else Escape.UNREAD
             _hand_on(flow, scope.places[name], value, how)
-    flow.examining = True
+
+
+def examine(flow: Interpreter, paths: Iterable[Path], is_due: Callable[[Function], bool]) -> None:
+    """Run the functions of these files that are due and were not called, on unknown arguments."""
     instances: dict[Class, Instance] = {}
     tried: set[Function] = set()
-    # Examining one function can define others inside it.
-    while waiting := [
-        function
-        for node, function in flow.functions.items()
-        if function.site.path == document.path and not flow.calls[node] and function not in tried
-    ]:
-        for function in waiting:
-            tried.add(function)
-            if not flow.calls[function.node]:
-                frame = Frame(function.scope, function.site.top, function.site.node)
-                flow.attempt(frame, partial(_examine_function, flow, function, instances))
+    verdicts: dict[Value, bool] = {}
+
+    def matters(function: Function) -> bool:
+        if (unit := function.owner or function) not in verdicts:
+            verdicts[unit] = not flow.short_cut or relevance.of_function(flow, function)
+        return verdicts[unit]
+
+    flow.budget.start_examining()
+    for path in list(paths):
+        # Examining one function can define others inside it.
+        while waiting := [f for f in flow.functions[path].values() if f not in tried]:
+            tried.update(waiting)
+            for function in waiting:
+                if not flow.budget.calls[function.node] and is_due(function) and matters(function):
+                    frame = Frame(function.scope, function.site.top, function.site.node)
+                    action = partial(_examine_function, flow, function, instances)
+                    with_room(function.site.top.depth, partial(flow.attempt, frame, action))
 
 
 def _examine_function(
@@ -52,7 +63,7 @@ def _examine_function(
         call.args.append(instances[owner])
     elif owner and "classmethod" in function.decorators:
         call.args.append(owner)
-    if flow.calls[function.node]:
+    if flow.budget.calls[function.node]:
         return
     undo = JoinPoint(flow.memory)
     _hand_on(flow, site, call_function(function, call), Escape.RETURNED)

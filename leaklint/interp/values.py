@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import libcst as cst
 
@@ -25,10 +25,21 @@ class Value:
     """The base of all values."""
 
 
+class Change(NamedTuple):
+    """A setting, with a value other than its default."""
+
+    setting: str
+    value: Hashable
+
+
 @dataclass(frozen=True)
 class Const(Value):
+    """A literal. It may be the value of a `setting`, or be other after one of the `changes`."""
+
     value: Hashable
     marks: Marks = NO_MARKS
+    setting: str | None = field(default=None, compare=False)
+    changes: tuple[Change, ...] = field(default=(), compare=False)
 
 
 NONE = Const(None)
@@ -121,7 +132,9 @@ class Items(Container):
         if key == "more":
             return join_values(versions)
         if len({len(version) for version in versions}) > 1:
-            return max(versions, key=len)
+            longest = max(versions, key=len)
+            others = (item for version in versions for item in version if item not in longest)
+            return (*longest, *dict.fromkeys(others))
         return tuple(join_values(column) for column in zip(*versions, strict=True))
 
 
@@ -194,6 +207,16 @@ class Function(Value):
     defaults: dict[str, Value]
     decorators: frozenset[str] = frozenset()
     owner: Class | None = None
+
+    @property
+    def name(self) -> str:
+        own = self.node.name.value if isinstance(self.node, cst.FunctionDef) else "lambda"
+        return f"{self.owner.name}.{own}" if self.owner else own
+
+    @property
+    def heading(self) -> NodeSite:
+        """Its name, where it is defined."""
+        return self.site._replace(node=getattr(self.node, "name", self.site.node))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from leaklint.domain.accesses import Access, Place
+from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Act
-from leaklint.interp import convert
 from leaklint.interp.values import Either, External, Scope, Table, Value
 
 if TYPE_CHECKING:
@@ -35,9 +35,9 @@ def _unbound(flow: Interpreter, name: str, default: Value | None) -> Value:
     if default:
         return default
     # Remembered, so that a name that is never bound is the same value each time.
-    value = scope.globals.state[name] = convert.unknown(name)
-    scope.globals.places[name] = flow.site(flow.frame.statement)
-    flow.record.trace.sources += value.data.rows.sources
+    site = scope.globals.places[name] = flow.site(flow.frame.statement)
+    detail = f"nothing in sight sets `{name}`"
+    value = scope.globals.state[name] = flow.record.lost(Cause.UNKNOWN_NAME, site, detail, name)
     return value
 
 
@@ -63,6 +63,8 @@ def _record(
     place: Place | None,
     value: Value | None,
 ) -> None:
+    if flow.budget.is_abroad:  # A repair stays within one file.
+        return
     place = place or flow.site(flow.frames[-1].statement)
     data = value.data if type(value) is Table else None
     scope = holder.serial if holder else 0

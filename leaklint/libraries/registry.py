@@ -1,8 +1,9 @@
 """Looks names up in the tables and in the user's declarations."""
 
 import builtins
+import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from leaklint.config.contract import Declarations
@@ -22,13 +23,32 @@ _ATTRIBUTES = {name: e for table in reversed(STUBS) for name, e in table.attribu
 _PREFIXES: dict[type[Value], str] = {Items: "list", Entries: "dict", Const: "str", Deferred: "expr"}
 
 
+_DECISIVE = re.compile(
+    r"^(?:partial_)?fit|[_a-z]Split$|_split$|KFold|^Leave|^cross_val|^read_|^backward$|sample$"
+    r"|_dummies$|^dump$|_curve$|olumn_?[Tt]ransformer$|^predict|^cv$|^permutation_test"
+)
+_LEARNERS = {
+    name
+    for stub in STUBS
+    for name, effect in stub.functions.items()
+    if isinstance(effect, transformers.Learns) and effect.kind
+}
+
+
 class Libraries:
+    fitting = frozenset(
+        {"fit", "partial_fit", "fit_generator", "backward", "cross_validate", "cross_val_score"}
+    )
+
     def __init__(self, declared: Declarations) -> None:
         self._declared: dict[str, Effect] = {
             **dict.fromkeys(declared.splitters, splitting.declared_splitter),
             **dict.fromkeys(declared.transformers, transformers.declared(Kind.TRANSFORMER)),
             **dict.fromkeys(declared.stateless, transformers.declared(None)),
         }
+
+    def is_decisive(self, name: str) -> bool:
+        return _is_decisive(name)
 
     def function(self, name: str) -> Effect | None:
         for declared, effect in self._declared.items():
@@ -85,6 +105,11 @@ class Libraries:
 
     def unknown(self, call: Call) -> Value:
         return passing.unknown(call)
+
+
+@lru_cache(maxsize=8192)
+def _is_decisive(name: str) -> bool:
+    return name in _LEARNERS or bool(_DECISIVE.search(name))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from leaklint.core.codes import NOT_TRACED, PAST_BOUND
 from leaklint.engine.result import Report
 from leaklint.report.frame import frame
 from leaklint.report.terminal import LEVEL_COLOURS, location, paint, printable
@@ -35,7 +36,9 @@ def summary(report: Report) -> str:
     accepted = _about_baseline(report)
     if not report.diagnostics:
         verdict = "No new leaks found" if report.accepted else "No leaks found"
-        return f"{paint(verdict, 'green')} in {checked}.\n{accepted}"
+        colour = "yellow" if report.untraced else "green"
+        but = ", as far as the data could be followed" * bool(report.untraced)
+        return f"{paint(verdict, colour)} in {checked}{but}.\n{_about_losses(report)}{accepted}"
     levels = Counter(diagnostic.level for diagnostic in report.diagnostics)
     found = " and ".join(
         paint(_count(levels[level], level), colour)
@@ -49,7 +52,20 @@ def summary(report: Report) -> str:
             f"{paint(_count(fixable, 'finding'), 'green')} can be repaired with `--fix`. "
             "See the changes first with `--diff`.\n"
         )
-    return text + accepted
+    return text + _about_losses(report) + accepted
+
+
+def _about_losses(report: Report) -> str:
+    if not report.untraced:
+        return ""
+    bounds = sum(found.label == PAST_BOUND for found in report.untraced)
+    calls = len(report.untraced) - bounds
+    parts = [f"{_count(calls, 'training call')} could not be traced"] * bool(calls)
+    parts += [f"the data was lost at a bound in {_count(bounds, 'place')}"] * bool(bounds)
+    text = ", and ".join(parts)
+    is_shown = any(found.code == NOT_TRACED for found in report.findings())
+    advice = "" if is_shown else f" See where with `--extend-select {NOT_TRACED}`."
+    return f"{text[0].upper()}{text[1:]}.{advice}\n"
 
 
 def _about_baseline(report: Report) -> str:

@@ -12,6 +12,7 @@ from leaklint.rules import (
     global_target_encoding,
     look_ahead_feature,
     no_unknown_category_policy,
+    not_traced,
     remainder_passthrough,
     resampling_outside_split,
     saved_without_preprocessing,
@@ -30,6 +31,7 @@ from leaklint.rules.rule import Rule
 _MODULES = (
     unreadable_input,
     unused_suppression,
+    not_traced,
     fit_before_split,
     fit_outside_cv,
     selection_outside_split,

@@ -1,6 +1,6 @@
 """A script or notebook as the analysis sees it: statements that know where they stand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -47,6 +47,10 @@ class Statement:
     _parsed: Parsed
     _index: int
 
+    @property
+    def depth(self) -> int:
+        return self._parsed.depth
+
     def span(self, node: cst.CSTNode) -> Span:
         """Where a node of this statement stands. Costly at first: ask only for what is reported."""
         return Span(self.path, self.cell, *self._parsed.locate(self._index, node))
@@ -74,3 +78,10 @@ class Document:
             for cell in self.cells
             for index, node in enumerate(cell.parsed.body)
         )
+
+    def calls(self, names: Collection[str]) -> Iterator[tuple[Statement, cst.Call]]:
+        """Each call of one of these names, whether or not it can ever run."""
+        for cell in (cell for cell in self.cells if any(name in cell.source for name in names)):
+            parsed = cell.parsed
+            for index, call in parsed.calls(names):
+                yield Statement(parsed.body[index], self.path, cell.number, parsed, index), call

@@ -4,9 +4,8 @@ import ast
 import warnings
 from dataclasses import dataclass
 
-import libcst as cst
-
 from leaklint.core.diagnostic import Position
+from leaklint.core.errors import INTERNAL_ERROR
 from leaklint.core.lines import split_lines
 from leaklint.syntax.logical import logical_lines
 
@@ -19,6 +18,15 @@ class Fault:
     help: str
     start: Position = _START
     width: int = 1
+
+
+def internal_error(error: Exception) -> Fault:
+    if isinstance(error, MemoryError):
+        return Fault(f"{INTERNAL_ERROR}: out of memory", "Allow more, or lower `--jobs`.")
+    return Fault(
+        f"{INTERNAL_ERROR}: {type(error).__name__}: {error}",
+        "The file was not analysed. This is a bug in leaklint: please report it, with the file.",
+    )
 
 
 def left_by_git(text: str) -> Fault | None:
@@ -57,6 +65,8 @@ def undecodable(error: Exception, is_notebook: bool) -> Fault:
 
 def syntax_error(text: str, error: Exception) -> Fault:
     """Ask Python why libcst refused `text`: its messages and positions are far better."""
+    import libcst as cst  # The index reads notebooks, and must not wait for the parser.
+
     message, row, column = str(error).partition("\n")[0], 1, 1
     last_row = text.rstrip().count("\n") + 1
     if isinstance(error, cst.ParserSyntaxError):

@@ -2,10 +2,10 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import libcst as cst
 
@@ -18,6 +18,7 @@ from leaklint.syntax.logical import top_level_rows
 from leaklint.syntax.magics import Masked, is_foreign, mask
 from leaklint.syntax.positions import Rendering
 from leaklint.syntax.sieve import Sieved, whole
+from leaklint.syntax.walk import called_name, descendants
 
 TopLevel = cst.SimpleStatementLine | cst.BaseCompoundStatement
 
@@ -48,6 +49,15 @@ class Parsed:
         start, end = self._rendering(index).locate(node)
         rows = self._first_rows[index] - 1
         return self._in_source(start, rows), self._in_source(end, rows)
+
+    def calls(self, names: Collection[str]) -> Iterator[tuple[int, cst.Call]]:
+        """Each call of one of these names, with the index of its statement in `body`."""
+        lines, starts = self.sieved.text.split("\n"), self._first_rows
+        for index, (start, end) in enumerate(pairwise([*starts, len(lines) + 1])):
+            text = "".join(lines[start - 1 : end - 1])
+            for node in descendants(self.body[index]) if any(n in text for n in names) else ():
+                if type(node) is cst.Call and called_name(node) in names:
+                    yield index, node
 
     def opened(self, glance: Glance) -> "Parsed":
         """The tree of a statement that the sieve took out."""

@@ -18,7 +18,7 @@ from leaklint import lint_source
 from leaklint.config.lookup import Config
 from leaklint.fix.proposal import REPAIRABLE
 from leaklint.frontends.repairing import repaired
-from leaklint.syntax import read_document
+from leaklint.syntax.reading import read_document
 
 from . import data
 from .agreement import compare

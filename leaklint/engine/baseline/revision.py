@@ -1,14 +1,13 @@
 """Brings a baseline up to date. A run on a part of the project has no say about the rest."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from leaklint.config.lookup import Config
 from leaklint.core.codes import UNREADABLE
-from leaklint.core.files import absolute, is_file, is_folder, read_bytes
+from leaklint.core.files import absolute, is_file, is_folder
 from leaklint.engine.baseline import baselines, storage
 from leaklint.engine.baseline.entries import Entry, Extent, real
 from leaklint.engine.baseline.matching import Sighting, has_old_entry, pair, sightings
@@ -79,6 +78,7 @@ class _Part:
 
     def __init__(self, report: Report, paths: Iterable[Path], config: Config) -> None:
         self._config = config
+        self._unit_tests = report.unit_tests
         self._named = {p.resolve() if is_folder(p) else real(absolute(p)) for p in paths}
         unread = {found.span.path for found in report.diagnostics if found.code == UNREADABLE}
         self._linted = {real(path): path for path in report.linted - unread}
@@ -89,7 +89,7 @@ class _Part:
         if not (path := self._linted.get(file)):
             return not os.path.lexists(file)
         is_run = rule in self._config.settings_for(path).codes_for(path)
-        return is_run and (file in self._named or not _is_unit_test(file))
+        return is_run and path not in self._unit_tests
 
     def unseen(self, entry: Entry) -> Extent | None:
         """What of its extent may still hold outside this part. None if all of it lies within."""
@@ -100,10 +100,3 @@ class _Part:
             return None
         callers = judged & {item.file for item in extent if item.kind == "entry point"}
         return Extent({item: n for item, n in extent.items() if item.file not in callers})
-
-
-def _is_unit_test(file: Path) -> bool:
-    """Their findings are not reported unless the file is named."""
-    if not re.fullmatch(r"test.*|.*_test|conftest", file.stem) or not is_file(file):
-        return False
-    return bool(re.search(rb"\bdef test|\bpytest\b|\bunittest\b", read_bytes(file)))

@@ -1,12 +1,13 @@
 """Python's own lists, dicts and strings, and the builtins that work on them."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from math import prod
 
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_guard
-from leaklint.interp import containers, convert, loops, operators, tables
+from leaklint.interp import containers, convert, loops, operators, settings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
@@ -62,6 +63,7 @@ def differs(call: Call) -> Value:
 
 def gets(call: Call) -> Value:
     entries, key = _entries(call), call.get(1) or NONE
+    call.flow.settings.looked_up(call.flow, call.site, entries, key)
     if isinstance(key, Const) and key.value not in entries.entries and entries.more is None:
         return call.get(2) or NONE
     return containers.lookup(entries, key)
@@ -238,7 +240,9 @@ def converts(call: Call) -> Value:
     if not isinstance(value, Const):
         return passing.entrywise(call)
     try:
-        return Const({"int": int, "float": float, "str": str}[call.name](value.value), value.marks)
+        return replace(
+            value, value={"int": int, "float": float, "str": str}[call.name](value.value)
+        )
     except (TypeError, ValueError, OverflowError):
         return Table(Data.scalar(value.marks))
 
@@ -256,7 +260,10 @@ def on_text(call: Call) -> Value:
             if isinstance(result, list):
                 return Items(map(Const, result))
             if not isinstance(result, str) or len(result) <= MAX_TEXT:
-                return Const(result, convert.marks_of(*call.args))
+                first = call.args[0]
+                if call.name in ("lower", "strip") and isinstance(first, Const):
+                    return replace(first, value=result)  # It is still that setting.
+                return settings.derived(Const(result, convert.marks_of(*call.args)), call.args)
     return operators.text([*call.values, Table(Data.scalar())])
 
 

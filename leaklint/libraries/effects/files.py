@@ -117,7 +117,8 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
     if state:
         record.event(Saved, call.site, marks=state, subject=call.site_of(value))
     if path := _resolve(call, where, suffix):
-        record.trace.writes.add(path)
+        tables_in = (part.data for part in convert.contents(value) if isinstance(part, Table))
+        record.trace.writes[path] = list(tables_in)
         record.files[path] = _copy(value)
     return NONE
 

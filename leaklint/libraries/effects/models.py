@@ -9,6 +9,7 @@ from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
+from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act, Predicted, Scheme, Scoring, Split, Trained
 from leaklint.interp import convert, tables
@@ -262,12 +263,12 @@ def on_unknown_object(call: Call) -> Value:
 def backpropagates(call: Call) -> Value:
     """A step of a hand-written training loop: the rows behind this loss are training rows."""
     record, loss = call.flow.record, call.input
-    recent = (
-        event for event in reversed(record.trace.events[-20:]) if isinstance(event, Predicted)
-    )
+    recent = (event for event in reversed(record.trace.events) if isinstance(event, Predicted))
     if last := next((event for event in recent if event.rows.overlaps(loss.rows)), None):
         fact = record.fact(Kind.MODEL, call.site, last.rows, subject=last.subject)
         record.event(Trained, last.site, features=last.features, subject=last.subject, model=fact)
+    else:
+        record.loss(Cause.UNKNOWN_MODEL, call.site, "it does not see which model gave this loss")
     return NONE
 
 

@@ -5,6 +5,7 @@ from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Interval, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Predicted, Scored, Scoring
 from leaklint.interp import branches, convert, operators, tables
@@ -44,7 +45,8 @@ def _is_own_model(value: Value) -> bool:
 def _fresh(call: Call, given: list[Data]) -> Table:
     words = [value.value for value in call.values if isinstance(value, Const)]
     name = " ".join(word.rpartition("/")[2] for word in words if isinstance(word, str))
-    data = convert.unknown(name).data
+    detail = f"it does not know what `{call.name or 'this call'}` gives"
+    data = call.flow.record.lost(Cause.UNKNOWN_CALL, call.site, detail, name).data
     if any(d.grain is Grain.ONE_ROW for d in given):  # such as the image at one path
         return Table(tables.one_row(data))
     return Table(data)

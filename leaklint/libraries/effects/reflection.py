@@ -37,6 +37,15 @@ def gets_attribute(call: Call) -> Value:
     return calls.attribute(call.args[0], call.having(name=name))
 
 
+def attributes(call: Call) -> Value:
+    """`vars`."""
+    return (
+        calls.attribute(call.args[0], call.having(name="__dict__"))
+        if call.args
+        else convert.unknown()
+    )
+
+
 def sets_attribute(call: Call) -> Value:
     if len(call.args) == 3 and isinstance(name := call.literal(1), str):
         assignment.set_attribute(call.flow, call.args[0], name, call.args[2])

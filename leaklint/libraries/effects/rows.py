@@ -11,7 +11,7 @@ from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
-from leaklint.interp import convert, indexing, loops, tables
+from leaklint.interp import convert, indexing, loops, settings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Items, Scope, Table, Value
@@ -48,7 +48,8 @@ def counts_up(call: Call) -> Value:
     bounds = [convert.literal(value) for value in call.args]
     numbers = [bound for bound in bounds if isinstance(bound, int)]
     is_literal = call.name == "range" and 0 < len(numbers) == len(bounds) <= 3 and all(numbers[2:])
-    if is_literal and not range(*numbers)[MAX_UNROLLED_RANGE:]:
+    is_set = any(map(settings.changes_of, call.args))  # It stands for any number of passes.
+    if is_literal and not is_set and not range(*numbers)[MAX_UNROLLED_RANGE:]:
         return Items(map(Const, range(*numbers)))
     if call.name != "range" and (marks := convert.marks_of(*call.values)):
         return Table(Data.scalar(marks))  # a grid between a minimum and a maximum

@@ -4,6 +4,7 @@ from leaklint.interp.values import Const
 from leaklint.libraries.effects import (
     containers,
     files,
+    options,
     passing,
     paths,
     reductions,
@@ -14,8 +15,8 @@ from leaklint.libraries.effects.reductions import Reduces
 from leaklint.libraries.effects.splitting import seeds
 from leaklint.libraries.stub import Stub, each
 
-_PACKAGES = """argparse collections copy dataclasses functools itertools math os pathlib pickle
-    random statistics sys types"""
+_PACKAGES = """argparse collections copy dataclasses functools itertools math optparse os pathlib
+    pickle random statistics sys types"""
 _OF_A_SEQUENCE = Reduces(axis=None)
 
 BUILTINS = Stub(
@@ -41,6 +42,7 @@ BUILTINS = Stub(
         **each("print display", passing.shows),
         "open": files.opens,
         "super": reflection.superclass,
+        "vars": reflection.attributes,
         "getattr": reflection.gets_attribute,
         "setattr": reflection.sets_attribute,
         **each("isinstance issubclass hasattr callable type", reflection.asks),
@@ -92,6 +94,7 @@ STANDARD_LIBRARY = Stub(
         "dataclasses.field": reflection.field,
         "collections.namedtuple": reflection.record_type,
         **each("types.SimpleNamespace argparse.Namespace", reflection.namespace),
+        **each("argparse.ArgumentParser optparse.OptionParser", options.Parser),
         "itertools.product": containers.products,
         "itertools.chain": containers.chains,
         "math.isnan": passing.is_missing,

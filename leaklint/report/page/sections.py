@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from leaklint.core.codes import UNREADABLE, UNUSED
+from leaklint.core.codes import NOT_TRACED, UNREADABLE, UNUSED
 from leaklint.core.diagnostic import Diagnostic, Span
 from leaklint.engine.result import Report
 from leaklint.report.audit.model import Check, FileAudit, Remark, State, reading_order
@@ -54,7 +54,7 @@ class Section:
         kinds = {
             d.level if self.is_reported(d) else "silenced"
             for d in self.findings
-            if d.code not in (UNREADABLE, UNUSED)
+            if d.code not in (UNREADABLE, UNUSED, NOT_TRACED)
         }
         kinds |= {"unread"} if self.gaps else set()
         return min(
@@ -66,22 +66,27 @@ class Section:
         if failing := [finding for finding in self.audit.findings if finding.code in check.rules]:
             return replace(check, state=State.FAILS, remarks=()), failing
         if check.state is State.HOLDS and self.gaps:
-            doubt = Remark("Some of the code could not be read", self.gaps[0].span)
+            doubt = Remark("Some of the code could not be read or followed", self.gaps[0].span)
             return replace(check, state=State.UNSEEN, remarks=(doubt,)), []
         return check, []
 
 
 def sections(report: Report) -> list[Section]:
     """The worst first. A finding shows under each file that reaches it, and where it stands."""
-    audits = {audit.path: audit for audit in report.audits}
+    every = [each for each in report.attachments if isinstance(each, FileAudit)]
+    audits = {audit.path: audit for audit in sorted(every, key=lambda a: len(a.experiments))}
+    for lost in report.untraced:
+        for path in audits.keys() & {lost.span.path, *lost.entry_points}:
+            gaps = (*audits[path].gaps, Remark(lost.message, lost.span))
+            audits[path] = replace(audits[path], gaps=gaps)
     standing: dict[Path, list[Diagnostic]] = defaultdict(list)
     for finding in report.diagnostics:
         standing[finding.span.path].append(finding)
-    for audit in report.audits:
+    for audit in every:
         for finding in audit.findings:
             if finding.span.path in audits:
                 standing[finding.span.path].append(finding)
-    sources = {place: text for audit in report.audits for place, text in audit.sources.items()}
+    sources = {place: text for audit in every for place, text in audit.sources.items()}
     sources |= report.sources
     reported = frozenset((finding.code, finding.span) for finding in report.diagnostics)
     found = []

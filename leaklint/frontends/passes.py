@@ -1,0 +1,27 @@
+"""What a front end may ask of each finished trace. Each is imported only where it runs."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from leaklint.engine.analysis import Analysis
+
+
+def repairs(analysis: Analysis) -> Analysis:
+    from leaklint.fix.proposal import propose
+
+    return replace(analysis, diagnostics=tuple(propose(analysis, analysis.document)))
+
+
+def audit(analysis: Analysis) -> Analysis:
+    from leaklint.report.audit import examine
+
+    return replace(analysis, attachments=(*analysis.attachments, examine(analysis)))
+
+
+def steps(analysis: Analysis) -> Analysis:
+    from leaklint.report.steps import steps_of
+
+    return replace(analysis, attachments=(*analysis.attachments, *steps_of(analysis)))

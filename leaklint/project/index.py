@@ -1,0 +1,188 @@
+"""One index of the user's code, filled on demand. Nothing else resolves an import."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from leaklint.core.files import digest, read_bytes, stamp_of
+from leaklint.project.folders import Folders
+from leaklint.project.outline import Import, Outline
+from leaklint.syntax.formats import code_of
+
+_RUNNING = "__main__"  # names the running program, and no file
+
+
+class _Text(NamedTuple):
+    stamp: Hashable
+    digest: str
+    outline: Outline
+
+
+class Index:
+    """It takes the disk as it first finds it.
+
+    `files_in` gives the scripts and notebooks below a folder; without it, no file has neighbours.
+    `unsaved` text goes before the disk.
+    """
+
+    def __init__(
+        self,
+        files_in: Callable[[Path], Sequence[Path]] | None,
+        unsaved: Mapping[Path, bytes | str] | None = None,
+    ) -> None:
+        self._made_of = files_in, unsaved
+        self.unsaved = unsaved or {}
+        self.folders = Folders(self.unsaved)
+        self._texts: dict[Path, _Text] = {}
+        self._files_in = files_in
+        self.importers = cache(self._importers)
+        self.resolve = cache(self._resolve)
+        self.imported = cache(self._imported)
+        self.project_files = cache(self._project_files)
+        self._by_word = cache(self._index_words)
+        self._by_name = cache(self._index_names)
+
+    def __reduce__(self) -> tuple[type[Index], tuple[object, ...]]:
+        return Index, self._made_of
+
+    def content(self, path: Path) -> bytes | str:
+        return self.unsaved[path] if path in self.unsaved else read_bytes(path)
+
+    def digest(self, path: Path) -> str:
+        """Empty for a file that cannot be read."""
+        return self._text(path).digest
+
+    def outline(self, path: Path) -> Outline:
+        return self._text(path).outline
+
+    def or_else(self, fresh: Index) -> Index:
+        """This one if nothing has changed. Otherwise the other, with what still holds of this."""
+        kept = {p: t for p, t in self._texts.items() if t.stamp == _stamp(p, fresh.unsaved)}
+        is_same = fresh.unsaved == self.unsaved and len(kept) == len(self._texts)
+        fresh._texts = kept
+        return self if is_same and self.folders.are_current else fresh
+
+    def home(self, path: Path) -> Path:
+        """The root of a file's project or, where none is marked, the folder above its package."""
+        return self.folders.root(path.parent) or self.folders.search_path(path.parent)[-1]
+
+    def files_around(self, paths: Iterable[Path]) -> set[Path]:
+        return {file for home in set(map(self.home, paths)) for file in self.project_files(home)}
+
+    def _importers(self, path: Path) -> set[Path]:
+        """The files of its project that may import or run this one."""
+        by_word = self._by_word(self.home(path))
+        name = path.parent.name if path.stem == "__init__" else path.stem
+        candidates = set(by_word.get(name, ()))
+        if path.stem == "__init__":
+            candidates.update(f for f in by_word.get(".", ()) if f.is_relative_to(path.parent))
+        return {file for file in candidates if path in self.imported(file) and file != path}
+
+    def is_read_elsewhere(self, path: Path, name: str) -> bool:
+        """Whether another file may read this variable of the module."""
+        word = re.compile(rf"\b{re.escape(name)}\b|\b(?:vars|getattr|globals)\(|__dict__")
+        sharers = closure([path], self.importers) - {path}
+        return any(word.search(self.outline(file).text) for file in sharers)
+
+    def _text(self, path: Path) -> _Text:
+        if path not in self._texts:
+            stamp = _stamp(path, self.unsaved)  # Taken first, so that a save meanwhile counts.
+            try:
+                content = self.content(path)
+            except (OSError, ValueError):
+                self._texts[path] = _Text(stamp, "", Outline(path, ""))
+            else:
+                outline = Outline(path, code_of(path, content))
+                self._texts[path] = _Text(stamp, digest(content), outline)
+        return self._texts[path]
+
+    def _resolve(self, name: str, level: int, importer: Path, start: Path) -> Path | None:
+        """`level` counts the leading dots. `start` is the folder of the program that runs."""
+        if level:
+            return self.folders.find(name, importer.parents[level - 1 : level], importer)
+        near, far = self.folders.search_path(importer.parent), self.folders.search_path(start)
+        roots = dict.fromkeys((*near[:1], *far[:1], *near, *far))
+        return None if name == _RUNNING else self.folders.find(name, roots, importer)
+
+    def _imported(self, path: Path) -> frozenset[Path]:
+        """The files that this one may load, whichever program it is a part of."""
+        outline = self.outline(path)
+        found = {file for each in outline.imports for file in self._candidates(each, path)}
+        for name in outline.runs:
+            names = (os.path.normpath(path.parent / (name + suffix)) for suffix in ("", ".py"))
+            found.update(file for file in map(Path, names) if self._is_file(file))
+        return frozenset(found)
+
+    def _candidates(self, wanted: Import, importer: Path) -> Iterator[Path]:
+        parts, level = wanted.module.split("."), wanted.level
+        top = self.resolve(parts[0], level, importer, importer.parent)
+        if top is None and (level or parts[0] in sys.stdlib_module_names or parts[0] == _RUNNING):
+            return
+        names = [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
+        names += [f"{wanted.module}.{member}".lstrip(".") for member in wanted.members]
+        if top:
+            found = [self.resolve(name, level, importer, importer.parent) for name in names]
+        else:  # The program that runs it, or an edit of `sys.path`, may add any folder.
+            roots = self._by_name(self.home(importer)).get(parts[0], ())
+            found = [self.folders.find(name, [root], importer) for root in roots for name in names]
+        yield from (path for path in found if path and path.suffix == ".py")
+
+    def _is_file(self, path: Path) -> bool:
+        return self.folders.entries(path.parent).get(path.name) is False
+
+    def _project_files(self, home: Path) -> Sequence[Path]:
+        """Where nothing marks a project, it may be a user's whole disk that lies below."""
+        if self._files_in is None:
+            return []
+        if self.folders.root(home):
+            found = list(self._files_in(home))
+        else:
+            entries = self.folders.entries(home)
+            found = [home / n for n in entries if n.endswith((".py", ".ipynb")) and not entries[n]]
+            for name in (name for name in entries if entries[name]):
+                is_package = "__init__.py" in self.folders.entries(home / name)
+                found += self._files_in(home / name) if is_package else ()
+        for folder in {path.parent for path in found}:  # so that a new file there is noticed
+            self.folders.entries(folder)
+        return sorted({*found, *(path for path in self.unsaved if self.home(path) == home)})
+
+    def _index_words(self, home: Path) -> dict[str, list[Path]]:
+        """The files by the words of their imports, so that only a few need to be resolved."""
+        found = defaultdict(list)
+        for path in self.project_files(home):
+            outline = self.outline(path)
+            words = {Path(name).stem for name in outline.runs}
+            for each in outline.imports:
+                words.update(each.module.split("."), each.members, "." if each.level else "")
+            for word in words:
+                found[word].append(path)
+        return found
+
+    def _index_names(self, home: Path) -> dict[str, set[Path]]:
+        """The folders in which each name is that of a module or a package."""
+        found = defaultdict(set)
+        for path in self.project_files(home):
+            for member in (path, *path.parents[: len(path.parts) - len(home.parts) - 1]):
+                found[member.name.removesuffix(".py")].add(member.parent)
+        return found
+
+
+def _stamp(path: Path, unsaved: Mapping[Path, bytes | str]) -> Hashable:
+    return unsaved[path] if path in unsaved else stamp_of(path)
+
+
+def closure(start: Iterable[Path], neighbours: Callable[[Path], Iterable[Path]]) -> set[Path]:
+    found = set(start)
+    pending = list(found)
+    while pending:
+        new = set(neighbours(pending.pop())) - found
+        found |= new
+        pending += new
+    return found
