@@ -10,6 +10,7 @@ from leaklint.config.settings import Settings, parse_settings
 from leaklint.core.diagnostic import Level
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute, is_file
+from leaklint.core.impact import Impact
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Overrides:
     fail_on: Level | None = None
     baseline: Path | None = None
     no_baseline: bool = False
+    min_impact: Impact | None = None
 
     def apply(self, settings: Settings) -> Settings:
         force_exclude = settings.force_exclude if self.force_exclude is None else self.force_exclude
@@ -31,6 +33,7 @@ class Overrides:
             exclude=settings.exclude + self.exclude,
             force_exclude=force_exclude,
             fail_on=self.fail_on or settings.fail_on,
+            min_impact=self.min_impact or settings.min_impact,
             baseline=None if self.no_baseline else self.baseline or settings.baseline,
         )
 

@@ -9,9 +9,10 @@ from typing import Any, TypeVar, get_args
 from leaklint.config.contract import Contract, Declarations
 from leaklint.config.patterns import FileSet, Patterns
 from leaklint.config.selection import Selection, codes_of, default_codes
-from leaklint.core.diagnostic import Level
+from leaklint.core.diagnostic import Diagnostic, Level
 from leaklint.core.errors import ConfigError, did_you_mean
 from leaklint.core.files import digest
+from leaklint.core.impact import IMPACTS, Impact, rank
 
 T = TypeVar("T")
 
@@ -24,6 +25,8 @@ KEYS = (
     "force-exclude",
     "lint-tests",
     "fail-on",
+    "min-impact",
+    "levels",
     "baseline",
     "splitters",
     "transformers",
@@ -45,6 +48,8 @@ class Settings:
     force_exclude: bool = False
     lint_tests: bool = False
     fail_on: Level = "warning"
+    min_impact: Impact = "low"
+    levels: Mapping[str, Level] = field(default_factory=dict)
     baseline: Path | None = None
     declared: Declarations = field(default_factory=Declarations)
     contract: Contract = field(default_factory=Contract)
@@ -72,6 +77,12 @@ class Settings:
     def excludes(self, path: Path) -> bool:
         return any(patterns.verdict(path) for patterns in self.exclude)
 
+    def shows(self, found: Diagnostic) -> bool:
+        return rank(found.impact) >= rank(self.min_impact)
+
+    def with_level(self, found: Diagnostic) -> Diagnostic:
+        return replace(found, level=self.levels[found.code]) if found.code in self.levels else found
+
     def fails(self, level: Level) -> bool:
         return level == "error" or self.fail_on == "warning"
 
@@ -95,6 +106,8 @@ def parse_settings(values: object, root: Path) -> Settings:
         force_exclude=table.get("force-exclude", False, "true or false", _is(bool)),
         lint_tests=table.get("lint-tests", False, "true or false", _is(bool)),
         fail_on=table.get("fail-on", "warning", '"error" or "warning"', _is_level),
+        min_impact=table.get("min-impact", "low", '"low", "medium" or "high"', _is_impact),
+        levels=_levels(table.table("levels")),
         baseline=root / baseline if baseline else None,
         declared=Declarations(
             table.dotted_names("splitters"),
@@ -143,6 +156,15 @@ def _codes(selectors: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(sorted(code for selector in selectors for code in codes_of(selector)))
 
 
+def _levels(table: _Table) -> dict[str, Level]:
+    """The more specific selector wins."""
+    levels: dict[str, Level] = {}
+    for selector in sorted(table.values, key=lambda selector: -len(codes_of(selector))):
+        level: Level = table.get(selector, "error", '"error" or "warning"', _is_level)
+        levels |= dict.fromkeys(sorted(codes_of(selector)), level)
+    return levels
+
+
 def _contract_fields(table: _Table) -> dict[str, Any]:
     """An empty string takes back a column that a wider contract names."""
     return {
@@ -167,6 +189,10 @@ def _is_path(value: object) -> bool:
 
 def _is_level(value: object) -> bool:
     return value in get_args(Level)
+
+
+def _is_impact(value: object) -> bool:
+    return value in IMPACTS
 
 
 def _is_dotted_name(value: object) -> bool:

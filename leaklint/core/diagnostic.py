@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from leaklint.core.impact import IMPACT_IN_TIME_ORDER, IMPACT_OF, Impact
+
 Level = Literal["error", "warning"]
 
 
@@ -76,6 +78,12 @@ class Diagnostic:
     repeats: tuple[Span, ...] = ()
     entry_points: tuple[Path, ...] = ()
     no_fix: str = ""  # why it has no repair, if its rule has any
+    is_time_ordered: bool = False  # whether the data that leaks is, which can raise the impact
+
+    @property
+    def impact(self) -> Impact:
+        raised = IMPACT_IN_TIME_ORDER.get(self.code) if self.is_time_ordered else None
+        return raised or IMPACT_OF[self.code]
 
     @property
     def spans(self) -> tuple[Span, ...]:

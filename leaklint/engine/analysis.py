@@ -89,6 +89,7 @@ def _diagnostic(rule: Rule, alike: list[Finding]) -> Diagnostic:
         columns=tuple(sorted({name for finding in alike for name in finding.columns})),
         reaches=_spans(site.span for site in {s: None for f in alike for s in f.reaches}),
         repeats=_spans(s.span for s in {f.site: None for f in alike} if s != first.site),
+        is_time_ordered=any(finding.is_time_ordered for finding in alike),
     )
 
 

@@ -26,14 +26,17 @@ def merge(results: Iterable[FileResult], chosen: frozenset[Path], config: Config
     every = sorted(map(_as_one, alike.values()), key=_reading_order)
     own = [result for result in ordered if result.path in chosen]
     said = (*notices.of_settings(config, chosen), *(n for result in own for n in result.notices))
+    on = [found for found in every if found.code != NOT_TRACED or _is_on(found, config)]
+    graded = [(config.settings_for(found.span.path), found) for found in on]
     report = Report(
-        tuple(found for found in every if found.code != NOT_TRACED or _is_on(found, config)),
+        tuple(settings.with_level(found) for settings, found in graded if settings.shows(found)),
         {place: text for result in ordered for place, text in result.sources.items()},
         len(chosen),
         attachments=tuple(
             each for result in ordered if _shows(result, chosen) for each in result.attachments
         ),
         untraced=tuple(found for found in every if found.code == NOT_TRACED),
+        minor=tuple(found for settings, found in graded if not settings.shows(found)),
         notices=tuple(dict.fromkeys(said)),
     )
     return without_accepted(report, chosen, config)
@@ -78,6 +81,7 @@ def _as_one(sightings: list[_Sighting]) -> Diagnostic:
         reaches=tuple({span: None for found in every for span in found.reaches}),
         repeats=tuple({span: None for found in every for span in found.repeats}),
         entry_points=tuple(sorted({path for _, path in sightings} - {first.span.path})),
+        is_time_ordered=any(found.is_time_ordered for found in every),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leaklint.core.diagnostic import Diagnostic, Span
+from leaklint.core.impact import rank
 
 # The text of each cell that a diagnostic points into, by path and cell number.
 Sources = Mapping[tuple[Path, int | None], str]
@@ -59,6 +60,7 @@ class Report:
     file_count: int
     attachments: tuple[object, ...] = ()  # what the passes have made
     untraced: tuple[Diagnostic, ...] = ()  # each LK003, whether or not it is reported
+    minor: tuple[Diagnostic, ...] = ()  # left out of `diagnostics` for their low impact
     notices: tuple[str, ...] = ()  # about settings and comments that do nothing
     linted: frozenset[Path] = frozenset()
     unit_tests: frozenset[Path] = frozenset()  # those among them that were left out
@@ -69,6 +71,10 @@ class Report:
         """The new and the accepted ones, in reading order."""
         both = (*self.diagnostics, *(each.diagnostic for each in self.accepted))
         return sorted(both, key=lambda d: (d.span.path, d.span.cell or 0, d.span.start))
+
+    def by_impact(self) -> list[Diagnostic]:
+        """The costliest first. Among equals, errors, and then the reading order."""
+        return sorted(self.diagnostics, key=lambda d: (-rank(d.impact), d.level != "error"))
 
     def counts(self) -> list[tuple[Diagnostic, int]]:
         """One finding of each rule with the rule's count, the commonest first."""

@@ -13,6 +13,7 @@ from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Trace
 from leaklint.evidence.boundaries import Boundary, find_boundaries
 from leaklint.evidence.crossings import Crossing, Leak, find_crossings, most_specific
+from leaklint.evidence.features import is_time_ordered
 from leaklint.evidence.scores import Score, find_scores, find_tunings
 from leaklint.evidence.uses import Uses
 
@@ -62,6 +63,12 @@ class Evidence:
 
     def crossings(self, leak: Leak) -> list[Crossing]:
         return [crossing for crossing in self.all_crossings if crossing.leak is leak]
+
+    def crosses_time_order(self, site: Site) -> bool:
+        """Whether the call that leaks here crosses a boundary of time-ordered data."""
+        crossed = (each for each in self.boundaries if each.site in self.reach[site])
+        uses = (use for boundary in crossed for use in boundary.uses)
+        return bool(self.contract.time) or any(is_time_ordered(use, self.contract) for use in uses)
 
     def name_of(self, rows: Rows) -> str | None:
         """The first variable that held these rows, or some of them. Tables go before columns."""

@@ -16,6 +16,7 @@ from leaklint import __version__
 from leaklint.core.diagnostic import Level
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
+from leaklint.core.impact import IMPACTS, Impact
 from leaklint.engine.garbage import collect_rarely
 from leaklint.frontends.arguments import Program, expanded
 from leaklint.frontends.console import echo
@@ -98,6 +99,11 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
     "--fail-on",
     type=click.Choice(["warning", "error"]),
     help="The lowest level that makes the exit status 1.  [default: warning]",
+)
+@click.option(
+    "--min-impact",
+    type=click.Choice(IMPACTS),
+    help="Leave out the findings whose likely harm to the score is less.  [default: low]",
 )
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
 @click.option("--fix", is_flag=True, help="Apply the repairs. This changes what the code computes.")
@@ -204,6 +210,7 @@ def _config(
     fail_on: Level | None,
     baseline: Path | None,
     no_baseline: bool,
+    min_impact: Impact | None,
 ) -> Config:
     from leaklint.config.lookup import Config, Overrides
     from leaklint.config.patterns import typed_patterns
@@ -212,6 +219,12 @@ def _config(
     selection = Selection(select or None, extend_select, ignore)
     accepted = baseline and absolute(baseline)
     overrides = Overrides(
-        selection, typed_patterns(exclude), force_exclude, fail_on, accepted, no_baseline
+        selection,
+        typed_patterns(exclude),
+        force_exclude,
+        fail_on,
+        accepted,
+        no_baseline,
+        min_impact,
     )
     return Config(overrides, config_file)

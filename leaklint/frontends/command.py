@@ -24,7 +24,7 @@ from leaklint.frontends.console import echo, is_interactive
 from leaklint.frontends.outputs import check_output, write_output
 from leaklint.report import FORMATS, summary
 from leaklint.report.terminal import filename, printable
-from leaklint.report.text import stale
+from leaklint.report.text import about_minor, stale
 
 STDIN = Path("-")
 
@@ -138,6 +138,8 @@ class Command:
         self._put(text, sys.stderr if is_stdout_taken else sys.stdout)
         if form.for_people or not report.file_count:
             echo(summary(report), sys.stderr)
+        else:
+            echo(about_minor(report), sys.stderr)
 
     def _put(self, output: str | bytes, stream: TextIO) -> None:
         if self.output_file is None:

@@ -32,6 +32,8 @@ def settings(paths: Sequence[Path], config: Config) -> str:
         "force-exclude": own.force_exclude,
         "lint-tests": own.lint_tests,
         "fail-on": own.fail_on,
+        "min-impact": own.min_impact,
+        "levels": own.levels,
         "baseline": own.baseline and str(own.baseline),
         **asdict(own.declared),
         **{f"contract.{key}": value for key, value in asdict(own.contract_for(path)).items()},

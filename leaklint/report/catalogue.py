@@ -7,6 +7,7 @@ import sys
 import textwrap
 from collections.abc import Iterable
 
+from leaklint.core.impact import IMPACT_IN_TIME_ORDER, IMPACT_OF
 from leaklint.report.terminal import paint
 from leaklint.rules import RULES
 from leaklint.rules.rule import Rule
@@ -19,8 +20,8 @@ _PREFACE = """\
 `leaklint --explain CODE` prints the same explanations. Codes and names never change their meaning.
 To choose rules or silence a finding, see [configuration](configuration.md).
 
-| code | name | level | reported when |
-|---|---|---|---|
+| code | name | level | impact | reported when |
+|---|---|---|---|---|
 """
 
 
@@ -29,14 +30,14 @@ def listing(rules: Iterable[Rule]) -> str:
     name_width = max(len(rule.name) for rule in rules)
     return "".join(
         f"{paint(rule.code)}  {rule.name:{name_width}}  "
-        f"{rule.level if rule.default else 'off':7}  {rule.summary}\n"
+        f"{rule.level if rule.default else 'off':7}  {IMPACT_OF[rule.code]:6}  {rule.summary}\n"
         for rule in rules
     )
 
 
 def explanation(rule: Rule) -> str:
     parts = [
-        f"{paint(f'{rule.code} {rule.name}')} ({_standing(rule)})",
+        f"{paint(f'{rule.code} {rule.name}')} ({_standing(rule)}; impact: {_impact(rule)})",
         textwrap.fill(rule.summary, 100),
         rule.why.strip(),
         paint("Reported:", "red"),
@@ -55,7 +56,7 @@ def rules_page() -> str:
 def _table_row(rule: Rule) -> str:
     link = f"[{rule.code}](#{rule.code.lower()}-{rule.name})"
     summary = rule.summary.replace("|", r"\|")
-    return f"| {link} | {rule.name} | {_standing(rule)} | {summary} |\n"
+    return f"| {link} | {rule.name} | {_standing(rule)} | {_impact(rule)} | {summary} |\n"
 
 
 def _section(rule: Rule) -> str:
@@ -73,6 +74,11 @@ def _section(rule: Rule) -> str:
 
 def _standing(rule: Rule) -> str:
     return rule.level if rule.default else f"{rule.level}, off by default"
+
+
+def _impact(rule: Rule) -> str:
+    raised = IMPACT_IN_TIME_ORDER.get(rule.code)
+    return IMPACT_OF[rule.code] + (f", {raised} on time-ordered data" if raised else "")
 
 
 if __name__ == "__main__":

@@ -4,9 +4,10 @@ import textwrap
 from pathlib import Path
 
 from leaklint.core.diagnostic import Diagnostic
+from leaklint.core.impact import IMPACT_OF
 from leaklint.engine.result import Sources
 from leaklint.report.excerpt import Mark, excerpt, gutter
-from leaklint.report.terminal import LEVEL_COLOURS, location, paint, printable
+from leaklint.report.terminal import IMPACT_COLOURS, LEVEL_COLOURS, location, paint, printable
 
 _TEXT_WIDTH = 100
 
@@ -27,11 +28,17 @@ def frame(diagnostic: Diagnostic, sources: Sources) -> str:
         lines.append(f"{' ' * margin}{arrow} {location(group[0].span)}")
         if source := sources.get(place):
             lines += [gutter(margin), *excerpt(source, group, margin), gutter(margin)]
+    lines += _footnote("impact", IMPACT_COLOURS[diagnostic.impact], _impact(diagnostic), margin)
     lines += _footnote("help", "cyan", diagnostic.help, margin)
     if diagnostic.fix:
         lines += _footnote("fix", "green", diagnostic.fix.title, margin)
     lines += _footnote("no fix", "yellow", diagnostic.no_fix, margin)
     return "\n".join(lines) + "\n"
+
+
+def _impact(diagnostic: Diagnostic) -> str:
+    is_raised = diagnostic.impact != IMPACT_OF[diagnostic.code]
+    return diagnostic.impact + ", since the data is time-ordered" * is_raised
 
 
 def _footnote(kind: str, colour: str, text: str, margin: int) -> list[str]:

@@ -3,7 +3,7 @@
 from leaklint.core.diagnostic import Diagnostic
 from leaklint.engine.result import Report
 from leaklint.report.repository import Places
-from leaklint.report.terminal import location, printable
+from leaklint.report.terminal import location, printable, with_impact
 from leaklint.report.text import NO_FILES
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
@@ -14,7 +14,8 @@ def findings(report: Report) -> str:
     if not report.file_count:
         return f"::warning title=leaklint::{NO_FILES}\n"
     places = Places(report.sources)
-    return "".join(_command(diagnostic, places) for diagnostic in report.diagnostics)
+    # GitHub shows only the first ten errors and warnings of a step.
+    return "".join(_command(diagnostic, places) for diagnostic in report.by_impact())
 
 
 def _command(diagnostic: Diagnostic, places: Places) -> str:
@@ -33,7 +34,7 @@ def _command(diagnostic: Diagnostic, places: Places) -> str:
 
 def _message(diagnostic: Diagnostic) -> str:
     """It starts with the place, because the job's log shows none of the properties."""
-    lines = [f"{location(diagnostic.span)}: {diagnostic.code} {diagnostic.message}"]
+    lines = [f"{location(diagnostic.span)}: {diagnostic.code} {with_impact(diagnostic)}"]
     lines += [f"{location(step.span)}: {step.message}" for step in diagnostic.related]
     return "\n".join([*lines, f"help: {diagnostic.help}"])
 

@@ -15,6 +15,7 @@ def findings(report: Report) -> str:
                 "code": d.code,
                 "name": d.name,
                 "level": d.level,
+                "impact": d.impact,
                 "message": d.message,
                 "help": d.help,
                 **_place(d.span),

@@ -9,10 +9,11 @@ from urllib.parse import quote
 
 from leaklint import __version__
 from leaklint.core.diagnostic import Diagnostic, Related, Span
+from leaklint.core.impact import IMPACT_OF
 from leaklint.engine.fingerprint import VERSION, numbered_fingerprints
 from leaklint.engine.result import Report
 from leaklint.report.repository import Place, Places, root_of
-from leaklint.report.terminal import printable
+from leaklint.report.terminal import printable, with_impact
 from leaklint.report.text import NO_FILES
 from leaklint.rules import RULES
 from leaklint.rules.rule import Rule
@@ -22,6 +23,7 @@ Json = dict[str, object]
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_RANKS = {"low": 10.0, "medium": 50.0, "high": 90.0}
 
 
 def findings(report: Report) -> str:
@@ -77,6 +79,7 @@ def _rule(rule: Rule) -> Json:
         "fullDescription": {"text": " ".join(why.partition("\n\n")[0].split())},
         "help": {"text": _braced(plain), "markdown": _braced(markdown)},
         "defaultConfiguration": {"level": rule.level, "enabled": rule.default},
+        "properties": {"impact": IMPACT_OF[rule.code], "tags": [f"{IMPACT_OF[rule.code]} impact"]},
     }
 
 
@@ -89,12 +92,14 @@ def _suppressions(reason: str | None) -> Json:
 
 def _result(diagnostic: Diagnostic, locate: Callable[[Span], Json]) -> Json:
     captions = [_caption(step) for step in diagnostic.related]
-    lines = [_literal(_in_cell(diagnostic.span, diagnostic.message))]
+    lines = [_literal(_in_cell(diagnostic.span, with_impact(diagnostic)))]
     # A viewer shows a related location only where the message links to it.
     lines += [f"[{_unlinked(caption)}]({number})" for number, caption in enumerate(captions, 1)]
     lines += map(_literal, diagnostic.help.split("\n"))
     result: Json = {
         "level": diagnostic.level,
+        "rank": _RANKS[diagnostic.impact],
+        "properties": {"impact": diagnostic.impact},
         "message": {"text": "\n".join(lines)},
         "locations": [locate(diagnostic.span)],
     }

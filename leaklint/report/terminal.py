@@ -8,9 +8,11 @@ from pathlib import Path
 
 import click
 
-from leaklint.core.diagnostic import Level, Span
+from leaklint.core.diagnostic import Diagnostic, Level, Span
+from leaklint.core.impact import Impact
 
 LEVEL_COLOURS: dict[Level, str] = {"error": "red", "warning": "yellow"}
+IMPACT_COLOURS: dict[Impact, str] = {"high": "red", "medium": "yellow", "low": "blue"}
 
 
 def printable(text: str) -> str:
@@ -38,6 +40,11 @@ def _typed(path: Path, folder: str) -> str:
 def location(span: Span) -> str:
     cell = "" if span.cell is None else f":cell {span.cell}"
     return f"{printable(filename(span.path))}{cell}:{span.start.row}:{span.start.column}"
+
+
+def with_impact(found: Diagnostic) -> str:
+    """The message, for a place that has no field for the impact."""
+    return f"{found.message} [{found.impact} impact]"
 
 
 def _printable_character(character: str) -> str:

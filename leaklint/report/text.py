@@ -1,11 +1,20 @@
 """The formats that people read."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from leaklint.core.codes import NOT_TRACED, PAST_BOUND
+from leaklint.core.diagnostic import Diagnostic
 from leaklint.engine.result import Report
 from leaklint.report.frame import frame
-from leaklint.report.terminal import LEVEL_COLOURS, location, paint, printable
+from leaklint.report.terminal import (
+    IMPACT_COLOURS,
+    LEVEL_COLOURS,
+    location,
+    paint,
+    printable,
+    with_impact,
+)
 
 NO_FILES = "No Python scripts or notebooks to lint."
 
@@ -16,7 +25,7 @@ def full(report: Report) -> str:
 
 def concise(report: Report) -> str:
     return "".join(
-        f"{location(d.span)}: {paint(d.code, LEVEL_COLOURS[d.level])} {printable(d.message)}\n"
+        f"{location(d.span)}: {paint(d.code, LEVEL_COLOURS[d.level])} {printable(with_impact(d))}\n"
         for d in report.diagnostics
     )
 
@@ -33,9 +42,11 @@ def summary(report: Report) -> str:
     if not report.file_count:
         return f"{NO_FILES}\n"
     checked = _count(report.file_count, "file")
-    accepted = _about_baseline(report)
+    accepted = about_minor(report) + _about_baseline(report)
     if not report.diagnostics:
         verdict = "No new leaks found" if report.accepted else "No leaks found"
+        if report.minor:
+            verdict = verdict.replace(" found", " of the chosen impact found")
         colour = "yellow" if report.untraced else "green"
         but = ", as far as the data could be followed" * bool(report.untraced)
         return f"{paint(verdict, colour)} in {checked}{but}.\n{_about_losses(report)}{accepted}"
@@ -45,14 +56,33 @@ def summary(report: Report) -> str:
         for level, colour in LEVEL_COLOURS.items()
         if levels[level]
     )
-    commonest = report.counts()[0][0].code
-    text = f"Found {found} ({checked} checked). Learn more with `leaklint --explain {commonest}`.\n"
+    first = report.by_impact()[0]
+    text = (
+        f"Found {found} ({checked} checked). Impact: {_by_impact(report.diagnostics)}.\n"
+        f"Start at {location(first.span)}. Learn more with `leaklint --explain {first.code}`.\n"
+    )
     if fixable := sum(diagnostic.fix is not None for diagnostic in report.diagnostics):
         text += (
             f"{paint(_count(fixable, 'finding'), 'green')} can be repaired with `--fix`. "
             "See the changes first with `--diff`.\n"
         )
     return text + _about_losses(report) + accepted
+
+
+def about_minor(report: Report) -> str:
+    if not report.minor:
+        return ""
+    count = _count(len(report.minor), "finding")
+    return f"`min-impact` leaves out {count}: {_by_impact(report.minor)}.\n"
+
+
+def _by_impact(found: Iterable[Diagnostic]) -> str:
+    counts = Counter(each.impact for each in found)
+    return ", ".join(
+        paint(f"{counts[impact]} {impact}", colour)
+        for impact, colour in IMPACT_COLOURS.items()
+        if counts[impact]
+    )
 
 
 def _about_losses(report: Report) -> str:

@@ -19,7 +19,7 @@ class Finding:
     """`label` captions the site, and `steps` are the other places that tell the story.
 
     Of the findings of one rule that have the same `key`, or else the same site, the first stands.
-    `columns` and `reaches` are as in a `Diagnostic`.
+    `columns`, `reaches` and `is_time_ordered` are as in a `Diagnostic`.
     """
 
     site: Site
@@ -30,6 +30,7 @@ class Finding:
     key: Hashable = None
     columns: tuple[str, ...] = ()
     reaches: tuple[Site, ...] = ()
+    is_time_ordered: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -121,7 +121,10 @@ def leak(evidence: Evidence, crossing: Crossing, message: str, help: str, label:
     )
     is_statistic = fact.kind in (Kind.STATISTIC, Kind.ASSOCIATION)
     key = fact.site.statement if is_statistic else None
-    return Finding(fact.site, message, help, label, story, key, reaches=evidence.reach[fact.site])
+    reaches, in_time = evidence.reach[fact.site], evidence.crosses_time_order(fact.site)
+    return Finding(
+        fact.site, message, help, label, story, key, reaches=reaches, is_time_ordered=in_time
+    )
 
 
 def first_split(boundary: Boundary, advice: str) -> str:

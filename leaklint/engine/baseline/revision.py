@@ -79,6 +79,7 @@ class _Part:
     def __init__(self, report: Report, paths: Iterable[Path], config: Config) -> None:
         self._config = config
         self._unit_tests = report.unit_tests
+        self._minor = {(s.path, d.code) for d in report.minor for s in (d.span, *d.repeats)}
         self._named = {p.resolve() if is_folder(p) else real(absolute(p)) for p in paths}
         unread = {found.span.path for found in report.diagnostics if found.code == UNREADABLE}
         self._linted = {real(path): path for path in report.linted - unread}
@@ -89,7 +90,7 @@ class _Part:
         if not (path := self._linted.get(file)):
             return not os.path.lexists(file)
         is_run = rule in self._config.settings_for(path).codes_for(path)
-        return is_run and path not in self._unit_tests
+        return is_run and path not in self._unit_tests and (path, rule) not in self._minor
 
     def unseen(self, entry: Entry) -> Extent | None:
         """What of its extent may still hold outside this part. None if all of it lies within."""

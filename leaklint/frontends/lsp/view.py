@@ -12,6 +12,7 @@ from leaklint.core.diagnostic import Diagnostic, Position, Span
 from leaklint.core.lines import split_lines
 from leaklint.frontends.lsp.buffers import Text
 from leaklint.frontends.lsp.session import Outcome
+from leaklint.report.terminal import with_impact
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 _TOP = types.Position(0, 0)
@@ -39,7 +40,7 @@ class View:
                 yield finding
 
     def diagnostic(self, finding: Diagnostic) -> types.Diagnostic:
-        lines = [self._captioned(finding.span, finding.message)]
+        lines = [self._captioned(finding.span, with_impact(finding))]
         if not self.shows_related:
             lines += (f"{self.excerpt(step.span)}: {step.message}" for step in finding.related)
         return types.Diagnostic(
