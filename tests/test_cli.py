@@ -60,7 +60,7 @@ def test_exit_zero_still_reports(write):
     write({"a.py": BROKEN})
     result = run("--exit-zero", "--output-format", "concise")
     assert result.exit_code == 0
-    assert result.stdout == "a.py:1:5: LK001 Syntax error: '(' was never closed\n"
+    assert result.stdout == "a.py:1:5: LK001 Syntax error: '(' was never closed [high impact]\n"
 
 
 @pytest.mark.parametrize(

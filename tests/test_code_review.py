@@ -107,7 +107,7 @@ def test_fingerprints_survive_a_move(write, leak):
 def test_code_in_a_sarif_message_is_no_link_and_no_placeholder():
     [result] = json.loads(made_up("sarif", "f[k](1) {0}"))["runs"][0]["results"]
     literal = r"f\[k\](1) {{0}}"
-    assert result["message"]["text"] == f"{literal}\n[{literal}](1)\n{literal}"
+    assert result["message"]["text"] == f"{literal} \\[low impact\\]\n[{literal}](1)\n{literal}"
 
 
 def test_a_github_command_cannot_be_broken_out_of(write):

@@ -60,6 +60,7 @@ error[LK101]: It leaks
  6 | | )
    | |_- split here
    |
+   = impact: low
    = help: Split first:
                a, b = split(X)
 
@@ -136,7 +137,7 @@ def test_control_characters_never_reach_the_terminal():
 
 def test_concise():
     text = show("concise", finding(span("n.ipynb", 4, 2, 5, 2, 9)), {})
-    assert text == "n.ipynb:cell 4:2:5: LK101 It leaks\n"
+    assert text == "n.ipynb:cell 4:2:5: LK101 It leaks [low impact]\n"
 
 
 def test_json():
@@ -146,6 +147,7 @@ def test_json():
             "code": "LK101",
             "name": "a-name",
             "level": "error",
+            "impact": "low",
             "message": "It leaks",
             "help": "Split first.",
             "filename": "n.ipynb",
