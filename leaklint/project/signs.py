@@ -10,7 +10,8 @@ from functools import cache
 
 from leaklint.core.lines import PROSE
 
-_PACKAGES = """boruta catboost category_encoders cudf cuml dask datasets fancyimpute feature_engine
+_PACKAGES = """autogluon autosklearn flaml h2o optbinning patsy pycaret skrub tpot
+    boruta catboost category_encoders cudf cuml dask datasets fancyimpute feature_engine
     gensim geopandas hyperopt imblearn iterstrat keras keras_preprocessing lightgbm mlflow mlxtend
     modin optuna pandas polars pyspark scikeras sklearn sklearn_pandas skopt statsmodels tensorflow
     tf_keras torch umap xgboost"""
@@ -36,6 +37,7 @@ _OF_FINDINGS = (
     (r"Leave(?:One|P)(?:Out|Group)",),
     (r"cross_val",),
     (r"_curve", r"(?:learning|validation)_curve"),
+    (r"CurveDisplay", r"(?:Learning|Validation)CurveDisplay"),
     (r"permutation_test_score",),
     (r"olumn_?[Tt]ransformer",),
     (r"O(?:neHot|rdinal)Encoder",),

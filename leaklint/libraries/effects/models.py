@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import cast
 
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
@@ -18,26 +20,26 @@ from leaklint.interp.memory import new_serial
 from leaklint.interp.values import (
     NONE,
     Const,
-    Entries,
     Function,
     Items,
     LibraryObject,
     Table,
     Value,
-    options,
 )
-from leaklint.libraries.effects import scoring
+from leaklint.libraries.effects import paths, scoring, stopping
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
+from leaklint.libraries.effects.stopping import Stopping, Watched
 
 PREDICTS = frozenset(
     {"predict", "predict_proba", "predict_log_proba", "decision_function", "predict_classes"}
     | {"predict_generator", "predict_on_batch", "staged_predict", "inplace_predict", "__call__"}
+    | {"staged_predict_proba", "staged_decision_function", "predict_joint_log_proba"}
 )
 SCORES = frozenset({"score", "evaluate", "evaluate_generator"})
 _RESTARTS = frozenset({"set_weights", "load_weights", "load_state_dict"})
 _WEIGHTS = frozenset({"get_weights", "state_dict"})
-_STOPPING = ("early_stopping_rounds", "early_stopping_round", "use_best_model", "od_wait")
-_WATCHED = ("eval_set", "validation_data", "evals", "valid_sets")
+# The features and the labels in one table.
+ByColumn = Callable[["Model", Call, Data], tuple[Data, Data | None]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +47,19 @@ class Predicts:
     """The table's entry for a model class."""
 
     resumes: bool = False  # a second `fit` goes on from the first, as a network's does
-    by_column: bool = False  # it is given one table, and the names of its features and label
+    by_column: ByColumn | None = None
+    stops: Stopping = field(default_factory=Stopping)
 
     def __call__(self, call: Call) -> Value:
         return Model(call, self)
 
 
-class EarlyStopping(LibraryObject):
-    """A callback that ends training by the score on the validation rows."""
+def named_columns(model: Model, call: Call, data: Data) -> tuple[Data, Data | None]:
+    """Spark's way: settings name the column of features and that of labels."""
+    features = model.setting(None, "featuresCol", "features_col") or Const("features")
+    label = model.setting(None, "labelCol", "label_col") or Const("label")
+    columns = (tables.pick_columns(call.flow, data, name) for name in (features, label))
+    return next(columns), next(columns).but(shape=Shape.SERIES)
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,6 @@ class Model(Estimator):
         super().__init__(call)
         self.spec = spec
         self.state["since"] = self.serial
-        self.given: tuple[Value | None, Value | None] = (None, None)  # rows passed when built
         if spec.resumes:
             self._take_in(call)
 
@@ -100,52 +106,59 @@ class Model(Estimator):
 
     def method(self, call: Call) -> Value:
         name, rows = call.name, features_of(call)
-        if name in FITS or name in ("fit_transform", "fit_regularized"):
-            self.fit(call, rows or self.given[0], labels_of(call) or self.given[1])
+        if name in FITS or name == "fit_transform":
+            self.fit(call, rows, labels_of(call))
             return self._transformed(rows) if name == "fit_transform" else self
-        if name in PREDICTS and (rows := rows or call.get(None, "exog") or self.given[0]):
+        if name in PREDICTS and rows:
             return Table(self.predict(call, rows))
         if name in SCORES and rows:
             predictions = self.predict(call, rows)
             return scoring.score(call, predictions, convert.as_data(labels_of(call)))
         if name == "transform" and rows:
-            return self._annotated(call, rows) if self.spec.by_column else self._transformed(rows)
+            return self.annotated(call, rows) if self.spec.by_column else self._transformed(rows)
         if name == "add":
             self._take_in(call.without_receiver())
         if name in _WEIGHTS:  # To save them, however copied or unpacked, is to save the model.
             return Items(more=self.copy())
         if name in _RESTARTS:
+            self._restart(call)
+        return super().method(call)
+
+    def _restart(self, call: Call) -> None:
+        """Weights are put in, which may be those that a checkpoint kept."""
+        kept = self.state.get("checkpoint")
+        if isinstance(kept, Model) and call.name == "load_weights":
+            call.flow.memory.write(self, "marks", kept.state["marks"])
+        else:
             call.flow.memory.write(self, "since", new_serial())
             call.flow.memory.write(self, "marks", NO_MARKS)
-        return super().method(call)
 
     def attribute(self, call: Call) -> Value:
         if call.name.startswith("oob_"):
             scoring.out_of_bag(call, self.marks)
+        if call.name == "history" and (history := self.state.get("history")):
+            return cast(Value, history)
         return super().attribute(call)
 
-    def _inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
+    def inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
         data = convert.as_rows(rows)
-        if not self.spec.by_column:
-            data = data.marked(self.state.get("layers") or NO_MARKS)
-            return data, data.labels
-        features = self.setting(None, "featuresCol") or Const("features")
-        label = self.setting(None, "labelCol") or Const("label")
-        columns = (tables.pick_columns(call.flow, data, name) for name in (features, label))
-        return next(columns), next(columns).but(shape=Shape.SERIES)
+        if self.spec.by_column:
+            return self.spec.by_column(self, call, data)
+        data = data.marked(self.state.get("layers") or NO_MARKS)
+        return data, data.labels
 
     def fit(self, call: Call, rows: Value | None, given_labels: Value | None) -> None:
         record = call.flow.record
-        features, labels = self._inputs(call, rows)
+        features, labels = self.inputs(call, rows)
         if given_labels and not isinstance(given_labels, Const):
             labels = convert.as_rows(given_labels)
         record.note(Act.FITS_MODEL, call.site, name=self.name)
-        watched = _watched(call)
-        if call.literal(None, "validation_split", default=0) not in (0, None):
+        watched = stopping.watched_by(call)
+        if not watched and call.literal(None, "validation_split") not in (0, None):
             cut = Cut()
             scheme = Scheme("validation_split", False, True, False, True)
             record.event(Split, call.site, cut=cut, tables=[features], scheme=scheme, labels=labels)
-            watched = [(Table(features.but(rows=features.rows.where(cut.side(1)))), None)]
+            watched = [Watched(Table(features.but(rows=features.rows.where(cut.side(1)))))]
             features = features.but(rows=features.rows.where(cut.side(0)))
         sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
         fact = record.fact(Kind.MODEL, call.site, features.rows, owner=self.serial, **sites)
@@ -162,24 +175,29 @@ class Model(Estimator):
         )
         marks = frozenset({Mark(fact)})
         call.flow.memory.write(self, "marks", marks | self.state["marks"] if resumes else marks)
-        for position, (held, truth) in enumerate(watched, 1):
-            predictions = self.predict(call, held)
-            score = scoring.score(call, predictions, convert.as_data(truth), Scoring.MONITOR)
-            if position == len(watched) and self._stops_early(call):
-                marks = self.state["marks"] | convert.marks_of(score)
-                call.flow.memory.write(self, "marks", marks)
+        if watched:
+            self.watch(call, watched, features.rows)
 
-    def _stops_early(self, call: Call) -> bool:
-        settings = {**self.settings, **call.kwargs}
-        for value in (*call.args, *settings.values()):
-            if isinstance(value, Entries):
-                settings |= {str(key): entry for key, entry in value.entries.items()}
-        callbacks = convert.contents(settings.get("callbacks", NONE))
-        is_set = (convert.literal(settings.get(name, NONE), True) for name in _STOPPING)
-        return any(is_set) or any(isinstance(callback, EarlyStopping) for callback in callbacks)
+    def watch(self, call: Call, watched: list[Watched], trained: Rows) -> None:
+        """Score the watched sets. Those that steer the training leave their mark on the model."""
+        predicted = {each: self.predict(call, each.features) for each in watched}
+        for each, predictions in predicted.items():
+            score = scoring.score(call, predictions, convert.as_data(each.labels), Scoring.MONITOR)
+        history = stopping.History(convert.marks_of(score))
+        call.flow.memory.write(self, "history", history)
+        settings = stopping.settings_of(*self.args, *call.args, **{**self.settings, **call.kwargs})
+        steering = (predicted[each].rows for each in self.spec.stops.steering(watched, settings))
+        if rows := Rows.union(rows for rows in steering if rows != trained):
+            chosen = scoring.of_rows(call, Data.scalar(rows=rows))
+            call.flow.memory.write(self, "marks", self.state["marks"] | convert.marks_of(chosen))
+        for where in filter(None, (c.checkpoint for c in stopping.callbacks_in(settings))):
+            best = self.copy(marks=self.state["marks"] | history.watched)
+            call.flow.memory.write(self, "checkpoint", best)
+            if path := paths.resolve(call, where):
+                call.flow.record.files[path] = best
 
     def predict(self, call: Call, rows: Value) -> Data:
-        features, _ = self._inputs(call, rows)
+        features, _ = self.inputs(call, rows)
         marks = of_kind(self.marks, Kind.MODEL, Kind.SCORE)
         if not of_kind(marks, Kind.MODEL):  # trained out of sight
             marks |= {Mark(call.flow.record.fact(Kind.MODEL, call.site, Rows()))}
@@ -191,9 +209,9 @@ class Model(Estimator):
         grain = Grain.ROWS if features.grain is Grain.GROUPS else features.grain
         return features.holding(Column(marks)).but(grain=grain, labels=None)
 
-    def _annotated(self, call: Call, rows: Value) -> Value:
+    def annotated(self, call: Call, rows: Value, name: str = "prediction") -> Value:
         predictions = self.predict(call, rows).flat
-        return Table(convert.as_rows(rows).assign("prediction", predictions, new_serial()))
+        return Table(convert.as_rows(rows).assign(name, predictions, new_serial()))
 
     def _transformed(self, rows: Value | None) -> Value:
         """A model that projects its input, as a discriminant analysis does, is a transformer."""
@@ -203,46 +221,20 @@ class Model(Estimator):
         return Table(data.holding(data.flat.vague().marked(marks), Shape.ARRAY))
 
 
-def _watched(call: Call) -> list[tuple[Value, Value | None]]:
-    """The pairs of features and labels on which training is watched."""
-    if features := call.get(None, "X_valid"):
-        return [(features, call.get(None, "y_valid"))]
-    given = call.get(None, *_WATCHED)
-    found: list[tuple[Value, Value | None]] = []
-    for value in options(given):
-        is_list = isinstance(value, Items) and (
-            "valid_sets" in call.kwargs or any(isinstance(m, Items) for m in value.members)
-        )
-        for entry in value.members if isinstance(value, Items) and is_list else [value]:
-            features, truth, *_ = (
-                (*entry.members, None, None) if isinstance(entry, Items) else (entry, None)
-            )
-            if features and not isinstance(features, Const):
-                found.append((features, truth))
-    return found
+def trains(spec: Predicts, rows: int = 1, watched: tuple[int, str] | None = None) -> Effect:
+    """A function that takes settings and rows, and gives a trained model.
 
-
-def holds_rows(features: int, labels: int | None) -> Effect:
-    """A model that gets its rows when it is built, at these positions, and none in `fit`."""
+    `rows` is the position of the training set, and `watched` that of the others, with its keyword.
+    """
 
     def effect(call: Call) -> Value:
-        model = Model(call, Predicts())
-        rows = call.get(features, "exog", "data") or call.get(None, "endog")
-        if labels is None and (data := convert.as_data(rows)):
-            rows = Table(data.vague())
-        model.given = rows, call.get(labels, "endog") if labels is not None else None
+        model = Model(call.having(), spec)
+        if watched and (sets := call.get(watched[0])):
+            call = call.but(kwargs={watched[1]: sets, **call.kwargs})
+        model.fit(call, call.get(rows, "dtrain", "train_set", "pool"), None)
         return model
 
     return effect
-
-
-def trains(call: Call) -> Value:
-    """A function that takes settings and rows, and gives a trained model."""
-    model = Model(call.having(*call.args[:1]), Predicts())
-    if watched := call.get(3):
-        call = call.but(kwargs={"valid_sets": watched, **call.kwargs})
-    model.fit(call, call.get(1, "dtrain", "train_set", "pool"), None)
-    return model
 
 
 def on_unknown_object(call: Call) -> Value:

@@ -167,7 +167,7 @@ def _is_sampler(step: Value) -> bool:
 
 def _is_spark(pipeline: Pipeline) -> bool:
     last = pipeline.steps[-1]
-    return isinstance(last, Model) and last.spec.by_column
+    return isinstance(last, Model) and last.spec.by_column is not None
 
 
 def _for_final_step(call: Call) -> dict[str, Value]:

@@ -58,3 +58,10 @@ class Evaluator(LibraryObject):
         if call.name == "evaluate" and data:
             return score(call, data.column("prediction"), None)
         return self
+
+
+class Scorer(LibraryObject):
+    """A metric that is called with a model, features and labels."""
+
+    def method(self, call: Call) -> Value:
+        return scores_model(call.without_receiver())

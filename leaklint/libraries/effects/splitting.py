@@ -67,8 +67,9 @@ def splits(call: Call) -> Value:
 
 
 def splits_by_shares(call: Call) -> Value:
-    shares = call.get(1, "lengths", "weights")
+    shares = call.get(1, "lengths", "weights", "ratios")
     count = len(shares.items) if isinstance(shares, Items) and shares.more is None else 2
+    count += call.name == "split_frame" and shares is not None  # the last share is left unsaid
     scheme = _holding_out(call)
     scheme = replace(scheme, seeded=True) if len(call.args) > 2 else scheme
     return Items(_split(call, [call.input], scheme, max(count, 2))[0])
@@ -132,7 +133,7 @@ class Folds(LibraryObject):
         return Items(more=pair) if is_loop else pair
 
 
-def _scheme(cv: Value | None) -> Scheme:
+def scheme_of(cv: Value | None) -> Scheme:
     if isinstance(cv, Folds):
         return cv.splitter.scheme
     if isinstance(cv, Splitter):
@@ -168,7 +169,7 @@ def cross_validates(call: Call) -> Value:
         call = call.but(kwargs={**call.kwargs, "groups": cv.call.kwargs["groups"]})
     if convert.literal(cv) == "prefit":
         return convert.unknown()
-    data = validate(call, model, features_of(call), labels_of(call), _scheme(cv))
+    data = validate(call, model, features_of(call), labels_of(call), scheme_of(cv))
     if call.name == "cross_val_predict":  # no row's prediction has seen that row
         unseen = call.flow.record.fact(Kind.MODEL, call.site, Rows())
         return Table(data.holding(Column(frozenset({Mark(unseen)}))))
@@ -180,7 +181,7 @@ def cross_validates_bundle(rows: int) -> Effect:
 
     def effect(call: Call) -> Value:
         folds = call.get(None, "folds")
-        scheme = _scheme(folds) if folds else K_FOLD
+        scheme = scheme_of(folds) if folds else K_FOLD
         given = call.get(rows, "dtrain", "train_set", "pool")
         return scoring.of_rows(call, validate(call, NONE, given, None, scheme))
 
@@ -219,7 +220,7 @@ class Search(Estimator):
             else Model(call.having(name=""), Predicts())
         )
         data = validate(
-            call, given or NONE, rows, labels_of(call), _scheme(self.setting(None, "cv"))
+            call, given or NONE, rows, labels_of(call), scheme_of(self.setting(None, "cv"))
         )
         score = convert.marks_of(scoring.of_rows(call, data))
         if node := call.nodes.get(id(self)):

@@ -1,6 +1,7 @@
 """One table for each library. Where two give a method the same name, the earlier one holds."""
 
 from leaklint.libraries.stubs import (
+    automl,
     boosters,
     encoders,
     huggingface,
@@ -31,6 +32,7 @@ STUBS = (
     statsmodels.STUB,
     huggingface.STUB,
     *boosters.STUBS,
+    *automl.STUBS,
     *encoders.STUBS,
     *python.STUBS,
     *others.STUBS,

@@ -4,7 +4,7 @@ from functools import partial
 
 from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
-from leaklint.libraries.effects import files, models, passing, rows, splitting
+from leaklint.libraries.effects import files, models, passing, rows, splitting, stopping
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.reductions import STATISTIC
 from leaklint.libraries.effects.transformers import Batcher, Learns, given
@@ -15,7 +15,7 @@ STUB = Stub(
     functions={
         **each("Sequential Model", Predicts(resumes=True)),
         **each("KerasClassifier KerasRegressor", Predicts()),
-        "EarlyStopping": lambda call: models.EarlyStopping(),
+        **each("EarlyStopping ReduceLROnPlateau ModelCheckpoint", stopping.monitors),
         "ImageDataGenerator": partial(
             Batcher, flags="featurewise_center featurewise_std_normalization zca_whitening"
         ),

@@ -35,7 +35,10 @@ STUBS = (
         },
         aliases={"joblib": "joblib"},
     ),
-    Stub(("mlflow",), each("log_model save_model", files.saves(what=0, where=1))),
+    Stub(
+        ("mlflow",),
+        {**each("log_model save_model", files.saves(0, 1)), "load_model": files.restores},
+    ),
     Stub(
         ("tqdm",),
         each("tqdm tqdm_notebook", passing.same),

@@ -7,6 +7,7 @@ from leaklint.libraries.effects import (
     expressions,
     files,
     joining,
+    models,
     passing,
     pipelines,
     reductions,
@@ -52,7 +53,7 @@ STUB = Stub(
             DecisionTreeClassifier DecisionTreeRegressor RandomForestClassifier GBTClassifier
             RandomForestRegressor GBTRegressor MultilayerPerceptronClassifier FMClassifier
             FMRegressor OneVsRest""",
-            Predicts(by_column=True),
+            Predicts(by_column=models.named_columns),
         ),
         "Pipeline": pipelines.Pipeline,
         "CrossValidator": splitting.Search,

@@ -1,6 +1,7 @@
 """scikit-learn, with the names that its early versions used."""
 
 from leaklint.domain.facts import Kind
+from leaklint.interp.values import Items
 from leaklint.libraries.effects import (
     estimators,
     files,
@@ -12,9 +13,11 @@ from leaklint.libraries.effects import (
     scoring,
     splitting,
     transformers,
+    wrappers,
 )
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.splitting import splitter
+from leaklint.libraries.effects.stopping import Stopping
 from leaklint.libraries.effects.transformers import Learns, given, set_to
 from leaklint.libraries.refit import Columns, Refit
 from leaklint.libraries.stub import Effects, Stub, each, words
@@ -93,7 +96,7 @@ TRANSFORMERS: Effects = {
     "FunctionTransformer": transformers.Wrapper,
 }
 
-MODELS: Effects = each(
+_ESTIMATORS: Effects = each(
     """LinearRegression LogisticRegression LogisticRegressionCV Ridge RidgeCV RidgeClassifier
     RidgeClassifierCV Lasso LassoCV LassoLars LassoLarsCV LassoLarsIC Lars LarsCV ElasticNet
     ElasticNetCV MultiTaskLasso MultiTaskLassoCV MultiTaskElasticNet MultiTaskElasticNetCV
@@ -103,8 +106,8 @@ MODELS: Effects = each(
     PassiveAggressiveClassifier PassiveAggressiveRegressor SVC SVR NuSVC NuSVR LinearSVC LinearSVR
     DecisionTreeClassifier DecisionTreeRegressor ExtraTreeClassifier ExtraTreeRegressor
     RandomForestClassifier RandomForestRegressor ExtraTreesClassifier ExtraTreesRegressor
-    GradientBoostingClassifier GradientBoostingRegressor HistGradientBoostingClassifier
-    HistGradientBoostingRegressor AdaBoostClassifier AdaBoostRegressor BaggingClassifier
+    GradientBoostingClassifier GradientBoostingRegressor
+    AdaBoostClassifier AdaBoostRegressor BaggingClassifier
     BaggingRegressor VotingClassifier VotingRegressor StackingClassifier StackingRegressor
     KNeighborsClassifier KNeighborsRegressor RadiusNeighborsClassifier RadiusNeighborsRegressor
     NearestCentroid GaussianNB MultinomialNB BernoulliNB ComplementNB CategoricalNB
@@ -113,9 +116,17 @@ MODELS: Effects = each(
     IsotonicRegression PLSRegression PLSCanonical CCA CalibratedClassifierCV OneVsRestClassifier
     OneVsOneClassifier OutputCodeClassifier MultiOutputClassifier MultiOutputRegressor
     ClassifierChain RegressorChain TransformedTargetRegressor LabelPropagation LabelSpreading
-    SelfTrainingClassifier FixedThresholdClassifier TunedThresholdClassifierCV""",
+    SelfTrainingClassifier FixedThresholdClassifier""",
     Predicts(),
 )
+MODELS: Effects = {
+    **_ESTIMATORS,
+    **each(
+        "HistGradientBoostingClassifier HistGradientBoostingRegressor",
+        Predicts(stops=Stopping(("early_stopping",), by_default=True)),
+    ),
+    "TunedThresholdClassifierCV": wrappers.tunes_threshold,
+}
 
 BOUNDARIES: Effects = {
     "train_test_split": splitting.splits,
@@ -132,7 +143,8 @@ BOUNDARIES: Effects = {
     "PredefinedSplit": splitting.custom_splitter,
     **each(
         """cross_validate cross_val_score cross_val_predict learning_curve validation_curve
-        permutation_test_score""",
+        permutation_test_score LearningCurveDisplay.from_estimator
+        ValidationCurveDisplay.from_estimator""",
         splitting.cross_validates,
     ),
     **each(
@@ -150,6 +162,9 @@ METRICS: Effects = each(
     mean_squared_error root_mean_squared_error mean_absolute_error median_absolute_error
     mean_squared_log_error root_mean_squared_log_error mean_absolute_percentage_error
     mean_pinball_loss mean_poisson_deviance mean_gamma_deviance mean_tweedie_deviance ndcg_score
+    dcg_score class_likelihood_ratios coverage_error label_ranking_loss d2_absolute_error_score
+    d2_brier_score d2_log_loss_score d2_pinball_score d2_tweedie_score metric_at_thresholds
+    label_ranking_average_precision_score confusion_matrix_at_thresholds calibration_curve
     from_predictions""",
     scoring.metric,
 )
@@ -188,6 +203,17 @@ FUNCTIONS: Effects = {
     "mutual_info_score": reductions.associates,
     "permutation_importance": models.ranks_columns,
     "from_estimator": scoring.scores_model,
+    **each(
+        """PartialDependenceDisplay.from_estimator DecisionBoundaryDisplay.from_estimator
+        partial_dependence""",
+        passing.shows,
+    ),
+    **each("make_scorer get_scorer check_scoring", lambda call: scoring.Scorer()),
+    "FrozenEstimator": wrappers.Frozen,
+    "_safe_indexing": rows.takes,
+    **each("column_or_1d as_float_array", passing.keeps),
+    "check_X_y": lambda call: Items(call.values[:2]),
+    "indexable": lambda call: Items(call.args),
     "clone": estimators.clones,
     "shuffle": rows.shuffles,
     "resample": rows.resamples,

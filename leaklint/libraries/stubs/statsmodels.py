@@ -1,22 +1,31 @@
-"""statsmodels, whose models get their rows when they are built."""
+"""statsmodels, whose models get their rows when they are built, and patsy's formulas."""
 
-from leaklint.libraries.effects import models, passing, scoring
+from leaklint.libraries.effects import formulas, passing, scoring
 from leaklint.libraries.stub import Stub, each
 
 STUB = Stub(
-    ("statsmodels",),
+    ("statsmodels", "patsy"),
     functions={
         **each(
-            "OLS WLS GLS GLM RLM Logit Probit MNLogit Poisson NegativeBinomial QuantReg",
-            models.holds_rows(features=1, labels=0),
+            """OLS WLS GLS GLSAR GLM GEE RLM MixedLM Logit Probit MNLogit OrderedModel Poisson
+            NegativeBinomial NegativeBinomialP GeneralizedPoisson ZeroInflatedPoisson QuantReg
+            ZeroInflatedNegativeBinomialP BetaModel PHReg""",
+            formulas.regression,
         ),
-        **each("ols wls glm logit probit poisson", models.holds_rows(features=1, labels=None)),
         **each(
-            "ARIMA SARIMAX AutoReg VAR ExponentialSmoothing SimpleExpSmoothing Holt",
-            models.holds_rows(features=0, labels=None),
+            """ols wls gls glsar glm rlm mixedlm logit probit mnlogit poisson negativebinomial
+            quantreg phreg from_formula""",
+            formulas.by_formula,
         ),
-        "add_constant": passing.keeps,
-        **each("rmse mse meanabs", scoring.metric),
+        **each(
+            """ARIMA SARIMAX AutoReg ARDL VAR VARMAX VECM ExponentialSmoothing SimpleExpSmoothing
+            Holt ETSModel ThetaModel UnobservedComponents""",
+            formulas.of_series,
+        ),
+        "dmatrices": formulas.matrices(labels_first=True),
+        "dmatrix": formulas.matrices(labels_first=False),
+        **each("add_constant add_trend", passing.keeps),
+        **each("rmse mse rmspe meanabs medianabs maxabs", scoring.metric),
     },
-    aliases={"sm": "statsmodels.api"},
+    aliases={"sm": "statsmodels.api", "smf": "statsmodels.formula.api"},
 )

@@ -1,0 +1,49 @@
+"""AutoGluon, FLAML, H2O, PyCaret, and the tools that look like any estimator."""
+
+from leaklint.domain.data import Shape
+from leaklint.libraries.effects import automl, files, passing, splitting
+from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.stub import Stub, each
+
+STUBS = (
+    Stub(
+        ("autogluon",),
+        {
+            "TabularDataset": automl.table,
+            **each("TabularPredictor MultiModalPredictor", automl.AutoGluon),
+            "TabularPredictor.load": files.restores,
+        },
+    ),
+    Stub(("flaml",), {"AutoML": automl.Flaml}),
+    Stub(
+        ("h2o",),
+        {
+            **each("import_file upload_file", files.loads(Shape.FRAME)),
+            "H2OFrame": automl.table,
+            **each("H2OAutoML estimators.*", automl.H2O),
+            "save_model": files.saves(what=0, where=1),
+            "load_model": files.restores,
+        },
+        methods={
+            "split_frame": splitting.splits_by_shares,
+            **each("asfactor as_data_frame", passing.keeps),
+        },
+    ),
+    Stub(
+        ("pycaret",),
+        {
+            **dict.fromkeys(
+                (
+                    f"{task}.{name}"
+                    for task in ("classification", "regression")
+                    for name in automl.EXPERIMENT_CALLS
+                ),
+                automl.on_current_experiment,
+            ),
+            **each("ClassificationExperiment RegressionExperiment", automl.Experiment),
+            "get_data": files.loads(Shape.FRAME),
+        },
+    ),
+    Stub(("tpot",), each("TPOTClassifier TPOTRegressor TPOTEstimator", Predicts())),
+    Stub(("autosklearn",), each("AutoSklearnClassifier AutoSklearnRegressor", Predicts())),
+)
