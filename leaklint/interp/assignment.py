@@ -10,7 +10,16 @@ import libcst as cst
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data, Grain, new_term
 from leaklint.domain.rows import Purpose, purpose_of
-from leaklint.interp import branches, containers, convert, expressions, indexing, loops, tables
+from leaklint.interp import (
+    attributes,
+    branches,
+    containers,
+    convert,
+    expressions,
+    indexing,
+    loops,
+    tables,
+)
 from leaklint.interp.library import Call
 from leaklint.interp.values import (
     Class,
@@ -19,6 +28,7 @@ from leaklint.interp.values import (
     Entries,
     Instance,
     Items,
+    LibraryObject,
     Module,
     Table,
     Value,
@@ -35,7 +45,12 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
             flow.bind(target.value, branches.guarded(flow, value))
         case cst.Subscript():
             holder, key = flow.evaluate(target.value), expressions.subscript_key(flow, target)
-            indexing.write(flow, flow.site(flow.frame.statement), holder, key, value)
+            site = flow.site(flow.frame.statement)
+            if isinstance(holder, Instance | LibraryObject):
+                flow.call_method(holder, Call(flow, site, "__setitem__", [key, value]))
+            else:
+                indexing.write(flow, site, holder, key, value)
+                attributes.write_back(flow, holder)
         case cst.Tuple() | cst.List():
             targets = [element.value for element in target.elements]
             starred = [type(element) is cst.StarredElement for element in target.elements]
@@ -49,6 +64,8 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
 
 def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> None:
     site = flow.site(flow.frame.statement)
+    if attributes.intercepts(Call(flow, site, name, [holder, value])):
+        return
     if isinstance(holder, Instance):
         flow.memory.write(holder, name, branches.guarded(flow, value))
         flow.record.named(name, value)

@@ -53,7 +53,7 @@ def assume(flow: Interpreter, test: Value, holds: bool = True) -> None:
 
 def choose(
     flow: Interpreter,
-    node: cst.If | cst.IfExp,
+    node: cst.If | cst.IfExp | cst.MatchCase,
     test: Value,
     then: Callable[[], T],
     otherwise: Callable[[], T],

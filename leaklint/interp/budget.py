@@ -5,7 +5,7 @@ in other files comes out of one, which is smaller the more programs use those fi
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from enum import Enum, auto
 
 import libcst as cst
@@ -33,7 +33,7 @@ class Budget:
         self.steps = self.refusals = 0
         self.calls: Counter[cst.CSTNode] = Counter()
         self.is_abroad = False  # whether the running function is of another file
-        self._spent_in: Counter[cst.CSTNode] = Counter()
+        self._spent_in: Counter[Hashable] = Counter()
         self._in_statement = self._abroad = 0
         self._own, self._allowance = STEPS_OF_A_STATEMENT, allowance
 
@@ -60,10 +60,10 @@ class Budget:
         action()
         self._in_statement, self._abroad, self.is_abroad = before
 
-    def charge(self, function: cst.CSTNode, steps: int) -> None:
+    def charge(self, function: Hashable, steps: int) -> None:
         self._spent_in[function] += steps
 
-    def judge(self, function: cst.CSTNode, is_abroad: bool, matters: Callable[[], bool]) -> Verdict:
+    def judge(self, function: Hashable, is_abroad: bool, matters: Callable[[], bool]) -> Verdict:
         spent = self._spent_in[function]
         used, allowance = (
             (self._abroad, self._allowance) if is_abroad else (self._in_statement, self._own)

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Data
-from leaklint.interp import classes, convert, functions, indexing, loops
+from leaklint.interp import (
+    attributes,
+    classes,
+    containers,
+    convert,
+    decorators,
+    functions,
+    indexing,
+    loops,
+)
 from leaklint.interp.library import Call
 from leaklint.interp.values import (
     Bound,
@@ -31,6 +40,8 @@ from leaklint.interp.values import (
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
+
+_CALLABLES = (Function, Class, External, Partial)
 
 
 def evaluate_call(flow: Interpreter, node: cst.Call) -> Value:
@@ -62,11 +73,13 @@ def _add_argument(call: Call, argument: cst.Arg) -> None:
         found = loops.elements(call.flow, value)
         call.args += found.members
         call.complete &= found.more is None
-    elif isinstance(value, Entries) and value.more is None:
-        call.kwargs.update({str(key): entry for key, entry in value.entries.items()})
     else:
-        call.kwargs["**"] = value
-        call.complete = False
+        given = classes.contained(value)
+        if isinstance(given, Entries):
+            call.kwargs.update({str(key): entry for key, entry in given.entries.items()})
+        if rest := given.more if isinstance(given, Entries) else given:
+            call.kwargs["**"] = rest
+            call.complete = False
 
 
 def call_value(function: Value, call: Call) -> Value:
@@ -115,11 +128,17 @@ def call_method(receiver: Value, call: Call) -> Value:
             return call_value(attribute(receiver, call), call)
         case LibraryObject():
             return receiver.method(call.but(args=[receiver, *call.args]))
+        case Function() if call.name == "__call__":
+            return call_value(receiver, call)
+        case Entries() if isinstance(entry := receiver.entries.get(call.name), _CALLABLES):
+            return call_value(entry, call)
         case Deferred() if not flow.library.method(receiver, call.name):
             return Deferred(lambda data: call_method(receiver.on(data), resolved(call, data)))
     full = call.but(args=[receiver, *call.args])
     if effect := flow.library.method(receiver, call.name):
-        return effect(full)
+        result = effect(full)
+        attributes.write_back(flow, receiver)
+        return result
     return full.passed_through()
 
 
@@ -153,6 +172,17 @@ def _resolve(value: Value, data: Data) -> Value:
 def attribute(holder: Value, call: Call) -> Value:
     flow, name = call.flow, call.name
     match holder:
+        case External() | Function() if name in ("__name__", "__qualname__"):
+            *_, written = decorators.layers(holder) if isinstance(holder, Function) else [holder]
+            return Const(written.name.rpartition(".")[2])
+        case Module() if name == "__dict__":
+            return attributes.view(holder.scope)
+        case Entries() if name in holder.entries or not flow.library.is_method(holder, name):
+            return (
+                containers.lookup(holder, Const(name))
+                if name in holder.entries
+                else convert.unknown(name)
+            )
         case External() | Module():
             return flow.importer.member(holder, name)
         case Instance() | Super() | Class():

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import libcst as cst
 
 from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Use
-from leaklint.interp import convert
+from leaklint.interp import attributes, convert, decorators, indexing
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
-from leaklint.interp.library import Call
+from leaklint.interp.library import Builtin, Call, Effect
 from leaklint.interp.values import (
     NONE,
     Bound,
     Class,
+    Const,
     Entries,
     External,
     Function,
     Instance,
+    Items,
     LibraryObject,
     Partial,
     Scope,
@@ -32,6 +35,10 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 _FITTING = ("fit", "fit_transform")
+_WORDS = (cst.Name, cst.SimpleString)
+_SETTINGS = re.compile(
+    r"(?:Conf(?:ig\w*)?|Cfg|Settings|Arg(?:ument)?s|Options|[Pp]aram(?:eter)?s)$"
+)
 
 
 def define(flow: Interpreter, node: cst.ClassDef) -> Class:
@@ -39,36 +46,119 @@ def define(flow: Interpreter, node: cst.ClassDef) -> Class:
     scope = Scope(flow.frame.scope, is_class=True)
     with flow.entering(Frame(scope, flow.frame.top, node)):
         flow.run(node.body.body)
-    fields = tuple(
-        small.target.value
+    annotated = {
+        small.target.value: small.annotation.annotation
         for line in node.body.body
         if isinstance(line, cst.SimpleStatementLine)
         for small in line.body
         if isinstance(small, cst.AnnAssign) and isinstance(small.target, cst.Name)
-    )
-    cls = Class(node.name.value, bases, scope, fields)
+    }
+    cls = Class(node.name.value, bases, scope, tuple(annotated))
     for member in scope.state.values():
-        if isinstance(member, Function) and member.owner is None:
-            member.owner = cls
+        for function in decorators.layers(member) if isinstance(member, Function) else ():
+            function.owner = function.owner or cls
+    kinds = {name: kind for name, hint in annotated.items() if (kind := hinted(scope, hint))}
+    scope.state["__annotations__"] = Entries(kinds) if kinds else None
+    _announce(cls, node, Call(flow, flow.site(node.name), "", [cls]))
     return cls
 
 
-def construct(cls: Class, call: Call) -> Instance:
+def hinted(scope: Scope, annotation: cst.BaseExpression) -> Class | None:
+    """The user's class that an annotation names."""
+    name = annotation.value.strip("'\"") if isinstance(annotation, _WORDS) else ""
+    found = next((each.state[name] for each in scope.chain() if each.state.get(name)), None)
+    return found if isinstance(found, Class) else None
+
+
+def _announce(cls: Class, node: cst.ClassDef, call: Call) -> None:
+    """A base or a metaclass may keep a registry of the classes that are made."""
+    flow = call.flow
+    keywords = {k.keyword.value: flow.evaluate(k.value) for k in node.keywords if k.keyword}
+    if isinstance(given := keywords.pop("metaclass", None), Class):
+        cls.scope.state["<metaclass>"] = given
+    for base in cls.bases:
+        if isinstance(base, Class):
+            base.scope.state.setdefault("<subclasses>", Items()).state["items"] += (cls,)
+    if isinstance(hook := member(cls, "__init_subclass__", cls), Function):
+        call_function(hook, call.but(kwargs=keywords))
+    if isinstance(meta := member(cls, "<metaclass>"), Class):
+        parts = Const(cls.name), Items(cls.bases), attributes.view(cls.scope)
+        # Within `__new__`, the class stands in for its metaclass, and is what `super()` makes.
+        for hook in (member(meta, "__new__"), member(meta, "__init__")):
+            if isinstance(hook, Function):
+                call_function(hook, call.having(cls, *parts))
+
+
+def construct(cls: Class, call: Call) -> Value:
+    effect = _inherited(call.flow, cls, "__new__")
+    return effect(call.but(args=[cls, *call.args])) if effect else instantiate(cls, call)
+
+
+def instantiate(cls: Class, call: Call) -> Instance:
     instance = Instance(cls)
     initializer = member(cls, "__init__")
-    bases = (base for ancestor in cls.lineage for base in ancestor.bases)
-    for base in (base for base in bases if isinstance(base, External)):
-        if effect := call.flow.library.function(base.name):
-            own = call.but(name=base.name.rpartition(".")[2])
+    for base in _external_bases(cls):
+        if effect := call.flow.library.function(base):
+            own = call.but(name=base.rpartition(".")[2])
             built = effect(own.having() if initializer else own)
-            instance.base = built if isinstance(built, LibraryObject) else instance.base
+            instance.base = built if isinstance(built, LibraryObject | Entries) else instance.base
     if isinstance(initializer, Function):
         call_function(initializer, call.but(args=[instance, *call.args]))
-    else:
-        instance.state.update(zip(cls.all_fields, call.args, strict=False), **call.kwargs)
+    elif not isinstance(instance.base, Entries):
+        fill_fields(instance, call)
         if member(cls, "__post_init__"):
             call.invoke_method(instance, "__post_init__")
     return instance
+
+
+def fill_fields(instance: Instance, call: Call) -> None:
+    """As a dataclass does. In a class of settings, each default is a setting."""
+    flow, cls = call.flow, instance.cls
+    given = dict(zip(cls.all_fields, call.args, strict=False), **call.kwargs)
+    is_settings = any(map(_SETTINGS.search, (cls.name, *_external_bases(cls))))
+    hints = (each.scope.state.get("__annotations__") for each in reversed(cls.lineage))
+    kinds = {name: kind for hint in hints if hint for name, kind in hint.entries.items()}
+    for name in cls.all_fields:
+        value, default = given.get(name), member(cls, name)
+        if isinstance(value, Entries) and name in kinds and kinds[name].all_fields:
+            nested = {str(key): entry for key, entry in value.entries.items()}
+            given[name] = construct(kinds[name], call.but(args=[], kwargs=nested))
+        elif is_settings and value is None and isinstance(default, Const | None):
+            default = default if call.complete else None
+            given[name] = flow.settings.value(flow, f"{cls.name}.{name}", default, call.site)
+    instance.state.update(given)
+
+
+def _external_bases(cls: Class) -> list[str]:
+    return [base.name for each in cls.lineage for base in each.bases if isinstance(base, External)]
+
+
+def _inherited(flow: Interpreter, cls: Class, name: str) -> Effect | None:
+    found = (flow.library.inherited(base, name) for base in _external_bases(cls))
+    return next(filter(None, found), None)
+
+
+def contained(value: Value) -> Value:
+    """The dict that an object of a subclass of `dict` is."""
+    return value.base if isinstance(value, Instance) and isinstance(value.base, Entries) else value
+
+
+def iterated(flow: Interpreter, instance: Instance) -> Value | None:
+    """What the object's own way of iterating gives, if it has one."""
+    if not member(instance.cls, "__iter__"):
+        return instance.base if isinstance(instance.base, Entries) else None
+    call = Call(flow, flow.site(flow.frame.statement), "__iter__", [])
+    found = call_method(instance, call)
+    if found is instance and member(instance.cls, "__next__"):
+        return Items(more=call.invoke_method(instance, "__next__"))
+    return found if isinstance(found, Items | LibraryObject | Table) else None
+
+
+def entered(flow: Interpreter, manager: Value) -> Value:
+    """What `with` gives."""
+    if isinstance(manager, Instance) and member(manager.cls, "__enter__"):
+        return call_method(manager, Call(flow, flow.site(flow.frame.statement), "__enter__", []))
+    return manager
 
 
 def member(cls: Class, name: str, after: Class | None = None) -> Value | None:
@@ -83,9 +173,9 @@ def attribute(holder: Instance | Super | Class, call: Call) -> Value:
     if isinstance(holder, Instance) and (own := holder.state.get(name)):
         assert isinstance(own, Value)
         return own
-    if isinstance(holder, Instance) and name == "__dict__":
-        return Entries({key: value for key, value in holder.state.items() if value})
     instance, cls, after = _parts(holder)
+    if special := _special(instance, cls, name):
+        return special
     found = member(cls, name, after)
     if isinstance(found, Function) and instance:
         if found.decorators & {"property", "cached_property"}:
@@ -93,15 +183,34 @@ def attribute(holder: Instance | Super | Class, call: Call) -> Value:
         return Bound(holder, name)
     if isinstance(found, Function) and "classmethod" in found.decorators:
         return Partial(found, [cls])
+    if not found and (effect := _inherited(flow, cls, name)):
+        return Partial(Builtin(effect), [instance or cls])
     if found or instance is None:
         return found or convert.unknown(name)
     if name in _FITTING:
         return Bound(holder, name)
+    if isinstance(instance.base, Entries) and name in instance.base.entries:
+        return instance.base.entries[name]
+    if isinstance(fallback := member(cls, "__getattr__"), Function):
+        return call_function(fallback, call.having(instance, Const(name)))
     if isinstance(instance.base, LibraryObject):
         return instance.base.attribute(call.having(instance.base))
     detail = f"nothing in sight sets the attribute `{name}`"
     value = instance.state[name] = flow.record.lost(Cause.UNKNOWN_NAME, call.site, detail, name)
     return value
+
+
+def _special(instance: Instance | None, cls: Class, name: str) -> Value | None:
+    match name:
+        case "__dict__":
+            return attributes.view(instance or cls.scope)
+        case "__class__":
+            return cls
+        case "__name__" | "__qualname__" if instance is None:
+            return Const(cls.name)
+        case "__subclasses__":
+            return Builtin(lambda call: cls.scope.state.get("<subclasses>") or Items())
+    return None
 
 
 def call_method(holder: Instance | Super, call: Call) -> Value:
@@ -145,9 +254,24 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
     if name == "fit_transform" and member(instance.cls, "transform"):
         flow.call_method(instance, call.but(name="fit"))
         return call.invoke_method(instance, "transform", call.values[:1])
+    if effect := _inherited(flow, instance.cls, name):
+        return effect(call.but(args=[instance, *call.args]))
+    if isinstance(instance.base, Entries):
+        return _as_dict(instance.base, call)
     if name == "__init__":
         return NONE
+    if holder is instance and member(instance.cls, "__getattr__") and name[:2] != "__":
+        return flow.call(attribute(instance, call), call)
     return flow.call_method(instance.base, call) if instance.base else call.passed_through()
+
+
+def _as_dict(entries: Entries, call: Call) -> Value:
+    if call.name == "__getitem__" and call.args:
+        return indexing.read(call.flow, call.site, entries, call.args[0])
+    if call.name in ("__setitem__", "__setattr__") and len(call.args) == 2:
+        indexing.write(call.flow, call.site, entries, *call.args)
+        return NONE
+    return call.flow.call_method(entries, call.but(name=call.name.replace("__init__", "update")))
 
 
 def _parts(holder: Instance | Super | Class) -> tuple[Instance | None, Class, Class | None]:

@@ -1,5 +1,6 @@
 """Where the interpreter is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import libcst as cst
@@ -27,6 +28,7 @@ class Frame:
     statement: cst.CSTNode
     function: Function | None = None
     receiver: Value | None = None
+    subjects: Sequence[Value] = ()  # the function, and the objects and dicts that it was given
     exit: JoinPoint | None = None
     returned: list[Value] = field(default_factory=list)
     yielded: list[Value] = field(default_factory=list)

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 import libcst as cst
-from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain.losses import Cause
-from leaklint.interp import branches, convert
+from leaklint.interp import branches, convert, decorators
 from leaklint.interp.budget import Verdict
 from leaklint.interp.frames import Frame
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_CALL_DEPTH
+from leaklint.interp.limits import MAX_CALL_DEPTH, MAX_RECURSION
 from leaklint.interp.memory import JoinPoint
 from leaklint.interp.values import (
     NONE,
+    Class,
     Container,
     Entries,
     Function,
+    Instance,
     Items,
     LibraryObject,
+    Module,
     Scope,
     Table,
     Value,
@@ -29,21 +32,30 @@ from leaklint.interp.values import (
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
+_CODE = (Function, Class, Module)  # A function that deals in these decides what is run.
+
 
 def define(flow: Interpreter, node: cst.FunctionDef | cst.Lambda) -> Function:
-    """Decorators are taken to leave the data flow as it is."""
     scope = flow.frame.scope
     defaults = {p.name.value: flow.evaluate(p.default) for p in _named(node.params) if p.default}
     closure = scope.parent if scope.is_class and scope.parent else scope
     function = Function(node, flow.site(node), closure, defaults)
     if isinstance(node, cst.FunctionDef):
-        names = (get_full_name_for_node(d.decorator) or "" for d in node.decorators)
-        function.decorators = frozenset(name.rpartition(".")[2] for name in names)
+        function.decorators = frozenset(map(decorators.name_of, node.decorators))
         flow.functions[function.site.path][node] = function
     return function
 
 
 def call_function(function: Function, call: Call) -> Value:
+    if (inner := function.wrapped) is None:
+        return _run(function, call)
+    calls = call.flow.budget.calls
+    before, result = calls[inner.node], _run(function, call)
+    # A wrapper may call its function in a way that cannot be seen, as in another thread.
+    return result if calls[inner.node] > before else call_function(inner, call)
+
+
+def _run(function: Function, call: Call) -> Value:
     flow, node = call.flow, function.node
     is_abroad = function.site.path != flow.frames[0].top.path and not flow.importer.is_importing
     if not _is_followed(function, call, is_abroad):
@@ -53,6 +65,7 @@ def call_function(function: Function, call: Call) -> Value:
     scope = Scope(function.scope)
     scope.state.update(_bind(function, call))
     frame = Frame(scope, function.site.top, function.site.statement, function)
+    frame.subjects = _subjects(function, call)
     frame.receiver, frame.exit = next(iter(call.args), None), JoinPoint(flow.memory)
     before = flow.record.path, flow.record.callers, flow.guards, flow.pinned
     if call.site.node is not node:
@@ -70,13 +83,15 @@ def call_function(function: Function, call: Call) -> Value:
     if frame.exit.reached:
         frame.exit.close()
     flow.record.path, flow.record.callers, flow.guards, flow.pinned = before
-    flow.budget.charge(node, flow.budget.steps - steps)
+    flow.budget.charge(_account(function), flow.budget.steps - steps)
     flow.budget.is_abroad = was_abroad
     if flow.budget.refusals == refusals:  # Otherwise it is still to be traced by itself.
         flow.record.trace.entered.add((function.site.path, function.name))
     result = convert.join(frame.returned) if frame.returned else convert.unknown()
     result = Items(more=convert.join(frame.yielded)) if frame.yielded else result
-    if flow.record.size > recorded:
+    if "contextmanager" in function.decorators and frame.yielded:
+        result = convert.join(frame.yielded)
+    if flow.record.size > recorded or isinstance(result, _CODE):
         flow.eventful.add(node)
     if flow.record.size > recorded or isinstance(result, Container) or _is_traced(result):
         flow.record.trace.hands.add(function.site.path)
@@ -86,10 +101,12 @@ def call_function(function: Function, call: Call) -> Value:
 def _is_followed(function: Function, call: Call, is_abroad: bool) -> bool:
     flow, node = call.flow, function.node
     running = [frame.function.node for frame in flow.frames if frame.function]
-    if node in running:  # A recursive call passes its rows through.
-        return False
+    if node in running:  # A call that repeats one which is running passes its rows through.
+        outer = [f.subjects for f in flow.frames if f.function and f.function.node is node]
+        if len(outer) >= MAX_RECURSION or _subjects(function, call) in outer:
+            return False
     verdict = flow.budget.judge(
-        node, is_abroad, lambda: node in flow.eventful or _is_given_data(call)
+        _account(function), is_abroad, lambda: node in flow.eventful or _is_given_data(call)
     )
     if len(running) >= MAX_CALL_DEPTH:
         detail = f"its calls nest deeper than the limit of {MAX_CALL_DEPTH}"
@@ -105,7 +122,19 @@ def _is_followed(function: Function, call: Call, is_abroad: bool) -> bool:
     return False
 
 
+def _account(function: Function) -> Hashable:
+    """One wrapper serves many functions, and each pays for itself."""
+    return (function.node, _account(function.wrapped)) if function.wrapped else function.node
+
+
+def _subjects(function: Function, call: Call) -> list[Value]:
+    """What tells a walk down nested settings or steps from a recursion that may not end."""
+    return [function, *(value for value in call.args if isinstance(value, Entries | Instance))]
+
+
 def _is_given_data(call: Call) -> bool:
+    if any(isinstance(value, _CODE) for value in call.values):
+        return True
     return any(map(_is_traced, convert.contents(Items(call.values))))
 
 

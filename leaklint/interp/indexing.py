@@ -12,11 +12,12 @@ from leaklint.domain.conditions import Condition, Cut
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Role, in_role
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, containers, convert, tables
+from leaklint.interp import branches, containers, convert, strings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
+    Class,
     Const,
     Deferred,
     Either,
@@ -70,6 +71,10 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
             return flow.call_method(holder, Call(flow, site, "__getitem__", [key]))
         case Deferred():
             return Deferred(lambda data: read(flow, site, holder.on(data), key))
+        case Const() if part := strings.part(holder, key):
+            return part
+        case Class():  # as in `class Scaler(Step[Frame])`
+            return holder
     return Table(Data.scalar(convert.marks_of(holder, key)))
 
 

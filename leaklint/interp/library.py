@@ -11,7 +11,7 @@ import libcst as cst
 from leaklint.domain.data import Data
 from leaklint.interp import convert
 from leaklint.interp.site import NodeSite
-from leaklint.interp.values import Value
+from leaklint.interp.values import LibraryObject, Value
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -102,6 +102,17 @@ class Call:
 Effect = Callable[[Call], Value]
 
 
+@dataclass(frozen=True, eq=False)
+class Builtin(LibraryObject):
+    """An effect as a value that can be called, such as the decorator that a library makes."""
+
+    effect: Effect
+
+    def method(self, call: Call) -> Value:
+        own = call.without_receiver()
+        return self.effect(own) if call.name == "__call__" else own.passed_through()
+
+
 class Library(Protocol):
     fitting: frozenset[str]  # the names of the calls that may train a model
 
@@ -114,6 +125,13 @@ class Library(Protocol):
     def method(self, receiver: Value, name: str) -> Effect | None:
         """What this method of a table, container or literal does. `name=` is for assigning to an
         attribute of a table, and `.name` for reading an attribute of anything else."""
+
+    def is_method(self, receiver: Value, name: str) -> bool:
+        """Whether a container of this kind has such a method of its own."""
+
+    def inherited(self, base: str, name: str) -> Effect | None:
+        """What a method does that the user's class has from the library's class `base`. It is
+        given the class or the object first. `__new__` stands for the whole construction."""
 
     def attribute(self, name: str) -> Effect | None:
         """What this attribute of a table gives, if it is not a column."""

@@ -1,6 +1,7 @@
 """Bounds on the analysis. Each widens what is known, or is recorded as a loss."""
 
 MAX_CALL_DEPTH = 64
+MAX_RECURSION = 6  # calls of one function within each other, each on other objects
 
 # A step is a statement, a call, or a fact that a statistic carries along.
 # Past these, a call becomes an unknown call. See budget.py.

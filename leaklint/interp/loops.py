@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.interp import assignment, convert, tables
+from leaklint.interp import assignment, classes, convert, tables
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_UNROLLED
@@ -48,6 +48,8 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
             site = flow.site(flow.frame.statement)
             found = iterable.method(Call(flow, site, "__iter__", [iterable]))
             return elements(flow, found)
+        case Instance() if (given := classes.iterated(flow, iterable)) is not None:
+            return elements(flow, given)
         case Instance() if iterable.cls.all_fields:  # a named tuple
             return Items(iterable.state.get(name) or NONE for name in iterable.cls.all_fields)
         case Table() | Instance():

@@ -15,7 +15,8 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Role
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Scored, Scoring
-from leaklint.interp import branches, containers, convert, settings, tables
+from leaklint.interp import branches, containers, convert, settings, strings, tables
+from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
@@ -26,6 +27,7 @@ from leaklint.interp.values import (
     Entries,
     External,
     Items,
+    LibraryObject,
     Table,
     Value,
     options,
@@ -41,9 +43,7 @@ _ON_LITERALS: dict[str, Callable[[Any, Any], Any]] = {
     "Multiply": lambda a, b: a * b if max(abs(a), abs(b)) < 2**32 else NotImplemented,
     "Divide": lambda a, b: f"{a}/{b}" if isinstance(a, str) else a / b,  # paths are strings here
     "FloorDivide": operator.floordiv,
-    "Modulo": lambda a, b: (
-        a.replace("%s", str(b)).replace("%d", str(b)) if type(a) is str else a % b
-    ),
+    "Modulo": lambda a, b: NotImplemented if type(a) is str else a % b,
     "Equal": operator.eq,
     "NotEqual": operator.ne,
     "Is": operator.eq,
@@ -94,6 +94,13 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
         return Deferred(lambda d: arithmetic(flow, site, name, _on(left, d), _on(right, d)))
     if isinstance(left, Const) and isinstance(right, Const) and (found := _fold(name, left, right)):
         return found
+    if name == "Modulo" and (found := strings.percent(left, right)):
+        return found
+    for side in (left, right):
+        if isinstance(side, LibraryObject) and name in side.operators:
+            return side.method(Call(flow, site, name, [left, right]))
+    if isinstance(left, Entries) and isinstance(right, Entries) and name == "BitOr":
+        return Entries({**left.entries, **right.entries}, right.more or left.more)
     if isinstance(left, Items) and (found := _on_lists(flow, name, left, right)):
         return found
     if isinstance(right, Items) and name == "Add" and _lists_names(left):

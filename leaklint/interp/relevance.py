@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import libcst as cst
 
 from leaklint.domain.rows import purpose_of
-from leaklint.interp import convert
+from leaklint.interp import convert, decorators
 from leaklint.interp.values import (
     Class,
     External,
@@ -113,10 +113,11 @@ def _functions_of(value: Value | None, names: frozenset[str] | None = None) -> I
     """All of a class, since it will be used. Of a module or an object, those that are named."""
     match value:
         case Function():
-            yield value
+            yield from decorators.layers(value)
         case Class():
             members = (member for cls in value.lineage for member in cls.scope.state.values())
-            yield from (member for member in members if isinstance(member, Function))
+            own = (member for member in members if isinstance(member, Function))
+            yield from (layer for method in own for layer in decorators.layers(method))
         case Instance():
             methods = _functions_of(value.cls)
             yield from (m for m in methods if names is None or m.name.split(".")[-1] in names)

@@ -14,9 +14,11 @@ from leaklint.interp import (
     branches,
     classes,
     convert,
+    decorators,
     functions,
     glances,
     loops,
+    matching,
     operators,
 )
 from leaklint.interp.values import NONE
@@ -84,10 +86,13 @@ class StatementVisitor(cst.CSTVisitor):
             scope.outer[name] = next(holders, scope)
 
     def visit_FunctionDef(self, node: cst.FunctionDef) -> None:
-        self.flow.bind(node.name.value, functions.define(self.flow, node))
+        if "setter" not in map(decorators.name_of, node.decorators):
+            function = functions.define(self.flow, node)
+            self.flow.bind(node.name.value, decorators.decorate(self.flow, node, function))
 
     def visit_ClassDef(self, node: cst.ClassDef) -> None:
-        self.flow.bind(node.name.value, classes.define(self.flow, node))
+        cls = classes.define(self.flow, node)
+        self.flow.bind(node.name.value, decorators.decorate(self.flow, node, cls))
 
     def visit_Return(self, node: cst.Return) -> None:
         functions.leave(self.flow, self.flow.evaluate(node.value) if node.value else NONE)
@@ -129,13 +134,11 @@ class StatementVisitor(cst.CSTVisitor):
         )
 
     def visit_Match(self, node: cst.Match) -> None:
-        self.flow.evaluate(node.subject)
-        cases = [self._block(case.body) for case in node.cases]
-        self.flow.fork([*cases, self._block(None)])
+        matching.run(self.flow, node)
 
     def visit_With(self, node: cst.With) -> None:
         for item in node.items:
-            value = self.flow.evaluate(item.item)
+            value = classes.entered(self.flow, self.flow.evaluate(item.item))
             if item.asname:
                 assignment.assign(self.flow, item.asname.name, value)
         self._block(node.body)()

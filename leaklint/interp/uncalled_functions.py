@@ -59,14 +59,18 @@ def _examine_function(
     if owner and not function.decorators & {"staticmethod", "classmethod"}:
         # Methods share one instance, in the order in which they are written.
         if owner not in instances:
-            instances[owner] = classes.construct(owner, call)
+            instances[owner] = classes.instantiate(owner, call)
         call.args.append(instances[owner])
     elif owner and "classmethod" in function.decorators:
         call.args.append(owner)
     if flow.budget.calls[function.node]:
         return
     undo = JoinPoint(flow.memory)
-    _hand_on(flow, site, call_function(function, call), Escape.RETURNED)
+    if function.launcher:
+        result = flow.call_method(function.launcher, call.but(name="<launch>"))
+    if not flow.budget.calls[function.node]:
+        result = call_function(function, call)
+    _hand_on(flow, site, result, Escape.RETURNED)
     if not owner:  # what it does to the module's variables never happened
         undo.rewind()
 

@@ -141,6 +141,8 @@ class Items(Container):
 class Entries(Container):
     """A dict. `more_keys` stands for the keys of `more`."""
 
+    owner: Mutable | None = None  # the object or scope whose attributes these are
+
     def __init__(
         self,
         entries: Mapping[Any, Value] | None = None,
@@ -207,6 +209,8 @@ class Function(Value):
     defaults: dict[str, Value]
     decorators: frozenset[str] = frozenset()
     owner: Class | None = None
+    wrapped: Function | None = None  # what a decorator has put this one in the place of
+    launcher: Value | None = None  # what a framework has made of it, which supplies its arguments
 
     @property
     def name(self) -> str:
@@ -269,6 +273,8 @@ class Partial(Value):
 
 class LibraryObject(Value):
     """An object whose behaviour a library table defines, such as an estimator."""
+
+    operators: tuple[str, ...] = ()  # those that `method` serves, by the name of libcst's node
 
     @property
     def marks(self) -> Marks:

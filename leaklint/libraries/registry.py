@@ -72,6 +72,13 @@ class Libraries:
             return _table_method(name)
         return effect
 
+    def is_method(self, receiver: Value, name: str) -> bool:
+        return f"{_PREFIXES.get(type(receiver))}.{name}" in _METHODS
+
+    def inherited(self, base: str, name: str) -> Effect | None:
+        table = _BY_PACKAGE.get(base.partition(".")[0])
+        return table.inherited.get(f"{base.rpartition('.')[2]}.{name}") if table else None
+
     def attribute(self, name: str) -> Effect | None:
         return _ATTRIBUTES.get(name)
 

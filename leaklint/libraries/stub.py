@@ -23,6 +23,7 @@ class Stub:
     functions: Effects = field(default_factory=dict)
     methods: Effects = field(default_factory=dict)
     attributes: Effects = field(default_factory=dict)
+    inherited: Effects = field(default_factory=dict)  # `Base.method`, for the user's subclasses
     constants: Mapping[str, Value] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # customary names, such as `pd`
     modules: tuple[str, ...] = ()  # those that `from package import *` brings in

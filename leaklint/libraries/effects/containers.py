@@ -7,7 +7,7 @@ from math import prod
 
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_guard
-from leaklint.interp import containers, convert, loops, operators, settings, tables
+from leaklint.interp import containers, convert, loops, operators, settings, strings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
@@ -268,6 +268,8 @@ def on_text(call: Call) -> Value:
 
 
 def formats(call: Call) -> Value:
+    if known := strings.formatted(call.args[0], call.args[1:], call.kwargs):
+        return known
     text = convert.literal(call.first)
     pieces = text.split("{}") if isinstance(text, str) else []
     if len(pieces) != len(call.args) or "{" in "".join(pieces):

@@ -1,0 +1,71 @@
+"""Decorators. The user's own are run, and so are those that a library table describes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import libcst as cst
+from libcst.helpers import get_full_name_for_node
+
+from leaklint.interp.library import Call
+from leaklint.interp.values import (
+    Bound,
+    Class,
+    External,
+    Function,
+    Instance,
+    LibraryObject,
+    Partial,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+# A cache gives what the function would, and following it would only mix the results of its calls.
+_TRANSPARENT = re.compile(r"cache|memo|^(?:property|staticmethod|classmethod|setter|wraps)$")
+_CALLABLES = (Function, Class, Instance, Partial, Bound, LibraryObject)
+
+
+def name_of(decorator: cst.Decorator) -> str:
+    return (get_full_name_for_node(decorator.decorator) or "").rpartition(".")[2]
+
+
+def decorate(
+    flow: Interpreter, node: cst.FunctionDef | cst.ClassDef, defined: Function | Class
+) -> Value:
+    """Whatever cannot be followed is taken to leave the definition as it is."""
+    result: Value = defined
+    for each in reversed(node.decorators):
+        if _TRANSPARENT.search(name_of(each).lower()):
+            continue
+        decorator = flow.evaluate(each.decorator)
+        is_known = isinstance(decorator, External) and flow.library.function(decorator.name)
+        if is_known or isinstance(decorator, _CALLABLES):
+            made = flow.call(decorator, Call(flow, flow.site(each.decorator), "", [result]))
+            result = made if made is not result and _adopt(flow, made, result) else result
+    if isinstance(defined, Function) and isinstance(result, LibraryObject):
+        defined.launcher = result
+    return result
+
+
+def layers(function: Function | None) -> Iterator[Function]:
+    """From the outermost wrapper to the function that was written."""
+    while function:
+        yield function
+        function = function.wrapped
+
+
+def _adopt(flow: Interpreter, made: Value, inner: Value) -> bool:
+    if isinstance(inner, Class):
+        return isinstance(made, Class)
+    if isinstance(made, Function) and isinstance(inner, Function):
+        if made.scope.parent is None or made.wrapped or made in layers(inner):
+            return False
+        made.wrapped, made.decorators = inner, inner.decorators
+        flow.functions[made.site.path].pop(made.node, None)  # It is nothing by itself.
+        return True
+    # An object in the place of a method would not be given `self`.
+    return isinstance(made, _CALLABLES) and not flow.frame.scope.is_class
