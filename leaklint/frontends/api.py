@@ -11,6 +11,7 @@ from leaklint.core.diagnostic import Diagnostic
 
 if TYPE_CHECKING:
     from leaklint.config.lookup import Config
+    from leaklint.engine.executor import RunOptions
 
 
 def lint_paths(
@@ -26,7 +27,7 @@ def lint_paths(
     from leaklint.engine.runner import run_paths
 
     several = [paths] if isinstance(paths, str | PathLike) else paths
-    return list(run_paths(map(Path, several), _config(select, ignore)).diagnostics)
+    return list(run_paths(map(Path, several), _config(select, ignore), _options()).diagnostics)
 
 
 def lint_source(
@@ -43,7 +44,14 @@ def lint_source(
     """
     from leaklint.engine.runner import run_source
 
-    return list(run_source(source, Path(filename), _config(select, ignore)).diagnostics)
+    return list(run_source(source, Path(filename), _config(select, ignore), _options()).diagnostics)
+
+
+def _options() -> RunOptions:
+    from leaklint.engine.executor import RunOptions
+    from leaklint.frontends import passes
+
+    return RunOptions(passes=[passes.repairs])
 
 
 def _config(select: Iterable[str] | None, ignore: Iterable[str]) -> Config:
