@@ -1,8 +1,12 @@
 """leaklint agrees with the experiment on generated programs. See tests/generated."""
 
+import pytest
 from generated.agreement import compare
 from generated.programs import programs
 from hypothesis import HealthCheck, Phase, given, settings
+
+# In an empty folder, no file of the checkout is taken for a writer of the data.
+pytestmark = pytest.mark.usefixtures("write")
 
 
 @settings(

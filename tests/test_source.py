@@ -235,7 +235,8 @@ def test_unchanged_cells_keep_their_trees_and_share_none(notebook):
     assert len({*after, *trees(NOTEBOOK.with_stem("other"), "a")}) == 5
 
 
-def test_trees_are_kept_for_a_few_files_only():
+def test_trees_are_kept_for_a_few_files_only(monkeypatch):
+    monkeypatch.setattr("leaklint.syntax.recent._MAX_CHARACTERS", 50)
     first = read_document(SCRIPT, "a").cells[0].parsed
     for number in range(100):
         read_document(SCRIPT.with_stem(str(number)), "a")

@@ -45,9 +45,10 @@ def test_past_a_bound_the_call_is_unknown_and_the_trace_goes_on(leak, code, limi
     assert (set(found), limit in found["LK003"]) == ({"LK003", "LK101"}, True)
 
 
-def test_every_statement_that_is_given_up_is_reported(leak):
-    deep = "Z = Z" + "[0]" * 2900 + "\n"
-    assert [found.code for found in lint_source(deep + leak + deep)] == ["LK001", "LK101", "LK001"]
+def test_every_statement_that_is_given_up_is_reported(leak, monkeypatch):
+    monkeypatch.setattr("leaklint.interp.budget.MAX_STATEMENT_STEPS", 50)
+    long = "if ready:\n" + "    Z = clean(Z)\n" * 60
+    assert [found.code for found in lint_source(long + leak + long)] == ["LK001", "LK101", "LK001"]
 
 
 @pytest.mark.parametrize("leaking", [0, 8, 39])

@@ -14,7 +14,7 @@ from command import COMMAND
 
 from leaklint.config.lookup import Config
 from leaklint.engine import workers
-from leaklint.engine.job import Job
+from leaklint.engine.runner import run_paths
 
 ROOT = Path(__file__).parent.parent
 METHODS = ["fork", "forkserver", "spawn"] if sys.platform == "linux" else ["spawn"]
@@ -115,12 +115,12 @@ assert lint_source("") == [] and sys.path == before and "Span" in dir(leaklint)
 
 def test_an_analysis_leaves_no_tree_for_the_garbage_collector(write, leak):
     helper = "def columns(df):\n    return [c for c in df if c]\ncolumns(X)\n"
-    job = Job(write({"a.py": leak + helper}) / "a.py")
+    path = write({"a.py": leak + helper}) / "a.py"
     gc.collect()
     gc.disable()
     try:
         before = sum(isinstance(each, cst.FunctionDef) for each in gc.get_objects())
-        assert job.run(Config()).diagnostics
+        assert run_paths([path], Config()).diagnostics
         assert sum(isinstance(each, cst.FunctionDef) for each in gc.get_objects()) == before
     finally:
         gc.enable()

@@ -13,9 +13,9 @@ from leaklint.engine.result import Report
 from leaklint.engine.runner import run_source
 from leaklint.fix import verify
 from leaklint.fix.content import edited
-from leaklint.fix.diff import diff, for_terminal
 from leaklint.fix.saving import save
 from leaklint.frontends import passes
+from leaklint.report.diff import diff, for_terminal
 from leaklint.report.terminal import filename, printable
 
 _HONEST = "The score will now be the honest one, which is often lower: run the code again."

@@ -22,6 +22,7 @@ def findings(report: Report) -> str:
                 "related": [{"message": step.message, **_place(step.span)} for step in d.related],
                 "fix": _fix(d.fix) if d.fix else None,
                 "no_fix": d.no_fix or None,
+                "entry_points": [filename(path) for path in d.entry_points],
             }
             for d in report.diagnostics
         ]

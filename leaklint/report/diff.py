@@ -22,7 +22,7 @@ def diff(path: Path, old: bytes, new: bytes) -> bytes:
         # Latin-1 carries each byte through, whatever the file's encoding is.
         name = _quoted(os.fsencode(filename(path).replace(os.sep, "/")).decode("latin-1"))
         return "".join(_hunks(name, old.decode("latin-1"), new.decode("latin-1"))).encode("latin-1")
-    name = printable(filename(path))
+    name = printable(filename(path).replace(os.sep, "/"))
     cells = zip(read_document(path, old).cells, read_document(path, new).cells, strict=True)
     hunks = (_hunks(f"{name}:cell {a.number}", f"{a.source}\n", f"{b.source}\n") for a, b in cells)
     return "".join(line for hunk in hunks for line in hunk).encode(errors="backslashreplace")
