@@ -165,6 +165,7 @@ def test_json():
             ],
             "fix": None,
             "no_fix": None,
+            "entry_points": [],
         }
     ]
 

@@ -53,6 +53,7 @@ where a bound on its work made it stop following data. Whether or not the rule i
 summary counts these places, and `--trace` shows what was understood.""",
     leaking="""\
 from warehouse import fetch
+
 X, y = fetch("loans")
 model = SVC().fit(X, y)
 """,
