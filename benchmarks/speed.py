@@ -1,4 +1,7 @@
-"""leaklint's wall time on a folder, as a multiple of a bare libcst parse in the same run."""
+"""leaklint's time on each folder, as a multiple of a bare libcst parse in the same run.
+
+It works on a copy, so no folder is changed.
+"""
 
 import shutil
 import sys
@@ -6,54 +9,74 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-from growth import measure_growth
-from timing import LEAKLINT, cost, costs, show
+from timing import LEAKLINT, cost, costs, options
 
 from leaklint.config.lookup import Config
 from leaklint.engine.discovery import discover
+from leaklint.engine.plan import Plan
+from leaklint.engine.runner import index_for
 
 HERE = Path(__file__).parent
-SMALL_NOTEBOOK = HERE.parent / "samples" / "scaler" / "leaking.ipynb"
-PEERS = {"ml-leakproof": ["check", "--allow-partial"], "timeleak": []}
+RUNS = ("cold, 1 core", "cold, 2 cores", "warm", "one changed")
 
 
-def measure_folder(folder, scratch, rounds, peers):
-    files = list(discover([folder], Config()))
-    listing = scratch / "files"
+def copied(folder, scratch):
+    """Without Git's folder, but still marked as the root of a project."""
+    ignore = shutil.ignore_patterns(".git", ".venv", "venv", "node_modules", ".leaklint_cache")
+    copy = shutil.copytree(folder, scratch / "copy", symlinks=True, ignore=ignore)
+    (copy / "pyproject.toml").touch()
+    return copy
+
+
+def leaf_of(files, config):
+    """Of the programs that are traced and that nothing imports, the one of middle size."""
+    index = index_for(config)
+    plan = Plan(config, index, ())
+    programs = [job.paths[0] for job in plan.programs(plan.at_stake(plan.reaching(files)))]
+    leaves = [path for path in programs if not index.importers(path)] or files
+    return sorted(leaves, key=lambda path: len(index.outline(path).text))[len(leaves) // 2]
+
+
+def measure(folder, scratch, rounds, clock):
+    """The number of files, and the cost of the bare parse and of each of the `RUNS`."""
+    config, folder = Config(), copied(folder, scratch)
+    if not (files := list(discover([folder], config))):
+        raise click.ClickException("A folder has no script or notebook.")
+    listing, leaf = scratch / "files", leaf_of(files, config)
     listing.write_text("\0".join(map(str, files)), encoding="utf-8")
-    warm = [*LEAKLINT, "--cache-dir", scratch / "cache", folder]
-    cost(warm)
-    runs = {
-        "libcst.parse_module": ([sys.executable, HERE / "yardstick.py", listing], ""),
-        "cold, --jobs 1": ([*LEAKLINT, "--no-cache", "--jobs=1", folder], 1.6),
-        "cold, --jobs 2": ([*LEAKLINT, "--no-cache", "--jobs=2", folder], "1.0 (0.15 if not ML)"),
-        "warm cache": (warm, 0.1),
-        **{p: ([p, *more, folder], "") for p, more in PEERS.items() if peers and shutil.which(p)},
-    }
-    print(f"{len(files)} files in {folder}")
-    measured = costs([command for command, _ in runs.values()], rounds)
-    for (title, (_, target)), each in zip(runs.items(), measured, strict=True):
-        show(title, each, measured[0], target)
+    warm = [*LEAKLINT, "--jobs=2", "--cache-dir", scratch / "cache", folder]
+
+    def changed():
+        leaf.write_bytes(leaf.read_bytes() + b"\n")
+        return warm
+
+    cost(warm, clock)
+    parse = [sys.executable, HERE / "yardstick.py", listing]
+    cold = ([*LEAKLINT, "--no-cache", f"--jobs={jobs}", folder] for jobs in (1, 2))
+    return len(files), costs([parse, *cold, warm, changed], rounds, clock)
 
 
-def measure_commit(rounds):
-    print("One small notebook, against importing libcst, nbformat and click")
-    imports = [sys.executable, "-c", "import libcst, nbformat, click"]
-    yardstick, linted = costs([imports, [*LEAKLINT, "--no-cache", SMALL_NOTEBOOK]], rounds * 5)
-    show("cold", linted, yardstick, 1.5)
+def show(title, files, parse, runs, megabytes):
+    ratios = "".join(f"{seconds / parse:15.2f}" for seconds in runs)
+    print(f"{title[:32]:<32}{files:6}{parse:8.2f} s{ratios}{megabytes:7.0f} MB", flush=True)
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, path_type=Path))
-@click.option("--rounds", default=3, help="Take the median of this many runs.")
-@click.option("--peers/--no-peers", default=True, help="Time the peers that are on PATH too.")
-@click.option("--growth/--no-growth", default=True, help="Time inputs of growing size too.")
-def main(folder, rounds, peers, growth):
-    with TemporaryDirectory() as scratch:
-        measure_folder(folder, Path(scratch), rounds, peers)
-        measure_commit(rounds)
-        if growth:
-            measure_growth(Path(scratch), rounds)
+@click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False))
+@options
+def main(folders, rounds, clock):
+    print(f"{'files':>38}{'parse':>10}{''.join(f'{run:>15}' for run in RUNS)}{'memory':>10}")
+    rows, peak = [], 0
+    for folder in map(Path, folders):
+        with TemporaryDirectory() as scratch:
+            files, (parse, *runs) = measure(folder, Path(scratch), rounds, clock)
+        seconds, megabytes = [run.seconds for run in runs], max(run.megabytes for run in runs)
+        show(folder.resolve().name, files, parse.seconds, seconds, megabytes)
+        rows.append((files, parse.seconds, *seconds))
+        peak = max(peak, megabytes)
+    if len(rows) > 1:
+        files, parse, *seconds = map(sum, zip(*rows, strict=True))
+        show("in all", files, parse, seconds, peak)
 
 
 if __name__ == "__main__":
