@@ -263,3 +263,15 @@ def test_a_file_on_another_drive_keeps_its_absolute_path(monkeypatch):
         folder, files = PureWindowsPath("C:/ml"), ["D:/src/a.py", "C:/ml/src/a.py"]
         names = [storage.name_from(folder, PureWindowsPath(file)) for file in files]
     assert names == ["D:/src/a.py", "src/a.py"]
+
+
+@pytest.mark.parametrize("form", ["concise", "html"])
+def test_a_new_caller_is_named_from_the_folder_of_the_baseline(write, form):
+    job = "from lib.prep import scale\ntrain_test_split(scale(pd.read_csv('a.csv')))\n"
+    helper = "def scale(X):\n    return StandardScaler().fit_transform(X)\n"
+    write({"pyproject.toml": "", "lib/prep.py": helper, "jobs/daily.py": job})
+    run("--write-baseline", "b.json")
+    write({"jobs/weekly.py": job})
+    shown = run("--baseline", "b.json", "--output-format", form).stdout
+    assert "new since the baseline" in shown
+    assert "the entry point jobs/weekly.py" in shown

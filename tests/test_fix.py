@@ -426,3 +426,14 @@ def test_the_diff_of_a_notebook_shows_cells(write):
         "--- train.ipynb:cell 4\n",
     ]
     assert f"-{SCALE}" in lines
+
+
+@pytest.mark.parametrize(
+    ("other", "is_kept"),
+    [("from train import Xs", True), ("import train\ntrain.Xs", True), ("import train", False)],
+)
+def test_a_result_that_another_file_imports_is_kept(write, fixed, other, is_kept):
+    write({"use.py": other})
+    repaired = fixed(f"{LOAD}Xs = scaler.fit_transform(X)\na, b = train_test_split(Xs)\n")
+    assert b"a = scaler.fit_transform(a)" in repaired
+    assert (b"Xs = scaler.transform(X)" in repaired) is is_kept

@@ -47,6 +47,7 @@ class Program(Source):
         self._times: dict[str, dict[ast.AST, list[int]]] = {}
         self._stored_by: dict[int, ast.AST | None] = {}  # for the time of each read
         self._statements: dict[Place, ast.stmt | None] = {}
+        self._by_statement: dict[tuple[str, bool], dict[ast.AST, list[ast.AST]]] = {}
         self._made: dict[ast.Call, list[Value]] = {}
         for node in self.nodes:
             self._index(node)
@@ -108,13 +109,12 @@ class Program(Source):
         if access.place not in self._statements:
             self._statements[access.place] = self.statement_at(access.place.span)
         statement = self._statements[access.place]
-        spelt = self.bindings[access.name] if access.binds else self.reads[access.name]
-        for outer in [statement, *self.loops(statement)] if statement else ():
-            first, last = outer.lineno, outer.end_lineno  # type: ignore[attr-defined]
-            near = (node for node in spelt if first <= node.lineno <= last)  # type: ignore[attr-defined]
-            if found := [node for node in near if self.statement(node) is outer]:
-                return found
-        return []
+        if (key := (access.name, access.binds)) not in self._by_statement:
+            self._by_statement[key] = defaultdict(list)
+            for node in self.bindings[access.name] if access.binds else self.reads[access.name]:
+                self._by_statement[key][self.statement(node)].append(node)
+        around = [statement, *self.loops(statement)] if statement else []
+        return next(filter(None, map(self._by_statement[key].get, around)), [])
 
     def seen(self, node: ast.AST | None) -> list[Access]:
         return [self.accesses[t] for t in self.times(node)] if isinstance(node, ast.Name) else []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from leaklint.config.lookup import Config
-from leaklint.core.diagnostic import Diagnostic, Related, Span
+from leaklint.core.diagnostic import Diagnostic, Related
 from leaklint.engine.baseline import storage
 from leaklint.engine.baseline.entries import Extent, Item, real
 from leaklint.engine.baseline.matching import Sighting, has_old_entry, pair, sightings
@@ -35,7 +35,7 @@ def apply(report: Report, baseline_of: BaselineOf) -> Report:
         is_open = has_old_entry(places)
         if not stored:
             new.append(found)
-        elif not is_open and (grown := _grown(found, places, report.sources)):
+        elif not is_open and (grown := _grown(found, places, report.sources, baseline_of)):
             new.append(grown)
         else:
             reason = next((entry.reason for entry in stored if entry.reason), "")
@@ -49,7 +49,9 @@ def baselines(report: Report, baseline_of: BaselineOf, also: Iterable[Path] = ()
     return sorted({file for path in paths if (file := baseline_of(path))})
 
 
-def _grown(found: Diagnostic, places: list[Sighting], sources: Sources) -> Diagnostic | None:
+def _grown(
+    found: Diagnostic, places: list[Sighting], sources: Sources, baseline_of: BaselineOf
+) -> Diagnostic | None:
     """The finding, with what its entries do not accept, if there is any such thing."""
     known = Extent()
     for place in places:
@@ -57,7 +59,8 @@ def _grown(found: Diagnostic, places: list[Sighting], sources: Sources) -> Diagn
     more = (places[0].seen.extent or Extent()) - known
     marks = [Related("new since the baseline", p.span) for p in places if not p.stored]
     news = [f"the place `{p.seen.statement}`" for p in places if not p.stored]
-    news += (_described(item, found.span) for item in more)
+    home = found.span.path
+    news += (_described(item, real(home), real(baseline_of(home) or home).parent) for item in more)
     for span in reversed(found.reaches):  # Of two that are alike, the later one is new.
         if more[item := Item.boundary(real(span.path), statement(span, sources))]:
             more[item] -= 1
@@ -72,9 +75,9 @@ def _grown(found: Diagnostic, places: list[Sighting], sources: Sources) -> Diagn
     )
 
 
-def _described(item: Item, home: Span) -> str:
-    here = real(home.path)
-    name = storage.name_from(here.parent, item.file) if item.file and item.file != here else ""
+def _described(item: Item, home: Path, folder: Path) -> str:
+    """Another file than `home` is named as in the baseline, from its `folder`."""
+    name = storage.name_from(folder, item.file) if item.file and item.file != home else ""
     if item.kind == "entry point":
         return f"the entry point {name}"
     return f"the {item.kind} `{item.text}`{name and f' in {name}'}"

@@ -88,11 +88,14 @@ def sections(report: Report) -> list[Section]:
                 standing[finding.span.path].append(finding)
     sources = {place: text for audit in every for place, text in audit.sources.items()}
     sources |= report.sources
-    reported = frozenset((finding.code, finding.span) for finding in report.diagnostics)
+    told = {(finding.code, finding.span): finding for finding in report.diagnostics}
+    reported = frozenset(told)
     found = []
     for path in sorted({*audits, *standing}):
         audit = audits.get(path, FileAudit(path))
         unique = {(d.code, d.span): d for d in (*standing[path], *audit.findings)}
+        # Only the run knows all its entry points, and what is new since the baseline.
+        unique |= {key: told[key] for key in unique if key in told and key[1].path == path}
         findings = tuple(sorted(unique.values(), key=lambda d: (*reading_order(d.span), d.code)))
         found.append(Section(replace(audit, findings=findings, sources=sources), reported))
     return sorted(found, key=lambda section: _VERDICTS.index(section.verdict))
