@@ -70,6 +70,7 @@ class Data:
     segment_keys: tuple[Hashable, ...] = ()  # what those tables are called in the index
     is_part: bool = False  # one of the pieces of a single row, such as a word of its text
     labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
+    blur: int = 0  # stands for the last unknown call, which may have left any of these rows out
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
     _flat: Column | None = None

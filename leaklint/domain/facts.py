@@ -37,6 +37,7 @@ class Role(IntEnum):  # hashed with every mark, and an int hashes faster
     FILTER = auto()  # it decided which rows there are
     CHOICE = auto()  # it decided which columns there are
     GUARD = auto()  # it decided which branch ran
+    BEST = auto()  # a score that was compared with others of its kind, to keep the best
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,7 @@ class Fact:
     groups: tuple[Hashable, ...] = ()  # the keys of a grouped statistic
     draw: Condition | None = None  # the rows that a sample took
     enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer
+    is_curve: bool = False  # a score for each of many thresholds or epochs
 
 
 class Mark(NamedTuple):
@@ -80,6 +82,11 @@ def in_role(marks: Iterable[Mark], *roles: Role) -> Marks:
     return frozenset(mark for mark in marks if mark.role in roles)
 
 
+def values_of(marks: Iterable[Mark], kind: Kind) -> frozenset[Fact]:
+    """The facts of a kind that went into the values themselves."""
+    return frozenset(m.fact for m in marks if m.fact.kind is kind and m.role is Role.VALUE)
+
+
 def row_draws(marks: Iterable[Mark]) -> Marks:
     return of_kind(marks, Kind.SAMPLER, Kind.SAMPLE)
 
@@ -88,7 +95,7 @@ def as_filter(marks: Marks) -> Marks:
     """The marks of a mask or an index, as they pass to the rows that it picks."""
     filtering = of_kind(marks, *_FILTERING_KINDS)
     values = (Mark(m.fact, Role.FILTER, m.about) for m in in_role(filtering, Role.VALUE))
-    return row_draws(marks).union(values, in_role(filtering, Role.FILTER))
+    return row_draws(marks).union(values, in_role(filtering, Role.FILTER, Role.BEST))
 
 
 def as_choice(marks: Iterable[Mark]) -> Marks:
@@ -98,7 +105,8 @@ def as_choice(marks: Iterable[Mark]) -> Marks:
 
 def as_guard(marks: Iterable[Mark]) -> Marks:
     """The marks of a condition, as they pass to what its branch assigns."""
-    return frozenset(mark._replace(role=Role.GUARD) for mark in marks if _chooses(mark.fact))
+    chosen = (mark for mark in marks if _chooses(mark.fact))
+    return frozenset(m if m.role is Role.BEST else m._replace(role=Role.GUARD) for m in chosen)
 
 
 def _chooses(fact: Fact) -> bool:

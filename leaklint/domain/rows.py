@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from enum import Enum, IntEnum, auto
-from functools import lru_cache
+from enum import IntEnum
 from itertools import product, starmap
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, OnColumn, contradict
@@ -25,25 +23,6 @@ class Certainty(IntEnum):
     BLANK = 0  # an empty container, which takes on the rows that are written into it
     UNKNOWN = 1
     LOADED = 2
-
-
-class Purpose(Enum):
-    TRAINING = auto()
-    HELD_OUT = auto()
-
-
-@lru_cache(maxsize=1024)
-def purpose_of(name: str) -> Purpose | None:
-    """What a name says about its rows. It only breaks ties where their origin is unknown."""
-    words = set(re.findall(r"[a-z]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))
-    training = any(re.fullmatch(r"(df|[xy])?train(ing|set|data|df|[xy])?", w) for w in words)
-    held_out = any(
-        re.fullmatch(r"(df|[xy])?(test|valid|validation|holdout)(ing|set|data|df|[xy])?", w)
-        for w in words
-    ) or ("val" in words and len(words) > 1)
-    if training == held_out:
-        return None
-    return Purpose.TRAINING if training else Purpose.HELD_OUT
 
 
 @dataclass(eq=False)

@@ -14,6 +14,7 @@ from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
 from leaklint.domain.losses import Loss
+from leaklint.domain.roles import Roles
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
 
@@ -35,6 +36,8 @@ class Event:
     site: Site
     path: Conditions
     callers: tuple[Site, ...]
+    _: KW_ONLY
+    loops: tuple[int, ...] = ()  # the identities of those around it, the innermost last
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +78,7 @@ class Trained(Use):
     model: Fact
     regression: bool = False
     resumes_from: int | None = None  # when the weights that it goes on from were made
+    losses: frozenset[Fact] = frozenset()  # the scores and forward passes that it learned by
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +103,7 @@ class Scoring(Enum):
     BY_HAND = auto()  # predictions met other data in a way that may be a metric
     PERHAPS = auto()  # unknown code was given a model and rows
     MONITOR = auto()  # shown while training
+    BY_NAME = auto()  # only the name of a variable says so
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +111,34 @@ class Scored(Use):
     _: KW_ONLY
     predictions: Data
     how: Scoring = Scoring.METRIC
+    truth: Data | None = None  # what the predictions were set against
+    fact: Fact | None = None  # the one that marks the result
 
     @property
     def rows(self) -> Rows:
         return self.predictions.rows
+
+
+class Choice(Enum):
+    BEST = auto()
+    CHECKPOINT = auto()
+    STOP = auto()
+    SCHEDULE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Chose(Event):
+    """The code acted on scores."""
+
+    what: Choice
+    scores: frozenset[Fact]
+
+
+@dataclass(frozen=True, eq=False)
+class Reported(Event):
+    """Scores were printed, logged, saved or returned."""
+
+    marks: Marks
 
 
 class Escape(Enum):
@@ -187,6 +216,7 @@ class Trace:
     sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
+    roles: Roles = field(default_factory=Roles)
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[Path] = field(default_factory=set)
     writes: dict[Path, list[Data]] = field(default_factory=dict)

@@ -12,9 +12,10 @@ from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Trace
 from leaklint.evidence.boundaries import Boundary, find_boundaries
+from leaklint.evidence.choices import Choices, Tuning
 from leaklint.evidence.crossings import Crossing, Leak, find_crossings, most_specific
 from leaklint.evidence.features import is_time_ordered
-from leaklint.evidence.scores import Score, find_scores, find_tunings
+from leaklint.evidence.scores import Score, find_scores
 from leaklint.evidence.uses import Uses
 
 
@@ -50,8 +51,8 @@ class Evidence:
         return find_scores(self.trace, self.boundaries)
 
     @cached_property
-    def tunings(self) -> list[tuple[Score, Fact]]:
-        return list(find_tunings(self.scores, self.trace))
+    def tunings(self) -> list[Tuning]:
+        return list(Choices(self.trace, self.scores).tunings())
 
     @cached_property
     def applications(self) -> dict[Fact, list[Applied]]:
@@ -75,4 +76,5 @@ class Evidence:
         for names in (self.trace.table_names, self.trace.names):
             if name := names.get(rows) or next((names[r] for r in names if r.within(rows)), None):
                 return name
-        return None
+        claim = self.trace.roles.of(rows)
+        return claim.word if claim and claim.word.isidentifier() else None

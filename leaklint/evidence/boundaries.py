@@ -12,7 +12,8 @@ from itertools import pairwise, product
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnColumn, OnPosition
 from leaklint.domain.facts import Kind, Role
-from leaklint.domain.rows import Certainty, Part, Purpose, Rows, Source, purpose_of
+from leaklint.domain.roles import Purpose, is_held_out, purpose_of
+from leaklint.domain.rows import Certainty, Part, Rows, Source
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
     Applied,
@@ -179,17 +180,15 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
 
 def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     """Tables that were loaded apart, where only their names tell what they are for."""
-    named = {
-        purpose: [s for s in trace.sources if purpose_of(s.name) is purpose] for purpose in Purpose
-    }
+    named = [s for s in trace.sources if purpose_of(s.name) is Purpose.TRAINING]
     learned_from = [*(fit.rows for fit in uses.fits), *(s.tables[0].rows for s in trace.of(Split))]
     spent = {source for rows in learned_from for source in rows.sources}
-    met, training = _meetings(trace), set(named[Purpose.TRAINING])
-    for held in named[Purpose.HELD_OUT]:
+    met, training = _meetings(trace), set(named)
+    for held in (source for source in trace.sources if is_held_out(source.name)):
         site = held.site or next((use.site for use in uses.of(held)), None)
         if site and held not in spent:
-            at = bisect(named[Purpose.TRAINING], held.serial, key=lambda source: source.serial)
-            near = named[Purpose.TRAINING][max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+            at = bisect(named, held.serial, key=lambda source: source.serial)
+            near = named[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
             for train in dict.fromkeys([*near, *(s for s in met[held] if s in training)]):
                 yield Rows.of(train), Rows.of(held), site
 
@@ -219,7 +218,7 @@ def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     tails = [
         rows
         for rows in handed
-        if purposes[rows] is Purpose.HELD_OUT or _is_written_end(handed[rows], 1)
+        if purposes[rows] in (Purpose.VALIDATION, Purpose.TEST) or _is_written_end(handed[rows], 1)
     ]
     for train, held in product([*heads, *trained], tails):
         if set(train.sources) == set(held.sources):
@@ -259,6 +258,6 @@ def _unstacked(train: Rows, held: Rows) -> tuple[Rows, Rows]:
     )
     if len(loaded) < 2 or not by_flag:
         return train, held
-    tests = [source for source in loaded if purpose_of(source.name) is Purpose.HELD_OUT]
+    tests = [source for source in loaded if is_held_out(source.name)]
     tests = tests or [max(loaded, key=lambda source: source.serial)]
     return train.only(s for s in train.sources if s not in tests), held.only(tests)

@@ -119,7 +119,7 @@ class _Case:
 
     def leak(self) -> Leak | None:
         kind, role = self.mark.fact.kind, self.mark.role
-        if role is Role.GUARD:
+        if role in (Role.GUARD, Role.BEST):
             return None
         if role is Role.CHOICE:
             return Leak.SELECTION if not self.on_labels and self._chose_by_labels() else None

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product, takewhile
 
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, in_order
-from leaklint.domain.facts import Fact, Kind, Role
-from leaklint.domain.rows import Part, Purpose, Rows, purpose_of
+from leaklint.domain.facts import Fact, Kind, Mark, Marks, Role, of_kind
+from leaklint.domain.roles import Purpose, is_held_out
+from leaklint.domain.rows import Part, Rows
 from leaklint.domain.trace import Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
+
+_FEW = 1000  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,7 @@ class Score:
     trainings: tuple[Trained, ...]
     boundary: Boundary | None  # the one that meant these rows to be held out
     choices: tuple[Fact, ...]  # earlier scores, on these same rows, that shaped the predictions
+    is_training_loss: bool  # it comes from a forward pass that a network learned by
 
     @property
     def rows(self) -> Rows:
@@ -26,23 +29,35 @@ class Score:
 
     @property
     def is_reported(self) -> bool:
-        return self.event.how in (Scoring.METRIC, Scoring.BY_HAND)
+        return self.event.how in (Scoring.METRIC, Scoring.BY_HAND) and not self.is_training_loss
 
     @property
     def is_on_training_rows(self) -> bool:
-        trained = (training.rows for training in self.trainings)
-        return any(self.rows.within(rows) and shares_rows(self.rows, rows) for rows in trained)
+        return any(self.rows.within(t.rows) and self.surely_overlaps(t) for t in self.trainings)
+
+    def surely_overlaps(self, training: Trained) -> bool:
+        """Rows that went through an unknown call prove nothing of those that did not."""
+        blur = training.features.blur if training.features else 0
+        return blur == self.event.predictions.blur and shares_rows(training.rows, self.rows)
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
     trainings = {event.model: event for event in trace.of(Trained)}
     holding: dict[Rows, Boundary | None] = {}
+    losses = {
+        fact for event in trainings.values() for fact in event.losses if fact not in trainings
+    }
+    by_hand = {event.fact for event in trace.of(Scored) if event.how is Scoring.BY_HAND}
     scores = []
     for event in trace.of(Scored):
-        marks = sorted(event.predictions.marks, key=lambda mark: mark.fact.serial)
+        marks = _in_order(event.predictions.marks)
         facts = [mark for mark in marks if not contradict(mark.fact.path, event.path)]
         models = [m.fact for m in facts if m.fact in trainings and m.role is Role.VALUE]
-        choices = [m.fact for m in facts if m.fact.kind is Kind.SCORE]
+        is_error = (m for m in facts if m.fact in by_hand and m.role in (Role.VALUE, Role.FILTER))
+        choices = [m.fact for m in _in_order(of_kind(facts, Kind.SCORE).difference(is_error))]
+        is_loss = event.fact in losses or any(
+            mark.fact in losses for mark in marks if mark.role is Role.VALUE
+        )
         if event.rows not in holding:
             holding[event.rows] = _holding_out(event.rows, boundaries)
         scores.append(
@@ -53,26 +68,14 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
                 tuple(
                     fact for fact in dict.fromkeys(choices) if shares_rows(fact.rows, event.rows)
                 ),
+                is_loss and any(event.rows.within(t.rows) for t in trainings.values() if t.losses),
             )
         )
     return scores
 
 
-def find_tunings(scores: list[Score], trace: Trace) -> Iterator[tuple[Score, Fact]]:
-    """Final scores on held-out rows, each with an earlier score on them that shaped the result."""
-    for score in scores:
-        if not (score.is_reported and score.choices and is_meant_as_held_out(score, trace)):
-            continue
-        for choice in score.choices:
-            later = (other for other in scores if other.event.serial > choice.serial)
-            if not any(_is_untouched(other, choice) for other in later):
-                yield score, choice
-
-
-def _is_untouched(score: Score, choice: Fact) -> bool:
-    if score.event.how is Scoring.MONITOR or score.rows.overlaps(choice.rows):
-        return False
-    return not any(score.rows.overlaps(training.rows) for training in score.trainings)
+def _in_order(marks: Marks) -> list[Mark]:
+    return sorted(marks, key=lambda mark: mark.fact.serial)
 
 
 def _holding_out(rows: Rows, boundaries: list[Boundary]) -> Boundary | None:
@@ -111,11 +114,12 @@ def _is_second_side(rows: Rows, trace: Trace) -> bool:
 
 
 def _is_named_so(rows: Rows, trace: Trace) -> bool:
-    return purpose_of(trace.names.get(rows, "")) is Purpose.HELD_OUT
+    claim = trace.roles.of(rows)
+    return claim is not None and claim.purpose is not Purpose.TRAINING
 
 
 def _is_loaded_so(rows: Rows) -> bool:
-    return all(s.site and purpose_of(s.name) is Purpose.HELD_OUT for s in rows.sources)
+    return all(s.site and is_held_out(s.name) for s in rows.sources)
 
 
 def _is_tail(rows: Rows) -> bool:
@@ -148,5 +152,13 @@ def _is_any_piece(part: Part) -> bool:
 def _reach_into(a: object, b: object) -> bool:
     if not (isinstance(a, Interval) and isinstance(b, Interval)):
         return False
+    if (a.low is not None and a.low == b.low) or (a.high is not None and a.high == b.high):
+        return True
     ends = ((a.high, b.low), (b.high, a.low))
-    return all(None in pair or in_order(*pair, by_position=True) is False for pair in ends)
+    return all(None in pair or _lies_after(*pair) for pair in ends)
+
+
+def _lies_after(end: object, start: object) -> bool:
+    # All but the last few rows reach past all but the first few.
+    is_inner = isinstance(end, int) and isinstance(start, int) and -_FEW <= end < 0 <= start <= _FEW
+    return is_inner or in_order(end, start, by_position=True) is False

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.domain.conditions import Condition
-from leaklint.domain.data import Data, Grain, new_term
-from leaklint.domain.rows import Purpose, purpose_of
+from leaklint.domain.data import Data, Grain
+from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.roles import Purpose, part_for, purpose_of
 from leaklint.interp import (
     attributes,
     branches,
@@ -18,6 +18,7 @@ from leaklint.interp import (
     expressions,
     indexing,
     loops,
+    scores,
     tables,
 )
 from leaklint.interp.library import Call
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
 def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
     match target:
         case cst.Name():
-            flow.bind(target.value, branches.guarded(flow, value))
+            flow.bind(target.value, branches.guarded(flow, scores.named(flow, target.value, value)))
         case cst.Subscript():
             holder, key = flow.evaluate(target.value), expressions.subscript_key(flow, target)
             site = flow.site(flow.frame.statement)
@@ -103,16 +104,18 @@ def _unpack(
 def _pieces(table: Table, targets: Sequence[cst.BaseExpression]) -> list[Data]:
     """What is unpacked from the result of an unknown call, or from one row."""
     data = table.data
-    if len(table.inputs) == len(targets):
+    if len(table.inputs) == len(targets) and not of_kind(data.marks, Kind.SCORE):
         return [given.vague() for given in table.inputs]
     pieces = [convert.piece(data, index) for index in range(len(targets))]
+    if data.labels and len(pieces) > 1:
+        labels = data.labels.but(rows=data.rows, grain=data.grain)
+        return [data.but(labels=None), labels, *(piece.but(labels=None) for piece in pieces[2:])]
     if data.grain is not Grain.ROWS:
         return pieces
     purposes = [purpose_of(_first_name(target)) for target in targets]
-    if {Purpose.TRAINING, Purpose.HELD_OUT} <= set(purposes):
-        cut = new_term()
+    if Purpose.TRAINING in purposes and len(set(filter(None, purposes))) > 1:
         return [
-            piece.but(rows=piece.rows.where(Condition.one_of(cut, purpose))) if purpose else piece
+            piece.but(rows=piece.rows.where(part_for(purpose))) if purpose else piece
             for piece, purpose in zip(pieces, purposes, strict=True)
         ]
     # An unknown function may have split the rows, so these are not provably the same ones.

@@ -9,8 +9,8 @@ import libcst as cst
 
 from leaklint.domain.conditions import Condition, Conditions, negation
 from leaklint.domain.data import Content, Grain
-from leaklint.domain.facts import Marks, Role, as_guard, in_role
-from leaklint.interp import convert
+from leaklint.domain.facts import NO_MARKS, Kind, Marks, Role, as_guard, in_role, of_kind
+from leaklint.interp import convert, scores
 from leaklint.interp.values import Const, Either, Function, Items, LibraryObject, Table, Value
 
 if TYPE_CHECKING:
@@ -40,10 +40,17 @@ def truth(test: Value) -> Conditions:
 def influence(test: Value) -> Marks:
     """The facts that pass from a condition to what its branches assign."""
     marks = convert.marks_of(test)
+    if not isinstance(test, Table):
+        return as_guard(marks)
+    data, judged = test.data, of_kind(marks, Kind.SCORE)
+    if judged and any(condition.asks_if_missing for condition in data.predicate):
+        return NO_MARKS  # That a score is a number at all is no choice.
+    if data.grain is not Grain.ONE_ROW:
+        return as_guard(marks)
+    if judged:  # One row's hit is counted, and any other test of a score acts on it.
+        return in_role(judged, Role.VALUE) if scores.is_prediction(data) else as_guard(judged)
     # Comparing one row with a mean writes that mean into the row. Comparing two means does not.
-    if isinstance(test, Table) and test.data.grain is Grain.ONE_ROW:
-        return in_role(marks, Role.VALUE)
-    return as_guard(marks)
+    return in_role(marks, Role.VALUE)
 
 
 def assume(flow: Interpreter, test: Value, holds: bool = True) -> None:

@@ -102,6 +102,8 @@ def call_value(function: Value, call: Call) -> Value:
             return flow.for_each(function.options, lambda option: call_value(option, call))
         case Instance() | LibraryObject():
             return call_method(function, call.but(name="__call__"))
+        case Table() if "model" in function.state:
+            return call_method(function, call.but(name="__call__"))
     return call.passed_through()
 
 

@@ -9,7 +9,7 @@ import libcst as cst
 
 from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Use
-from leaklint.interp import attributes, convert, decorators, indexing
+from leaklint.interp import attributes, convert, datasets, decorators, indexing
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
 from leaklint.interp.library import Builtin, Call, Effect
@@ -102,6 +102,9 @@ def instantiate(cls: Class, call: Call) -> Instance:
             own = call.but(name=base.rpartition(".")[2])
             built = effect(own.having() if initializer else own)
             instance.base = built if isinstance(built, LibraryObject | Entries) else instance.base
+    if isinstance(instance.base, LibraryObject):
+        instance.base.extended_by(cls)
+    datasets.hear(instance, call)
     if isinstance(initializer, Function):
         call_function(initializer, call.but(args=[instance, *call.args]))
     elif not isinstance(instance.base, Entries):
@@ -244,6 +247,11 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
     flow, name = call.flow, call.name
     if holder is instance and (own := instance.state.get(name)):
         return flow.call(own, call)
+    if node := call.nodes.get(id(instance)):
+        call.nodes[id(instance.base)] = node
+    base = instance.base
+    if isinstance(base, LibraryObject) and holder is instance and (result := base.before(call)):
+        return result
     found = member(instance.cls, name, _parts(holder)[2])
     if isinstance(found, Function):
         first: list[Value] = [instance.cls if "classmethod" in found.decorators else instance]
@@ -262,7 +270,8 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
         return NONE
     if holder is instance and member(instance.cls, "__getattr__") and name[:2] != "__":
         return flow.call(attribute(instance, call), call)
-    return flow.call_method(instance.base, call) if instance.base else call.passed_through()
+    result = flow.call_method(base, call) if base else call.passed_through()
+    return instance if result is base else result
 
 
 def _as_dict(entries: Entries, call: Call) -> Value:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from leaklint.domain import algebra
-from leaklint.domain.data import Content, Grain
+from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import as_guard
-from leaklint.interp import branches, convert, loops
+from leaklint.interp import branches, convert, loops, tables
 from leaklint.interp.limits import MAX_CONSTANTS
-from leaklint.interp.values import Const, Container, Entries, Items, Slice, Table, Value
+from leaklint.interp.values import Const, Container, Either, Entries, Items, Slice, Table, Value
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -19,12 +21,32 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
     value = branches.guarded(flow, value)
     is_long = len(items.items) >= MAX_CONSTANTS
     around = flow.repeats_for(items.serial)
+    over_rows = [loop for loop in around if loop.over_rows]
+    if over_rows and (filters := flow.record.path[over_rows[-1].branches :]):
+        value = _on_rows(value, lambda row: row.but(rows=row.rows.where(*filters)))
     if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
-        value = Table(value.data.but(is_part=not any(loop.over_rows for loop in around)))
+        value = Table(value.data.but(is_part=not over_rows))
     if items.more is not None or is_long or around:
         _add(flow, items, "more", value)
     else:
         flow.memory.write(items, "items", (*items.items, value))
+
+
+def _on_rows(value: Value, change: Callable[[Data], Data], depth: int = 2) -> Value:
+    """Change a single row, also where it is a tuple or a dict of its fields."""
+    if isinstance(value, Table):
+        data = value.data
+        is_object = data.is_per_row and data.is_opaque and "model" not in value.state
+        is_row = data.grain is Grain.ONE_ROW or is_object
+        return Table(change(data).but(is_part=data.is_part)) if is_row else value
+    if not depth or not any(isinstance(part, Table) for part in convert.contents(value)):
+        return value
+    inner = partial(_on_rows, change=change, depth=depth - 1)
+    if isinstance(value, Items):
+        return Items(map(inner, value.items), value.more and inner(value.more))
+    if isinstance(value, Entries) and value.more is None:
+        return Entries({key: inner(entry) for key, entry in value.entries.items()})
+    return Either(tuple(map(inner, value.options))) if isinstance(value, Either) else value
 
 
 def extend(flow: Interpreter, items: Items, values: Value) -> None:
@@ -100,6 +122,8 @@ def lookup(container: Items | Entries, key: Value) -> Value:
 
 
 def _picked(found: Value, key: Value) -> Value:
+    if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and key.data.rows.conditions:
+        found = _on_rows(found, partial(tables.row_at, position=key.data))
     if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and key.data.marks:
         data = convert.as_data(found)
         if isinstance(found, Const) or (data and not data.is_per_row):

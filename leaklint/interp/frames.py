@@ -15,6 +15,7 @@ class Loop:
     serial: int
     summarised: bool  # one pass stands for any number of them
     over_rows: bool
+    branches: int  # how many had been taken when it began
     after: JoinPoint
     next_pass: JoinPoint
 

@@ -18,8 +18,8 @@ from leaklint.syntax.glances import Glance, Sight
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
-# It matters where predictions are compared, and whether a projection was only plotted.
-_WATCHED = (Kind.MODEL, Kind.TRANSFORMER)
+# It matters where predictions are compared and scores shown, and if a projection was only plotted.
+_WATCHED = (Kind.MODEL, Kind.SCORE, Kind.TRANSFORMER)
 _MAX_NESTING = 3
 _UNBOUND = Value()  # The first mention of such a name is where its rows come in.
 

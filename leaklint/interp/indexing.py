@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Condition, Cut
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Role, in_role
+from leaklint.domain.roles import part_for, purpose_of_part
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, containers, convert, strings, tables
+from leaklint.interp import branches, containers, convert, scores, strings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
@@ -36,12 +35,6 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 ALL = Slice(NONE, NONE)
-# The key of a whole table, as `X_test` and `train_df` are and `test_score` is not.
-_SIDE = re.compile(
-    r"""(?:(?P<array>[xy])_?|df_|data_)?(?P<side>train|test|val)(?:ing|id|idation)?
-    (?(array)(?:[_\d]\w*)?|(?:_?(?:[xy]|df|data|set|features|labels|images|inputs|targets))?)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -113,7 +106,7 @@ def _names_columns(data: Data, key: Value) -> bool:
     if data.shape in (Shape.ARRAY, Shape.SERIES) and data.grain is not Grain.ONE_ROW:
         return False
     if found.grain is Grain.ROWS:
-        return found.is_opaque
+        return found.is_opaque and not scores.is_prediction(data)
     return data.shape is Shape.FRAME or found.content is not Content.POSITIONS
 
 
@@ -151,9 +144,10 @@ def _names(flow: Interpreter, names: Data, key: Value) -> Data:
 def _named_side(data: Data, key: Value) -> Data | None:
     """`parts["test"]`, where nothing else is known of `parts`."""
     name = convert.literal(key)
-    if isinstance(name, str) and data.shape is Shape.UNKNOWN and (match := _SIDE.fullmatch(name)):
-        side = Condition.one_of(data.rows.sources[:1], match["side"].lower())
-        return convert.piece(data, hash(name)).but(rows=data.rows.where(side))
+    purpose = purpose_of_part(name) if isinstance(name, str) else None
+    if purpose and data.shape is Shape.UNKNOWN and data.grain is not Grain.SUMMARY:
+        part = convert.piece(data, hash(name)).but(grain=Grain.ROWS)
+        return part.but(rows=data.rows.where(part_for(purpose)))
     return None
 
 
@@ -176,8 +170,7 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
     if not data.is_per_row and found.content is not Content.POSITIONS:
         return data.marked(found.marks)
     if found.grain is Grain.ONE_ROW:
-        splits = [c for c in found.rows.conditions if isinstance(c.cut, Cut)]
-        return tables.one_row(data.but(rows=data.rows.where(*splits)))
+        return tables.row_at(data, found)
     if isinstance(key, Items) or found.marks:
         return tables.pick_rows(flow, data, found)
     return tables.one_row(data)

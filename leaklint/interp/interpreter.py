@@ -12,8 +12,9 @@ from typing import TypeVar
 
 import libcst as cst
 
+from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Marks
-from leaklint.interp import calls, convert, expressions, variables
+from leaklint.interp import calls, convert, datasets, expressions, variables
 from leaklint.interp.budget import Budget
 from leaklint.interp.frames import Frame, Loop
 from leaklint.interp.library import Call, Library
@@ -24,7 +25,7 @@ from leaklint.interp.recorder import Recorder
 from leaklint.interp.settings import Settings
 from leaklint.interp.site import NodeSite
 from leaklint.interp.statements import StatementVisitor
-from leaklint.interp.values import NONE, Function, Scope, Value
+from leaklint.interp.values import NONE, Function, Instance, Scope, Table, Value, options
 from leaklint.syntax.document import Document, Statement
 
 T = TypeVar("T")
@@ -96,7 +97,7 @@ class Interpreter:
             self.abandoned.append(Abandoned(frame.top, "the code is nested too deeply to follow"))
         self.frames.clear()
         self.record.path, self.guards, self.passes, self.pinned = (), NO_MARKS, 1, None
-        self.record.callers, self.budget.is_abroad = (), False
+        self.record.callers, self.record.loops, self.budget.is_abroad = (), (), False
         self.memory.log.clear()
 
     @contextmanager
@@ -133,6 +134,14 @@ class Interpreter:
 
     def call_method(self, receiver: Value, call: Call) -> Value:
         return calls.call_method(receiver, call)
+
+    def rows_of(self, value: Value | None) -> Data:
+        if type(value) is Table:
+            return value.data
+        sets = [v for v in options(value) if isinstance(v, Instance) and datasets.has_examples(v)]
+        if not sets:
+            return convert.as_rows(value)
+        return convert.as_rows(convert.join([Table(datasets.rows_of(self, v)) for v in sets]))
 
     def fork(self, branches: Sequence[Callable[[], T]]) -> list[T]:
         """Run each branch from the present state, and go on with the join of those that end."""

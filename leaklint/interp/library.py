@@ -57,7 +57,11 @@ class Call:
 
     @property
     def input(self) -> Data:
-        return convert.as_rows(self.first)
+        return self.rows(self.first)
+
+    def rows(self, value: Value | None) -> Data:
+        """The value where rows are expected, which may be one of the user's data sets."""
+        return self.flow.rows_of(value)
 
     def site_of(self, value: Value | None) -> NodeSite | None:
         node = self.nodes.get(id(value))

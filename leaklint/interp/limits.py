@@ -18,6 +18,7 @@ STEPS_OF_VARIATIONS = 40_000  # for the further traces with other settings; shar
 MAX_ALTERNATIVES = 4  # tables, lists or objects of a class that a variable keeps apart
 MAX_CONSTANTS = 256  # the same, for literals; also the longest list that is built by repetition
 MAX_UNROLLED = 256  # passes through a nest of loops over literal containers
+MAX_PASSES_OF_A_SEARCH = 16  # within more than these, a loop that scores is not run a second time
 MAX_UNROLLED_RANGE = 8
 MAX_TEXT = 4096  # characters in a string that is computed
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.interp import assignment, classes, convert, tables
+from leaklint.interp import assignment, classes, convert, datasets, tables
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_UNROLLED
+from leaklint.interp.limits import MAX_PASSES_OF_A_SEARCH, MAX_UNROLLED
 from leaklint.interp.memory import JoinPoint, new_serial
 from leaklint.interp.values import (
     NONE,
@@ -49,9 +49,11 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
             found = iterable.method(Call(flow, site, "__iter__", [iterable]))
             return elements(flow, found)
         case Instance() if (given := classes.iterated(flow, iterable)) is not None:
-            return elements(flow, given)
+            return datasets.in_role(flow, elements(flow, given), iterable)
         case Instance() if iterable.cls.all_fields:  # a named tuple
             return Items(iterable.state.get(name) or NONE for name in iterable.cls.all_fields)
+        case Instance() if datasets.has_examples(iterable):
+            return _entries_of(datasets.rows_of(flow, iterable))
         case Table() | Instance():
             return _entries_of(convert.as_rows(iterable))
         case Const():
@@ -91,16 +93,21 @@ def run_for(
         more = [convert.unknown()]
     passes = [(partial(one_pass, element), False) for element in known]
     round_ = [(partial(one_pass, element), True) for element in more]
-    over_rows = any(map(_is_row, convert.contents(Items(more))))
-    _run(flow, passes + round_, round_ if repeats else [], over_rows)
+    over_rows = any(map(is_row, convert.contents(Items(more))))
+    counts = all(_is_count(member) for member in more[:1])
+    _run(flow, passes + round_, round_, over_rows, repeats, searches=counts or not over_rows)
 
 
-def _is_row(value: Value) -> bool:
+def _is_count(value: Value) -> bool:
+    return isinstance(value, Table) and value.data.content is Content.POSITIONS
+
+
+def is_row(value: Value) -> bool:
     return isinstance(value, Table) and value.data.grain is Grain.ONE_ROW and not value.data.is_part
 
 
 def run_while(flow: Interpreter, body: Callable[[], None]) -> None:
-    _run(flow, [(body, True)], [(body, True)], over_rows=True)
+    _run(flow, [(body, True)], [(body, True)], over_rows=True, repeats=True, searches=True)
 
 
 def jump(flow: Interpreter, target: Callable[[Loop], JoinPoint]) -> None:
@@ -111,18 +118,30 @@ def jump(flow: Interpreter, target: Callable[[Loop], JoinPoint]) -> None:
 
 
 def _run(
-    flow: Interpreter, passes: Sequence[_Pass], again: Sequence[_Pass], over_rows: bool
+    flow: Interpreter,
+    passes: Sequence[_Pass],
+    again: Sequence[_Pass],
+    over_rows: bool,
+    repeats: bool,
+    searches: bool,
 ) -> None:
-    """An outermost loop runs `again`, so that what the first round learned can reach the second."""
-    again, recorded = [] if flow.passes > 1 else again, flow.record.size
+    """An outermost loop runs `again`, so that what the first round learned can reach the second.
+    So does one that `searches` epochs or settings, where one score meets the one before."""
+    recorded, repeats = flow.record.size, repeats and flow.passes == 1
+    searches &= flow.passes <= MAX_PASSES_OF_A_SEARCH
     frame, outer_passes = flow.frame, flow.passes
     path, guards = flow.record.path, flow.guards
     serial, after = new_serial(), JoinPoint(flow.memory)
-    flow.passes *= len(passes) + len(again)
+    flow.passes *= len(passes) + len(again) * repeats
+    flow.record.loops += (serial,)
     frame.forks += 1
-    second_round = takewhile(lambda _: flow.record.size > recorded, again)
-    for body, summarised in chain(passes, second_round):
-        loop = Loop(serial, summarised, over_rows, after, JoinPoint(flow.memory))
+
+    def is_due(_: _Pass) -> bool:
+        has_scored = searches and flow.record.last_score > serial
+        return has_scored or (repeats and flow.record.size > recorded)
+
+    for body, summarised in chain(passes, takewhile(is_due, again)):
+        loop = Loop(serial, summarised, over_rows, len(path), after, JoinPoint(flow.memory))
         frame.loops.append(loop)
         body()
         frame.loops.pop()
@@ -132,7 +151,7 @@ def _run(
             break
     _meet(flow, after)
     frame.forks -= 1
-    flow.passes = outer_passes
+    flow.passes, flow.record.loops = outer_passes, flow.record.loops[:-1]
 
 
 def _meet(flow: Interpreter, join_point: JoinPoint) -> None:

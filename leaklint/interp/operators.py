@@ -9,13 +9,10 @@ from typing import TYPE_CHECKING, Any
 import libcst as cst
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Column, Dtype, Named, Remainder
+from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
-from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import Kind, Role
-from leaklint.domain.rows import Certainty
-from leaklint.domain.trace import Scored, Scoring
-from leaklint.interp import branches, containers, convert, settings, strings, tables
+from leaklint.domain.data import Content, Data, Grain
+from leaklint.interp import branches, containers, convert, scores, settings, strings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.site import NodeSite
@@ -78,6 +75,8 @@ def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
     if isinstance(left, Items) and name == "Add":
         containers.extend(flow, left, right)
         return left
+    if name == "Add" and isinstance(right, Table) and (total := scores.added_up(flow, right.data)):
+        right = Table(total)
     if isinstance(left, Const) and flow.repeats_for() and not isinstance(right, Table):
         return Table(Data.scalar(convert.marks_of(left, right)))  # a counter
     result = arithmetic(flow, flow.site(node), name, left, right)
@@ -111,12 +110,17 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
         return convert.join([arithmetic(flow, site, name, v, right) for v in left.options])
     result = entrywise(flow, site, name, [left, right])
     a, b = convert.as_data(left), convert.as_data(right)
-    if name == "Subtract":
-        compared(flow, site, a, b)
+    if name == "Subtract" or (name in ("Multiply", "BitAnd") and _is_from_network(flow, result)):
+        result = scores.compared(flow, site, a, b, result)
     if name in ("BitAnd", "BitOr") and a and b:
         predicate = both(a.truth, b.truth) if name == "BitAnd" else ()
         return Table(result.but(content=Content.MASK, predicate=predicate, term=result.term))
     return Table(result)
+
+
+def _is_from_network(flow: Interpreter, data: Data) -> bool:
+    """Its losses and overlaps are products with the labels."""
+    return bool(flow.record.passes) and any(m.fact in flow.record.passes for m in data.marks)
 
 
 def _on(value: Value, data: Data) -> Value:
@@ -182,31 +186,6 @@ def entrywise(flow: Interpreter, site: NodeSite, name: str, values: Sequence[Val
     )
 
 
-def compared(flow: Interpreter, site: NodeSite, a: Data | None, b: Data | None) -> None:
-    """Predictions that are set against other values are a score that is computed by hand."""
-    if a and b and a.grain is b.grain is Grain.ROWS and is_prediction(a) != is_prediction(b):
-        predictions, truth = (a, b) if is_prediction(a) else (b, a)
-        if not (truth.is_opaque and truth.rows.certainty is Certainty.BLANK):
-            fields = {"features": None, "labels": None, "predictions": predictions}
-            flow.record.event(Scored, site, how=Scoring.BY_HAND, **fields)
-
-
-def is_prediction(data: Data) -> bool:
-    columns = data.all_columns
-    return bool(columns) and all(
-        any(m.fact.kind is Kind.MODEL and m.role is Role.VALUE for m in column.marks)
-        and not _is_loaded(column, data)
-        for column in columns
-    )
-
-
-def _is_loaded(column: Column, data: Data) -> bool:
-    """A column whose gaps a model has filled is still data."""
-    if isinstance(column.identity, Named):
-        return column.identity.version == 0
-    return data.shape is Shape.FRAME and any(isinstance(o, Remainder) for o in column.origins)
-
-
 def comparison(flow: Interpreter, node: cst.Comparison) -> Value:
     left, results = flow.evaluate(node.left), []
     for target in node.comparisons:
@@ -236,7 +215,9 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         right = Table(Data.scalar(convert.marks_of(right) if _is_summary(right) else frozenset()))
     mask = entrywise(flow, site, name, [left, right])
     if name in ("Equal", "NotEqual"):
-        compared(flow, site, convert.as_data(left), convert.as_data(right))
+        mask = scores.compared(flow, site, convert.as_data(left), convert.as_data(right), mask)
+    if best := scores.better(flow, site, left, right):
+        mask = Data.scalar(mask.marks | best).but(term=mask.term)
     predicate = _predicate(name, left, right)
     return Table(mask.but(content=Content.MASK, predicate=predicate, term=mask.term))
 

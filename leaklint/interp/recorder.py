@@ -5,18 +5,41 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from leaklint.domain.columns import Family
 from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Content, Data
-from leaklint.domain.facts import Fact, Kind, Marks, Role
+from leaklint.domain.facts import Fact, Kind, Marks, Role, values_of
 from leaklint.domain.losses import Cause, Loss
+from leaklint.domain.roles import Claim, Purpose, purpose_of
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Act, Applied, Event, Note, Split, Trace
+from leaklint.domain.trace import (
+    Act,
+    Applied,
+    Chose,
+    E,
+    Note,
+    Reported,
+    Scored,
+    Split,
+    Trace,
+    Trained,
+)
+from leaklint.interp import convert
 from leaklint.interp.memory import new_serial
-from leaklint.interp.values import Class, Function, Table, Value
+from leaklint.interp.values import Class, Entries, Function, Instance, Items, Table, Value, options
+
+_PASSIVE = (Applied, Chose, Reported)
+
+
+class Pass(NamedTuple):
+    """Rows that went through networks, the outermost first."""
+
+    networks: tuple[Value, ...]
+    input: Data
+    subject: Site | None
 
 
 class Recorder:
@@ -24,6 +47,13 @@ class Recorder:
         self.trace = trace or Trace()
         self.path: Conditions = ()
         self.callers: tuple[Site, ...] = ()
+        self.loops: tuple[int, ...] = ()
+        self.scores: dict[Fact, Scored] = {}
+        self.passes: dict[Fact, Pass] = {}
+        self.learners: dict[int, Site | None] = {}  # what the code calls each network
+        self.checkpoint: Value | None = None  # the network that was saved last
+        self.named_rows: dict[Purpose, Data] = {}  # those of scores that only their names tell of
+        self.last_training = self.last_score = 0
         self.splits: dict[Cut, Split] = {}  # the latest use of each cut
         self.seeded_cuts: dict[Hashable, Cut] = {}
         self.files: dict[Path, Value] = {}  # what the program has written
@@ -37,18 +67,23 @@ class Recorder:
     def has_met_data(self) -> bool:
         return bool(self.trace.facts or self.splits or self.files or self.trace.fit_calls)
 
-    def event(self, kind: type[Event], site: Site, **fields: Any) -> None:
-        event = kind(serial=new_serial(), site=site, path=self.path, callers=self.callers, **fields)
+    def event(self, kind: type[E], site: Site, **fields: Any) -> E:
+        event = kind(new_serial(), site, self.path, self.callers, loops=self.loops, **fields)
         self.trace.events.append(event)
-        self.size += kind is not Applied
+        self.size += kind not in _PASSIVE
         if isinstance(event, Split):
             self.splits[event.cut] = event
+        elif kind is Trained:
+            self.last_training = event.serial
+        return event
 
     def fact(self, kind: Kind, site: Site, rows: Rows, **fields: Any) -> Fact:
         fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
         fact = Fact(new_serial(), kind, rows=rows, path=self.path, **fields)
         self.trace.facts.append(fact)
         self.size += 1
+        if kind is Kind.SCORE:
+            self.last_score = fact.serial
         return fact
 
     def loss(self, cause: Cause, site: Site, detail: str) -> None:
@@ -94,6 +129,9 @@ class Recorder:
 
     def named(self, name: str, value: Value | None) -> None:
         """Messages call rows by the first variable that held them."""
+        if purpose := purpose_of(name):
+            for option in options(value):
+                self.claim(option, Claim(purpose, name, len(self.callers)))
         if not isinstance(value, Table):
             return
         data = value.data
@@ -103,6 +141,18 @@ class Recorder:
             self.trace.names.setdefault(data.rows, name)
             if not data.is_single:
                 self.trace.table_names[data.rows] = name
+
+    def claim(self, value: Value, claim: Claim) -> None:
+        if isinstance(value, Instance):  # Its rows are worked out when they are first used.
+            value.claim = value.claim or claim
+        elif isinstance(value, Table) or (isinstance(value, Items | Entries) and value.more):
+            data = convert.as_data(value)
+            if data is None or not data.is_table or values_of(data.marks, Kind.MODEL):
+                return
+            if data.content is Content.MASK:
+                self.trace.roles.add(data.rows.where(*data.truth), claim)
+            elif not (data.blur and data.rows in self.trace.names):  # as in `t_test = f(df)`
+                self.trace.roles.add(data.rows, claim)
 
     def saw_columns(self, data: Data, *names: Hashable) -> None:
         self._column_names.update(names)

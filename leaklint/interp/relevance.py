@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import libcst as cst
 
-from leaklint.domain.rows import purpose_of
+from leaklint.domain.roles import purpose_of
 from leaklint.interp import convert, decorators
 from leaklint.interp.values import (
     Class,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.domain.trace import Act
+from leaklint.domain.trace import Act, Choice
 from leaklint.interp import (
     assignment,
     branches,
@@ -20,6 +20,7 @@ from leaklint.interp import (
     loops,
     matching,
     operators,
+    scores,
 )
 from leaklint.interp.values import NONE
 
@@ -48,6 +49,8 @@ class StatementVisitor(cst.CSTVisitor):
         value = self.flow.evaluate(node.value)
         if type(node.value) is not cst.Call:  # a notebook shows it
             self.flow.record.trace.shown.update(mark.fact for mark in convert.marks_of(value))
+        if self.flow.frame.function is None:
+            scores.report(self.flow, self.flow.site(node), value)
 
     def visit_Assign(self, node: cst.Assign) -> None:
         value = self.flow.evaluate(node.value)
@@ -95,12 +98,15 @@ class StatementVisitor(cst.CSTVisitor):
         self.flow.bind(node.name.value, decorators.decorate(self.flow, node, cls))
 
     def visit_Return(self, node: cst.Return) -> None:
+        if self.flow.frame.loops:
+            scores.chose(self.flow, self.flow.site(node), Choice.STOP)
         functions.leave(self.flow, self.flow.evaluate(node.value) if node.value else NONE)
 
     def visit_Raise(self, node: cst.Raise) -> None:
         self.flow.frame.live = False
 
     def visit_Break(self, node: cst.Break) -> None:
+        scores.chose(self.flow, self.flow.site(node), Choice.STOP)
         loops.jump(self.flow, lambda loop: loop.after)
 
     def visit_Continue(self, node: cst.Continue) -> None:
@@ -115,7 +121,8 @@ class StatementVisitor(cst.CSTVisitor):
         def body() -> None:
             self.flow.frame.statement = node
             test = self.flow.evaluate(node.test)
-            self.flow.guards |= branches.influence(test)
+            self.flow.guards |= (deciding := branches.influence(test))
+            scores.chose(self.flow, self.flow.site(node.test), Choice.STOP, deciding)
             self._block(node.body)()
 
         loops.run_while(self.flow, body)

@@ -47,6 +47,17 @@ def one_row(data: Data) -> Data:
     return data.but(grain=Grain.ONE_ROW, segments=(), is_part=False)
 
 
+def row_at(data: Data, position: Data) -> Data:
+    """The row at one of some positions, which may be those of one side."""
+    is_index = position.content is Content.POSITIONS
+    picks = (
+        condition
+        for condition in extra_conditions(position, data)
+        if isinstance(condition.cut, Cut) or (is_index and condition.cut is not COUNTED)
+    )
+    return one_row(data.but(rows=data.rows.where(*picks)))
+
+
 def subset(data: Data, term: Hashable = None) -> Data:
     """Some of the rows; which ones is not known."""
     return data.but(rows=data.rows.where(Condition(term or new_term())), segments=())
@@ -100,6 +111,8 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
         rows = (shared or data.rows).where(*conditions)
         if rows == data.rows and not (shared and data.rows.within(key.rows)):
             rows = rows.where(Condition(key.term))
+        if claim := flow.record.trace.roles.of(key.rows):
+            flow.record.trace.roles.add(rows, claim)
     for condition in rows.conditions:
         split = flow.record.splits.get(condition.cut) if isinstance(condition.cut, Cut) else None
         if split and condition not in data.rows.conditions and data not in split.tables:

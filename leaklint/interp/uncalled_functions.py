@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.domain.trace import Escape, Escaped
-from leaklint.interp import classes, convert, relevance
+from leaklint.interp import classes, convert, relevance, scores
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
 from leaklint.interp.library import Call
@@ -71,6 +71,7 @@ def _examine_function(
     if not flow.budget.calls[function.node]:
         result = call_function(function, call)
     _hand_on(flow, site, result, Escape.RETURNED)
+    scores.report(flow, function.heading, result)
     if not owner:  # what it does to the module's variables never happened
         undo.rewind()
 

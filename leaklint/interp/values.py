@@ -13,6 +13,7 @@ import libcst as cst
 from leaklint.domain import algebra
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Marks
+from leaklint.domain.roles import Claim
 from leaklint.domain.rows import Certainty, Source
 from leaklint.interp.memory import Mutable, new_serial
 from leaklint.interp.site import NodeSite
@@ -247,6 +248,8 @@ class Instance(Mutable, Value):
         super().__init__()
         self.cls = cls
         self.base: Value | None = None
+        self.claim: Claim | None = None  # what the code says that its rows are for
+        self.examples: tuple[list[Value], Data] | None = None  # its rows, for these attributes
 
 
 @dataclass(frozen=True)
@@ -290,6 +293,13 @@ class LibraryObject(Value):
 
     def marked(self, marks: Marks) -> Value:
         return self
+
+    def extended_by(self, cls: Class) -> None:
+        """It is the base of an object of this class of the user's."""
+
+    def before(self, call: Call) -> Value | None:
+        """A method of that object is called. A result stands in for the user's code."""
+        return None
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.rows import Purpose, purpose_of
-from leaklint.domain.trace import Predicted, Scoring, Validated
+from leaklint.domain.roles import Purpose, is_held_out, purpose_of
+from leaklint.domain.trace import Predicted, Reported, Scoring, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.scores import is_meant_as_held_out
 from leaklint.rules import wording
@@ -11,14 +11,19 @@ from leaklint.rules.rule import Finding, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    if evidence.trace.of(Validated) or not all(s.is_on_training_rows for s in evidence.scores):
+    scores = [score for score in evidence.scores if not score.is_training_loss]
+    if evidence.trace.of(Validated) or not all(score.is_on_training_rows for score in scores):
         return
     if any(_is_called_held_out(use, evidence) for use in evidence.trace.of(Predicted)):
         return
-    for score in evidence.scores:
+    shown = {mark.fact for report in evidence.trace.of(Reported) for mark in report.marks}
+    for score in scores:
         training = score.trainings[-1]
         is_overlap = is_meant_as_held_out(score, evidence.trace)
-        if score.event.how is not Scoring.METRIC or training.labels is None or is_overlap:
+        is_metric = score.event.how is Scoring.METRIC or (
+            score.is_reported and score.event.fact in shown
+        )
+        if not is_metric or training.labels is None or is_overlap:
             continue
         yield Finding(
             score.event.site,
@@ -36,7 +41,10 @@ def _is_called_held_out(use: Predicted, evidence: Evidence) -> bool:
     is_scored = any(use.rows == score.rows for score in evidence.scores)
     is_alias = any(use.features is fit.features for fit in evidence.uses.fits)
     name = wording.variable(use.subject, "")
-    return is_scored and not is_alias and purpose_of(name) is Purpose.HELD_OUT
+    is_whole = all(
+        purpose_of(p.source.name) is Purpose.TRAINING and not p.conditions for p in use.rows
+    )
+    return is_scored and not (is_alias or is_whole) and is_held_out(name)
 
 
 RULE = Rule(

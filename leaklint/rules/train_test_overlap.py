@@ -4,33 +4,37 @@ from collections.abc import Iterator
 
 from leaklint.domain.trace import Scoring, Trained
 from leaklint.evidence import Evidence
-from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
+from leaklint.evidence.scores import Score, is_meant_as_held_out
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    tuned = {choice.site for _, choice in evidence.tunings}
+    tuned = {tuning.choice.site for tuning in evidence.tunings}
     for score in evidence.scores:
-        if score.event.how is Scoring.PERHAPS or not is_meant_as_held_out(score, evidence.trace):
+        if score.event.how is Scoring.PERHAPS or score.is_training_loss:
+            continue
+        if not is_meant_as_held_out(score, evidence.trace):
             continue
         held = wording.rows_named(evidence, score.rows, "held-out")
         for training in score.trainings:
             model, rows = wording.learner(training.model), wording.code(training.subject)
             if training.labels is None or training.site in tuned:
                 continue
-            if shares_rows(training.rows, score.rows):
-                train = evidence.name_of(score.boundary.train) if score.boundary else None
-                message = (
-                    f"{model} is trained on {rows}, which overlaps {held} that it is scored on"
-                )
-                help = f"Train it on {f'`{train}`' if train else 'rows that are not scored'} only."
-            elif _is_carried_across_folds(training, score):
+            if _is_carried_across_folds(training, score):
                 message = (
                     f"{model} keeps its weights from fold to fold, so it has been trained on "
                     "the rows that the later folds score it on"
                 )
-                help = "Build and compile a new model inside the loop."
+                help = "Build a new model inside the loop."
+            elif score.surely_overlaps(training):
+                train = evidence.name_of(score.boundary.train) if score.boundary else None
+                if training.losses:
+                    rows = f"`{name}`" if (name := evidence.name_of(training.rows)) else rows
+                message = (
+                    f"{model} is trained on {rows}, which overlaps {held} that it is scored on"
+                )
+                help = f"Train it on {f'`{train}`' if train else 'rows that are not scored'} only."
             else:
                 continue
             boundary = wording.boundary_step(score.boundary) if score.boundary else None
@@ -41,10 +45,19 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _is_carried_across_folds(training: Trained, score: Score) -> bool:
-    split = score.boundary.split if score.boundary else None
-    if split is None or not split.cut.folds or training.resumes_from is None:
+    if training.resumes_from is None:
         return False
-    return training.resumes_from < split.serial and split.cut.side(0) in training.rows.conditions
+    loops = [loop for loop in training.loops if loop in score.event.loops]
+    if not loops or loops[0] < training.resumes_from:
+        return False
+    split = score.boundary.split if score.boundary else None
+    if split and split.cut.folds:
+        return (
+            training.resumes_from < split.serial and split.cut.side(0) in training.rows.conditions
+        )
+    latest = score.trainings[-1]  # folds that are cut by hand
+    is_earlier = latest is not training and latest.site == training.site
+    return is_earlier and score.surely_overlaps(training) and not score.surely_overlaps(latest)
 
 
 RULE = Rule(

@@ -7,10 +7,20 @@ from math import prod
 
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_guard
-from leaklint.interp import containers, convert, loops, operators, settings, strings, tables
+from leaklint.interp import containers, convert, loops, operators, scores, settings, strings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
-from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Entries,
+    Instance,
+    Items,
+    LibraryObject,
+    Table,
+    Value,
+    options,
+)
 from leaklint.libraries.effects import applying, categories, passing, reductions, rows
 from leaklint.libraries.effects.estimators import Estimator
 
@@ -114,7 +124,14 @@ def copies(call: Call) -> Value:
         case Table():
             return passing.keeps(call)
         case Estimator():
-            return value.copy()
+            return value.copied(call)
+        case Instance():
+            twin = Instance(value.cls)
+            twin.state, twin.base = (
+                dict(value.state),
+                value.base and copies(call.having(value.base)),
+            )
+            return twin
     return value or NONE
 
 
@@ -201,7 +218,10 @@ def _ranked(call: Call, found: Items, key: Value | None) -> Value:
     """Any of the items, as it was picked by comparing them."""
     item = _any_of(found)
     judged = call.invoke(key, item) if key and applying.is_callable(key) else item
-    return convert.marked(item, as_guard(convert.marks_of(judged)))
+    marks = convert.marks_of(judged)
+    if call.name in ("min", "max"):
+        marks |= scores.best_of(call.flow, call.site, marks, is_list=True)
+    return convert.marked(item, as_guard(marks))
 
 
 def sorts(call: Call) -> Value:
@@ -219,7 +239,8 @@ def sorts(call: Call) -> Value:
 def extreme(call: Call) -> Value:
     """`min` and `max`."""
     if len(call.args) > 1:
-        return passing.entrywise(call)
+        best = scores.better(call.flow, call.site, *call.args[:2])
+        return convert.marked(passing.entrywise(call), best)
     data = convert.as_data(call.first)
     is_ranking = isinstance(call.first, Items | Entries) and not (data and data.is_per_row)
     if call.first and ("key" in call.kwargs or is_ranking):
@@ -237,6 +258,8 @@ def takes_next(call: Call) -> Value:
 def converts(call: Call) -> Value:
     """`int`, `float` and `str`."""
     value = call.first
+    if isinstance(value, Table) and (total := scores.added_up(call.flow, value.data)):
+        return Table(total)
     if not isinstance(value, Const):
         return passing.entrywise(call)
     try:

@@ -61,6 +61,10 @@ class Estimator(Mutable, LibraryObject):
         twin.state = {**self.state, **state}
         return twin
 
+    def copied(self, call: Call) -> Self:
+        """As the user's code copies it."""
+        return self.copy()
+
     def cloned(self) -> Self:
         twin = self.copy(marks=NO_MARKS)
         twin.serial = new_serial()

@@ -7,8 +7,8 @@ from pathlib import Path
 from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, of_kind
 from leaklint.domain.rows import Certainty, Source
-from leaklint.domain.trace import Escape, Escaped, Saved
-from leaklint.interp import convert, tables
+from leaklint.domain.trace import Choice, Escape, Escaped, Saved
+from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import NONE, Entries, Items, LibraryObject, Table, Value
@@ -24,6 +24,7 @@ class OpenFile(LibraryObject):
 
     def method(self, call: Call) -> Value:
         if call.name in ("write", "writelines", "close"):
+            scores.report(call.flow, call.site, *call.values)
             return NONE
         return Table(Data.of(source_of(call, self.path, _resolve(call, self.path))))
 
@@ -105,6 +106,7 @@ def saves_many(call: Call) -> Value:
 
 def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Value:
     record, state = call.flow.record, NO_MARKS
+    scores.report(call.flow, call.site, value)
     for part in convert.contents(value):
         if not isinstance(part, Table):
             state |= convert.marks_of(part)
@@ -115,6 +117,7 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
         elif not of_kind(part.data.marks, Kind.MODEL):  # what a model gave is only a result
             state |= part.data.marks
     if state:
+        scores.chose(call.flow, call.site, Choice.CHECKPOINT)
         record.event(Saved, call.site, marks=state, subject=call.site_of(value))
     if path := _resolve(call, where, suffix):
         tables_in = (part.data for part in convert.contents(value) if isinstance(part, Table))

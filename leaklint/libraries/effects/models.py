@@ -11,14 +11,12 @@ from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
-from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Act, Predicted, Scheme, Scoring, Split, Trained
-from leaklint.interp import convert, tables
+from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Scoring, Split, Trained
+from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import (
-    NONE,
     Const,
     Function,
     Items,
@@ -141,7 +139,7 @@ class Model(Estimator):
         return super().attribute(call)
 
     def inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
-        data = convert.as_rows(rows)
+        data = call.rows(rows)
         if self.spec.by_column:
             return self.spec.by_column(self, call, data)
         data = data.marked(self.state.get("layers") or NO_MARKS)
@@ -190,9 +188,11 @@ class Model(Estimator):
         if rows := Rows.union(rows for rows in steering if rows != trained):
             chosen = scoring.of_rows(call, Data.scalar(rows=rows))
             call.flow.memory.write(self, "marks", self.state["marks"] | convert.marks_of(chosen))
+            scores.chose(call.flow, call.site, Choice.STOP, convert.marks_of(chosen))
         for where in filter(None, (c.checkpoint for c in stopping.callbacks_in(settings))):
             best = self.copy(marks=self.state["marks"] | history.watched)
             call.flow.memory.write(self, "checkpoint", best)
+            scores.chose(call.flow, call.site, Choice.CHECKPOINT, history.watched)
             if path := paths.resolve(call, where):
                 call.flow.record.files[path] = best
 
@@ -250,18 +250,6 @@ def on_unknown_object(call: Call) -> Value:
         call.nodes[id(model)] = node
     result = call.flow.call_method(model, call.without_receiver())
     return holder if result is model else result
-
-
-def backpropagates(call: Call) -> Value:
-    """A step of a hand-written training loop: the rows behind this loss are training rows."""
-    record, loss = call.flow.record, call.input
-    recent = (event for event in reversed(record.trace.events) if isinstance(event, Predicted))
-    if last := next((event for event in recent if event.rows.overlaps(loss.rows)), None):
-        fact = record.fact(Kind.MODEL, call.site, last.rows, subject=last.subject)
-        record.event(Trained, last.site, features=last.features, subject=last.subject, model=fact)
-    else:
-        record.loss(Cause.UNKNOWN_MODEL, call.site, "it does not see which model gave this loss")
-    return NONE
 
 
 def ranks_columns(call: Call) -> Value:

@@ -3,14 +3,14 @@
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Interval, negation
-from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.data import Content, Data, Grain, Shape, Window, new_term
 from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Certainty
-from leaklint.domain.trace import Act, Predicted, Scored, Scoring
-from leaklint.interp import branches, convert, operators, tables
+from leaklint.domain.trace import Act, Choice, Predicted, Scored, Scoring
+from leaklint.interp import branches, convert, operators, scores, tables
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.values import NONE, Const, Instance, LibraryObject, Table, Value
+from leaklint.interp.values import NONE, Const, Instance, Items, LibraryObject, Table, Value
 
 
 def operands(call: Call) -> list[Data]:
@@ -20,7 +20,28 @@ def operands(call: Call) -> list[Data]:
 def unknown(call: Call) -> Value:
     result = _passed_through(call)
     call.flow.record.note(Act.CALLS_UNKNOWN, call.site, result.data, call.name)
-    return result
+    scores.report(call.flow, call.site, *call.values)  # as to a log
+    if call.flow.guards and call.name.startswith(("save", "copyfile")):
+        scores.chose(call.flow, call.site, Choice.CHECKPOINT)
+    return _as_errors(call, result)
+
+
+def _as_errors(call: Call, result: Table) -> Table:
+    """Unknown code that is given predictions and other rows compares them."""
+    tables = (value for value in call.values if isinstance(value, Table | Items))
+    given = [data for value in tables if (data := convert.as_data(value)) and data.is_per_row]
+    predictions = next(filter(scores.is_prediction, given), None)
+    others = (d for d in given if not scores.is_prediction(d))
+    truth = predictions and max(
+        others, key=lambda d: (d.rows.overlaps(predictions.rows), not d.is_opaque), default=None
+    )
+    if not (predictions and truth) or (
+        truth.is_opaque and not truth.rows.overlaps(predictions.rows)
+    ):
+        return result
+    errors = scores.compared(call.flow, call.site, predictions, truth, result.data)
+    total = scores.added_up(call.flow, errors) if scores.names_a_measure(call.name) else None
+    return Table(total or errors)
 
 
 def _passed_through(call: Call) -> Table:
@@ -34,7 +55,10 @@ def _passed_through(call: Call) -> Table:
     shape = Shape.SERIES if result.shape is Shape.SERIES else Shape.UNKNOWN
     content = result.content if result.content is Content.NAMES else Content.VALUES
     inputs = [data for data in known if data.grain is Grain.ROWS]
-    return Table(result.but(shape=shape, content=content, window=Window.ALL), inputs=inputs)
+    blur = new_term() if inputs else result.blur
+    return Table(
+        result.but(shape=shape, content=content, window=Window.ALL, blur=blur), inputs=inputs
+    )
 
 
 def _is_own_model(value: Value) -> bool:
@@ -55,8 +79,6 @@ def _fresh(call: Call, given: list[Data]) -> Table:
 def _may_evaluate(call: Call, given: list[Data]) -> None:
     """Unknown code that gets a model or its predictions, and rows, may well score them."""
     rows = [data for data in given if data.grain is Grain.ROWS and not data.is_opaque]
-    for data in rows[1:2]:
-        operators.compared(call.flow, call.site, rows[0], data)
     holders = [value for value in call.values if isinstance(value, LibraryObject | Instance)]
     if rows and (models := of_kind(convert.marks_of(*holders), Kind.MODEL)):
         facts = frozenset(mark.fact for mark in models)
@@ -88,6 +110,7 @@ def same(call: Call) -> Value:
 
 def shows(call: Call) -> Value:
     call.flow.record.trace.shown.update(mark.fact for mark in convert.marks_of(*call.values))
+    scores.report(call.flow, call.site, *call.values)
     return convert.unknown()
 
 
@@ -95,6 +118,12 @@ def keeps(call: Call) -> Value:
     """A copy of its first argument, in another form or order. The others are settings."""
     data = call.input
     return Table(data.but(predicate=data.predicate))
+
+
+def number(call: Call) -> Value:
+    """The one value in a tensor."""
+    total = scores.added_up(call.flow, call.input)
+    return Table(total) if total else keeps(call)
 
 
 def reorders(call: Call) -> Value:

@@ -8,10 +8,10 @@ from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, Mark, Role, in_role, of_kind, row_draws
 from leaklint.domain.trace import Act
-from leaklint.interp import convert, operators, tables
+from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import Const, Entries, Items, Table, Value
-from leaklint.libraries.effects import passing
+from leaklint.libraries.effects import choosing, passing
 
 
 def learn(call: Call, kind: Kind, data: Data) -> Fact:
@@ -32,7 +32,7 @@ def about(data: Data) -> frozenset[Hashable] | None:
 def has_rows(data: Data) -> bool:
     """Whether a reduction of this data learns. One of a model's output does not."""
     is_index = data.content is Content.POSITIONS
-    return data.is_table and not is_index and not operators.is_prediction(data)
+    return data.is_table and not is_index and not scores.is_prediction(data)
 
 
 def runs_down_rows(call: Call, position: int | None, default: object = None) -> bool:
@@ -56,6 +56,8 @@ class Reduces:
             return Table(Data.scalar())
         if data.is_opaque and second and second.is_per_row and not second.is_opaque:
             return self(call.without_receiver())  # an unknown array library, as in `xp.mean(x)`
+        if judged := choosing.of_scores(call, data, runs_down_rows(call, self.axis)):
+            return Table(judged)
         if call.name in ("std", "nanstd", "stdev", "var", "sem"):
             call.flow.record.note(Act.MEASURES_SPREAD, call.site, data)
         if data.window is Window.MOVING:

@@ -11,10 +11,10 @@ from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
-from leaklint.interp import convert, indexing, loops, settings, tables
+from leaklint.interp import convert, datasets, indexing, loops, settings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.limits import MAX_UNROLLED_RANGE
-from leaklint.interp.values import NONE, Const, Entries, Items, Scope, Table, Value
+from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Scope, Table, Value
 from leaklint.libraries.effects import applying, columns, passing, reductions
 from leaklint.syntax.parse import parse_cell
 
@@ -23,7 +23,8 @@ def length(call: Call) -> Value:
     value = call.first
     if isinstance(value, Items | Entries) and value.more is None and value.members:
         return Const(len(value.members))
-    data = convert.as_data(value)
+    is_dataset = isinstance(value, Instance) and datasets.has_examples(value)
+    data = call.input if is_dataset else convert.as_data(value)
     if data and data.grain is Grain.ONE_ROW and not data.is_opaque:
         return Table(data.holding(data.flat.vague()))
     if data is None or not data.is_per_row:

@@ -4,9 +4,10 @@ from leaklint.domain.columns import Column
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, Mark, Marks, of_kind
 from leaklint.domain.trace import Scored, Scoring
-from leaklint.interp import convert
+from leaklint.interp import convert, scores
 from leaklint.interp.library import Call
-from leaklint.interp.values import LibraryObject, Table, Value
+from leaklint.interp.memory import Mutable
+from leaklint.interp.values import Items, LibraryObject, Table, Value
 
 _TRUTH = ("y_true", "y", "labels_true", "y1")
 _PREDICTIONS = ("y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "y2")
@@ -15,9 +16,9 @@ _PREDICTIONS = ("y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "y2")
 def score(
     call: Call, predictions: Data, truth: Data | None, how: Scoring = Scoring.METRIC
 ) -> Value:
-    record = call.flow.record
-    record.event(Scored, call.site, features=None, labels=truth, predictions=predictions, how=how)
-    return of_rows(call, predictions)
+    is_curve = how is Scoring.MONITOR or call.name.endswith("_curve")
+    marks = scores.record(call.flow, call.site, predictions, truth, how, is_curve)
+    return Table(Data.scalar(marks))
 
 
 def of_rows(call: Call, data: Data) -> Value:
@@ -27,12 +28,46 @@ def of_rows(call: Call, data: Data) -> Value:
 
 
 def metric(call: Call) -> Value:
-    truth, predictions = call.data(0, *_TRUTH), call.data(1, *_PREDICTIONS)
+    labels, predictions = call.get(0, *_TRUTH), call.data(1, *_PREDICTIONS)
+    truth = convert.as_rows(labels) if isinstance(labels, Items) else convert.as_data(labels)
     if truth is None or predictions is None or not predictions.is_per_row:
         return Table(Data.scalar(convert.marks_of(*call.values)))
     if of_kind(truth.marks, Kind.MODEL) and not of_kind(predictions.marks, Kind.MODEL):
         truth, predictions = predictions, truth
     return score(call, predictions, truth)
+
+
+def loss(call: Call) -> Value:
+    """A loss or a metric of networks, whichever of its arguments holds the predictions."""
+    given = [d for value in call.values if (d := convert.as_data(value)) and d.is_per_row]
+    predictions = next(filter(scores.is_prediction, given), None)
+    if predictions is None:
+        return call.passed_through()
+    truth = next((data for data in given if not scores.is_prediction(data)), None)
+    return Table(
+        Data.scalar(scores.record(call.flow, call.site, predictions, truth, Scoring.BY_HAND))
+    )
+
+
+class Criterion(Mutable, LibraryObject):
+    """A loss or a metric as an object, which may keep a running total."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(total=None)
+
+    def method(self, call: Call) -> Value:
+        if call.name in ("compute", "result") and len(call.values) == 1:
+            return self.state["total"] or convert.unknown()
+        if len(call.values) < 2 or call.name in ("to", "cuda"):
+            return self
+        result = loss(call.without_receiver())
+        call.flow.memory.write(self, "total", result)
+        return result
+
+
+def loss_or_criterion(call: Call) -> Value:
+    """Any name in a module of losses or metrics: a class or a function."""
+    return Criterion(call) if call.name[:1].isupper() and not call.data(1) else loss(call)
 
 
 def scores_model(call: Call) -> Value:

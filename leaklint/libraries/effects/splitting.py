@@ -62,7 +62,7 @@ def _holding_out(call: Call) -> Scheme:
 
 def splits(call: Call) -> Value:
     """Two results for each argument: its training side, then its held-out side."""
-    given = [convert.as_rows(value) for value in call.args] or [convert.unknown().data]
+    given = [call.rows(value) for value in call.args] or [convert.unknown().data]
     return Items(side for sides in _split(call, given, _holding_out(call)) for side in sides)
 
 
@@ -116,7 +116,7 @@ class Folds(LibraryObject):
 
     def method(self, call: Call) -> Value:
         record, is_loop = call.flow.record, call.name != "__next__"
-        data = convert.as_rows(features_of(self.call))
+        data = call.rows(features_of(self.call))
         key: Hashable = (self.splitter, data.rows, is_loop)
         cut = record.seeded_cuts.setdefault(key, Cut(folds=is_loop))
         record.event(

@@ -27,7 +27,7 @@ STUBS = (
     scipy.STUB,
     polars.STUB,
     pyspark.STUB,
-    torch.STUB,
+    *torch.STUBS,
     keras.STUB,
     statsmodels.STUB,
     huggingface.STUB,

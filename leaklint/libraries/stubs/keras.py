@@ -4,7 +4,17 @@ from functools import partial
 
 from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
-from leaklint.libraries.effects import files, models, passing, rows, splitting, stopping
+from leaklint.libraries.effects import (
+    files,
+    loaders,
+    models,
+    networks,
+    passing,
+    rows,
+    scoring,
+    splitting,
+    stopping,
+)
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.reductions import STATISTIC
 from leaklint.libraries.effects.transformers import Batcher, Learns, given
@@ -13,7 +23,10 @@ from leaklint.libraries.stub import Stub, each
 STUB = Stub(
     ("keras", "tensorflow", "tf_keras", "scikeras", "keras_preprocessing"),
     functions={
-        **each("Sequential Model", Predicts(resumes=True)),
+        **each("Sequential Model", networks.network),
+        "load_data": loaders.pairs,
+        "losses.*": scoring.loss_or_criterion,
+        "metrics.*": scoring.loss_or_criterion,
         **each("KerasClassifier KerasRegressor", Predicts()),
         **each("EarlyStopping ReduceLROnPlateau ModelCheckpoint", stopping.monitors),
         "ImageDataGenerator": partial(
@@ -36,6 +49,7 @@ STUB = Stub(
         **each("batch prefetch", passing.keeps),
         "shuffle": rows.shuffles_itself,
         "skip": rows.skips,
+        "gradient": networks.backpropagates_argument,
         "get_shape": rows.shape,
         "flow": rows.of_generator(files.bundles),
     },

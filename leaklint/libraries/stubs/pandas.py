@@ -150,7 +150,7 @@ METHODS: Effects = {
     # Other forms of the same data
     **each(
         """copy squeeze to_dict to_records convert_dtypes infer_objects rename_axis droplevel
-        swaplevel explode asfreq to_period to_timestamp tz_convert tz_localize item compute
+        swaplevel explode asfreq to_period to_timestamp tz_convert tz_localize compute
         to_series intersection""",
         passing.keeps,
     ),

@@ -1,12 +1,28 @@
-"""PyTorch."""
+"""PyTorch, and the libraries of data sets and metrics around it."""
 
 from leaklint.domain.data import Shape
-from leaklint.libraries.effects import files, joining, models, passing, rows, splitting
-from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.effects import (
+    files,
+    joining,
+    loaders,
+    networks,
+    passing,
+    rows,
+    scoring,
+    splitting,
+)
 from leaklint.libraries.effects.reductions import STATISTIC, Reduces
 from leaklint.libraries.stub import Stub, each
 
-STUB = Stub(
+_CRITERIA = """BCELoss BCEWithLogitsLoss CTCLoss CosineEmbeddingLoss CrossEntropyLoss
+    GaussianNLLLoss HingeEmbeddingLoss HuberLoss KLDivLoss L1Loss MSELoss MarginRankingLoss
+    MultiLabelMarginLoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss PoissonNLLLoss
+    SmoothL1Loss SoftMarginLoss TripletMarginLoss"""
+_LOSSES = """binary_cross_entropy binary_cross_entropy_with_logits cosine_embedding_loss
+    cross_entropy ctc_loss gaussian_nll_loss huber_loss kl_div l1_loss margin_ranking_loss mse_loss
+    multilabel_soft_margin_loss nll_loss poisson_nll_loss smooth_l1_loss triplet_margin_loss"""
+
+TORCH = Stub(
     ("torch",),
     functions={
         **each("mean median std var min max amin amax sum nanmean argmax std_mean", STATISTIC),
@@ -17,28 +33,72 @@ STUB = Stub(
         ),
         **each("log log1p exp sqrt abs sigmoid tanh", passing.entrywise),
         **each("clamp nan_to_num", passing.edits),
-        **each("reshape flatten squeeze unsqueeze softmax one_hot DataLoader", passing.keeps),
+        **each("reshape flatten squeeze unsqueeze softmax log_softmax one_hot topk", passing.keeps),
+        "eq": passing.compares("Equal"),
         **each("zeros ones empty zeros_like ones_like", passing.blank),
         **each("rand randn randint", passing.generated),
+        "arange": rows.counts_up,
         "randperm": rows.permutes,
         **each("cat concat", joining.concatenates),
         "stack": joining.layers,
-        "ConcatDataset": joining.stacks,
+        "DataLoader": loaders.batches,
+        "ConcatDataset": loaders.concatenates,
         "TensorDataset": files.bundles,
-        "Subset": rows.takes,
+        "Subset": loaders.subset,
+        **each("SubsetRandomSampler BatchSampler", passing.same),
+        **each(
+            "RandomSampler SequentialSampler WeightedRandomSampler DistributedSampler",
+            passing.nothing,
+        ),
         "random_split": splitting.splits_by_shares,
         "manual_seed": splitting.seeds,
-        **each("nn.Module nn.Sequential nn.Linear", Predicts(resumes=True)),
+        **each("nn.Module nn.Sequential nn.Linear", networks.network),
+        **each("DataParallel DistributedDataParallel torch.compile jit.script", passing.same),
+        **each(_CRITERIA, scoring.Criterion),
+        **each(_LOSSES, scoring.loss),
+        "autograd.backward": networks.backpropagates,
         "torch.save": files.saves(what=0, where=1),
         "torch.load": files.restores,
     },
     methods={
+        **each("to cuda cpu half", networks.moves),
         **each(
-            "float double long int to cuda cpu detach numpy unsqueeze permute contiguous",
+            """float double long int detach numpy unsqueeze permute contiguous t type type_as
+            view_as expand_as topk softmax log_softmax sigmoid""",
             passing.keeps,
         ),
+        "item": passing.number,
         **each("amin amax", STATISTIC),
         "clamp": passing.edits,
-        "backward": models.backpropagates,
+        "backward": networks.backpropagates_argument,
+        "step": networks.steps,
+        **each(
+            "train eval parameters named_parameters state_dict load_state_dict", networks.as_network
+        ),
+        "__call__": networks.is_called,
+        "__iter__": passing.same,
+        **each("next __next__", loaders.next_batch),
     },
+    attributes={"loss": networks.own_loss, "dataset": loaders.dataset},
+)
+
+STUBS = (
+    TORCH,
+    Stub(
+        ("torchvision", "torchaudio", "torchtext", "medmnist"),
+        {
+            **each("ImageFolder DatasetFolder CocoDetection", files.loads(Shape.UNKNOWN)),
+            **each("datasets.* medmnist.*", loaders.published),
+            **each("models.* detection.* segmentation.*", networks.network),
+        },
+    ),
+    Stub(("timm",), {"create_model": networks.network}),
+    Stub(("torchmetrics",), {"torchmetrics.*": scoring.loss_or_criterion}),
+    Stub(
+        ("torch_geometric", "dgl"),
+        {
+            "datasets.*": loaders.graphs,
+            **each("DataLoader DenseDataLoader GraphDataLoader", loaders.batches),
+        },
+    ),
 )

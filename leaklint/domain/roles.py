@@ -1,0 +1,128 @@
+"""What the code says that rows are for: training, validation or test. Only this reads such words.
+
+A role comes from a library's declaration or a literal, which name a source; from a key; and from
+the variables that hold the rows. It travels with the rows, and a traced origin overrules it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from leaklint.domain.conditions import Condition, Cut
+from leaklint.domain.rows import Part, Rows
+
+
+class Purpose(IntEnum):
+    TRAINING = auto()
+    VALIDATION = auto()
+    TEST = auto()
+
+
+_STEMS = {
+    Purpose.TRAINING: "train(?:ing|val)?",
+    Purpose.VALIDATION: "val(?:id|idate|idation)?|holdout",
+    Purpose.TEST: "test(?:ing)?",
+}
+_HOLDER = "(?:data)?(?:set|loader)|data|d[fsl]|iter|gen|[xy]"
+_WORDS = {
+    role: re.compile(f"(?:df|[xy])?(?:{stem})(?:{_HOLDER})?") for role, stem in _STEMS.items()
+}
+# These mean validation only where they lead, as in `dev_set` and not in `std_dev`.
+_LEADING = ("dev", "eval")
+_TABLE = "features|labels?|images|inputs|targets?|mask|idx|index|indices|ids|loader|dataset"
+_KEY = re.compile(
+    rf"""(?:(?P<array>[xy])_?|df_|data_|idx_)?(?:{"|".join(_STEMS.values())}|dev|eval)
+    (?(array)(?:[_\d]\w*)?|(?:_?(?:{_HOLDER}|{_TABLE}))?)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BY_ROLE = object()  # the cut between rows of which only the roles are known
+
+
+@lru_cache(maxsize=4096)
+def purpose_of(name: str) -> Purpose | None:
+    """What the name of a variable or a file says."""
+    words = re.findall(r"[a-z]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower())
+    if words == ["val"]:  # a value
+        return None
+    found = {role for role, pattern in _WORDS.items() if any(map(pattern.fullmatch, words))}
+    if not found and len(words) > 1 and words[0] in _LEADING:
+        return Purpose.VALIDATION
+    return min(found) if found and (Purpose.TRAINING not in found or len(found) == 1) else None
+
+
+@lru_cache(maxsize=1024)
+def purpose_of_part(key: str) -> Purpose | None:
+    """What a key or an argument says, if it is a whole table's: `X_test`, not `test_score`."""
+    return purpose_of(f"{key} set") if _KEY.fullmatch(key) else None
+
+
+def is_held_out(name: str) -> bool:
+    return purpose_of(name) in (Purpose.VALIDATION, Purpose.TEST)
+
+
+def part_for(purpose: Purpose) -> Condition:
+    """Where their origin is lost, rows of different roles are taken to be apart."""
+    return Condition.one_of(_BY_ROLE, purpose)
+
+
+class Claim(NamedTuple):
+    """`word` is what said so, and `depth` how many calls deep."""
+
+    purpose: Purpose
+    word: str
+    depth: int = 0
+
+
+@dataclass
+class Roles:
+    _claims: dict[Hashable, Claim] = field(default_factory=dict)  # by part, or by side of a split
+
+    def __copy__(self) -> Roles:
+        return Roles(dict(self._claims))
+
+    def add(self, rows: Rows, claim: Claim) -> None:
+        for part in rows:
+            if (old := self._own(part)) and not _overrules(claim, old):
+                continue
+            self._claims[part] = claim
+            if part.conditions and isinstance(part.conditions[-1].cut, Cut):
+                self._claims[part.conditions[-1]] = claim
+
+    def of(self, rows: Rows) -> Claim | None:
+        """The role that all these rows have."""
+        claims = [self._inherited(part) for part in rows]
+        purposes = {claim.purpose if claim else None for claim in claims}
+        return claims[0] if len(purposes) == 1 else None
+
+    def _own(self, part: Part) -> Claim | None:
+        if claim := self._claims.get(part):
+            return claim
+        if not part.conditions:
+            purpose = purpose_of(part.source.name) or purpose_of_part(part.source.name)
+            return Claim(purpose, part.source.name) if purpose else None
+        last = part.conditions[-1]
+        if last.cut is _BY_ROLE and isinstance(side := next(iter(last.side)), Purpose):
+            return Claim(side, side.name.lower())
+        return self._claims.get(last)
+
+    def _inherited(self, part: Part) -> Claim | None:
+        """That of the smallest table that the part was taken from, unless a split came between."""
+        for count in reversed(range(len(part.conditions) + 1)):
+            if claim := self._own(Part(part.source, part.conditions[:count])):
+                since = [c for c in part.conditions[count:] if isinstance(c.cut, Cut)]
+                is_kept = all((0 in c.side) == (claim.purpose is Purpose.TRAINING) for c in since)
+                return claim if is_kept else None
+        return None
+
+
+def _overrules(new: Claim, old: Claim) -> bool:
+    """Rows that go by both held-out names are test rows. What a helper calls the rows that it is
+    given says nothing: `evaluate(test_loader)` may get validation rows."""
+    is_promotion = old.purpose is Purpose.VALIDATION and new.purpose is Purpose.TEST
+    is_same = old.purpose is new.purpose and new.depth < old.depth
+    return is_same or (is_promotion and new.depth <= old.depth)

@@ -1,0 +1,134 @@
+"""Choices that were made by a score on held-out rows, which then pass for the result."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from leaklint.domain.conditions import Cut, contradict
+from leaklint.domain.data import Content
+from leaklint.domain.facts import Fact, Kind, Role, values_of
+from leaklint.domain.roles import Purpose
+from leaklint.domain.trace import Choice, Chose, Event, Reported, Scoring, Trace, Trained
+from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """`result` scores the chosen model again, or else shows the score that chose it."""
+
+    choice: Fact
+    acts: tuple[Chose, ...]
+    score: Score | None  # on the rows in question
+    result: Event
+    is_of_epochs: bool
+    is_of_thresholds: bool
+
+
+class Choices:
+    def __init__(self, trace: Trace, scores: list[Score]) -> None:
+        self._trace = trace
+        self._scores = scores
+        self._by_fact = {score.event.fact: score for score in scores}
+        self._training_loops = {  # those through which a model keeps its weights
+            loop
+            for event in trace.of(Trained)
+            for loop in event.loops
+            if event.resumes_from and event.resumes_from < loop
+        }
+        self._acts: dict[Fact, list[Chose]] = defaultdict(list)
+        for act in trace.of(Chose):
+            for fact in sorted(act.scores, key=lambda fact: fact.serial):
+                self._acts[fact].append(act)
+
+    def tunings(self) -> Iterator[Tuning]:
+        for tuning in (*self._scored_again(), *self._shown()):
+            if not any(self._is_untouched(score, tuning.choice) for score in self._scores):
+                yield tuning
+
+    def _scored_again(self) -> Iterator[Tuning]:
+        steering = {fact: acts for fact in self._acts if (acts := self._steering(fact))}
+        for score in self._scores:
+            if not score.is_reported or not (score.choices or steering):
+                continue
+            loops = {loop for training in score.trainings for loop in training.loops}
+            steered = (
+                fact
+                for fact, acts in steering.items()
+                if any(a.what is not Choice.CHECKPOINT and a.loops[-1] in loops for a in acts)
+                and shares_rows(fact.rows, score.rows)
+            )
+            for fact in dict.fromkeys((*score.choices, *steered)):
+                acts = self._acts.get(fact, [])
+                is_later = score.event.serial > fact.serial and not any(
+                    act.loops[-1] in score.event.loops for act in acts if self._is_in_training(act)
+                )
+                if is_later and is_meant_as_held_out(score, self._trace):
+                    yield self._tuning(fact, score, score.event)
+
+    def _shown(self) -> Iterator[Tuning]:
+        """On test rows, the best score is itself too good to be the result."""
+        reports = self._trace.of(Reported)
+        for fact in list(self._acts):
+            if self._purpose(fact) is not Purpose.TEST or self._is_over_folds(fact):
+                continue
+            is_steering = bool(self._steering(fact))
+            for report in reports:
+                is_best = is_steering or (fact, Role.BEST, None) in report.marks
+                if is_best and not contradict(fact.path, report.path) and _shows(report, fact):
+                    yield self._tuning(fact, self._by_fact.get(fact), report)
+                    break
+
+    def _tuning(self, fact: Fact, score: Score | None, result: Event) -> Tuning:
+        own = self._by_fact.get(fact)
+        is_watched = own is not None and own.event.how is Scoring.MONITOR
+        of_epochs = is_watched or bool(own and self._training_loops.intersection(own.event.loops))
+        is_cut = own is not None and own.event.predictions.content is Content.MASK
+        acts = tuple(self._acts.get(fact, ()))
+        return Tuning(fact, acts, score, result, of_epochs, fact.is_curve or is_cut)
+
+    def _steering(self, fact: Fact) -> list[Chose]:
+        """What it did to a training that was under way."""
+        return [
+            a for a in self._acts[fact] if a.what is not Choice.BEST and self._is_in_training(a)
+        ]
+
+    def _is_in_training(self, act: Chose) -> bool:
+        is_own = any(fact.site == act.site for fact in act.scores)  # within a library's `fit`
+        return not is_own and bool(act.loops) and act.loops[-1] in self._training_loops
+
+    def _purpose(self, fact: Fact) -> Purpose | None:
+        score = self._by_fact.get(fact)
+        if score and score.is_on_training_rows:
+            return None
+        claim = self._trace.roles.of(fact.rows)
+        return claim.purpose if claim else None
+
+    def _is_over_folds(self, fact: Fact) -> bool:
+        """The best and the worst fold show a spread."""
+        score = self._by_fact.get(fact)
+        is_fold = any(isinstance(c.cut, Cut) and c.cut.folds for c in fact.rows.conditions)
+        return is_fold and not fact.is_curve and (score is None or len(score.event.loops) < 2)
+
+    def _is_untouched(self, score: Score, choice: Fact) -> bool:
+        event = score.event
+        if event.serial < choice.serial or event.how is Scoring.MONITOR or score.is_training_loss:
+            return False
+        mine, theirs = (self._trace.roles.of(rows) for rows in (choice.rows, score.rows))
+        if mine and theirs and mine.purpose != theirs.purpose:
+            return mine.purpose < theirs.purpose and not shares_rows(score.rows, choice.rows)
+        if score.rows.overlaps(choice.rows) or (
+            mine and theirs and _is_same_loop(score, self._by_fact.get(choice))
+        ):
+            return False
+        return not any(score.rows.overlaps(training.rows) for training in score.trainings)
+
+
+def _is_same_loop(score: Score, other: Score | None) -> bool:
+    """The folds or runs of one experiment excuse each other no more than its epochs do."""
+    return other is not None and score.event.site == other.event.site and bool(other.event.loops)
+
+
+def _shows(report: Reported, choice: Fact) -> bool:
+    return any(fact.rows == choice.rows for fact in values_of(report.marks, Kind.SCORE))

@@ -1,0 +1,98 @@
+"""The user's own data sets and iterators. One of their examples shows which rows they hold."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from leaklint.domain import algebra
+from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.losses import Cause
+from leaklint.domain.roles import Claim, part_for, purpose_of_part
+from leaklint.interp import classes, convert, loops, tables
+from leaklint.interp.library import Call
+from leaklint.interp.values import Const, Entries, Function, Instance, Items, Table, Value, options
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+
+def has_examples(instance: Instance) -> bool:
+    own = {
+        name
+        for name in ("__getitem__", "__len__", "__iter__")
+        if classes.member(instance.cls, name)
+    }
+    return ("__iter__" in own or len(own) == 2) and not isinstance(instance.base, Entries)
+
+
+def hear(instance: Instance, call: Call) -> None:
+    """Take the role from a literal that the object is built with: `mode="test"`, `train=False`."""
+    if not has_examples(instance):
+        return
+    initializer = classes.member(instance.cls, "__init__")
+    defaults = initializer.defaults if isinstance(initializer, Function) else {}
+    given = {str(place): value for place, value in enumerate(call.args)} | call.kwargs
+    for name, value in [*given.items(), *(() if call.args[1:] else defaults.items())]:
+        word = value.value if isinstance(value, Const) else None
+        if isinstance(word, bool) and name in ("train", "is_train", "training"):
+            word = "train" if word else "eval"
+        if isinstance(word, str) and (purpose := purpose_of_part(word)) and not instance.claim:
+            instance.claim = Claim(purpose, word, len(call.flow.record.callers))
+
+
+def rows_of(flow: Interpreter, instance: Instance) -> Data:
+    """The features, with the labels bundled. They are worked out again if an attribute changes."""
+    attributes = list(instance.state.values())
+    if instance.examples is None or instance.examples[0] != attributes:
+        instance.examples = attributes, _unknown(flow, instance)  # It may iterate over itself.
+        data = as_table(_example(flow, instance)) or instance.examples[1]
+        instance.examples = list(instance.state.values()), _in_role(flow, data, instance.claim)
+    return instance.examples[1]
+
+
+def _unknown(flow: Interpreter, instance: Instance) -> Data:
+    detail = f"it does not see where `{instance.cls.name}` takes its examples from"
+    return flow.record.lost(Cause.UNKNOWN_CALL, flow.site(flow.frame.statement), detail).data
+
+
+def _example(flow: Interpreter, instance: Instance) -> Value:
+    call = Call(flow, flow.site(flow.frame.statement), "", [])
+    if not classes.member(instance.cls, "__iter__"):
+        index = tables.one_row(tables.positions_of(convert.unknown().data))
+        return call.invoke_method(instance, "__getitem__", [Table(index)])
+    found = loops.elements(flow, classes.iterated(flow, instance) or Items()).members
+    return convert.join(found)
+
+
+def as_table(example: Value) -> Data | None:
+    tuples = [each for each in options(example) if isinstance(each, Items) and each.items]
+    values = max((each.items for each in tuples), key=len, default=(example,))
+    found = (convert.as_data(value) for value in values)
+    fields = [d for d in found if d and d.is_per_row and d.content is not Content.POSITIONS]
+    if not fields:
+        return None
+    # An image is loaded anew for each example, and its label still tells which row that is.
+    picked = [field for field in fields if field.grain is Grain.ONE_ROW]
+    rows = algebra.owner_of(picked or fields).rows
+    features, *others = (field.but(rows=rows, grain=Grain.ROWS, is_part=False) for field in fields)
+    return features.but(labels=next(iter(others), None), shape=Shape.ARRAY, content=Content.VALUES)
+
+
+def in_role(flow: Interpreter, examples: Items, instance: Instance) -> Items:
+    """What an iterator gives is the rows that its name or its arguments say."""
+    data = as_table(examples.more) if instance.claim and examples.more else None
+    return (
+        Items(more=Table(tables.one_row(_in_role(flow, data, instance.claim))))
+        if data
+        else examples
+    )
+
+
+def _in_role(flow: Interpreter, data: Data, claim: Claim | None) -> Data:
+    if claim is None:
+        return data
+    roles = flow.record.trace.roles
+    if not data.rows.conditions and not roles.of(data.rows):
+        data = data.but(rows=data.rows.where(part_for(claim.purpose)))
+    roles.add(data.rows, claim)
+    return data

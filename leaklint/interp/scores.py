@@ -1,0 +1,197 @@
+"""Scores, recognised by use, and what the code does with them.
+
+Predictions that meet the labels give errors: values for each row, with the facts of both the model
+and the score. Once they are added up, only the score's fact is left.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import product
+from typing import TYPE_CHECKING
+
+from leaklint.domain.columns import Column, Named, Remainder
+from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, Role, of_kind, values_of
+from leaklint.domain.roles import Claim, is_held_out, purpose_of
+from leaklint.domain.rows import Certainty
+from leaklint.domain.site import Site
+from leaklint.domain.trace import Choice, Chose, Reported, Scored, Scoring
+from leaklint.interp import convert
+from leaklint.interp.values import Const, Table, Value
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+_MEASURE = re.compile(
+    r"(?<![a-z])(acc\w*|loss|f1|auc|auroc|auprc|r?mse|mae|mape|m?iou|dice|psnr|ssim|bleu|rouge|ppl"
+    r"|recall|precision|ndcg|mrr|score|metrics?|perf\w*|err(or)?|top\d)(?![a-z])"
+)
+_NO_NUMBER = re.compile(r"(?i)(?:fn|func\w*|name|path|file|dir|meter|weight|criterion|type)s?$")
+
+
+@lru_cache(maxsize=4096)
+def names_a_measure(name: str) -> bool:
+    return bool(_MEASURE.search(name.lower()))
+
+
+def is_prediction(data: Data) -> bool:
+    columns = data.all_columns
+    return bool(columns) and all(
+        any(m.fact.kind is Kind.MODEL and m.role is Role.VALUE for m in column.marks)
+        and not _is_loaded(column, data)
+        for column in columns
+    )
+
+
+def _is_loaded(column: Column, data: Data) -> bool:
+    """A column whose gaps a model has filled is still data."""
+    if isinstance(column.identity, Named):
+        return column.identity.version == 0
+    return data.shape is Shape.FRAME and any(isinstance(o, Remainder) for o in column.origins)
+
+
+def record(
+    flow: Interpreter,
+    site: Site,
+    predictions: Data,
+    truth: Data | None,
+    how: Scoring,
+    is_curve: bool = False,
+) -> Marks:
+    if truth and truth.rows.certainty > predictions.rows.certainty:
+        predictions = predictions.but(rows=truth.rows)
+    fact = flow.record.fact(Kind.SCORE, site, predictions.rows, is_curve=is_curve)
+    labels = None if how is Scoring.BY_HAND else truth  # There, it may be anything.
+    fields = {"labels": labels, "truth": truth, "predictions": predictions, "fact": fact}
+    flow.record.scores[fact] = flow.record.event(Scored, site, features=None, how=how, **fields)
+    return frozenset({Mark(fact)})
+
+
+def compared(flow: Interpreter, site: Site, a: Data | None, b: Data | None, result: Data) -> Data:
+    """The result of setting two values against each other: errors, if one is a prediction."""
+    if not (a and b and a.is_per_row and b.is_per_row) or is_prediction(a) == is_prediction(b):
+        return result
+    predictions, truth = (a, b) if is_prediction(a) else (b, a)
+    is_blank = truth.is_opaque and truth.rows.certainty is Certainty.BLANK
+    if is_blank or truth.content is Content.POSITIONS or values_of(truth.marks, Kind.SCORE):
+        return result
+    earlier = {mark for mark in predictions.marks if is_by_hand(flow, mark)}
+    marks = record(flow, site, predictions, truth, Scoring.BY_HAND)
+    marks |= of_kind(predictions.marks, Kind.MODEL)
+    errors = Column((result.marks - earlier) | marks)
+    return result.holding(errors).but(content=result.content, term=result.term)
+
+
+def is_by_hand(flow: Interpreter, mark: Mark) -> bool:
+    event = flow.record.scores.get(mark.fact)
+    return event is not None and event.how is Scoring.BY_HAND and mark.role is Role.VALUE
+
+
+def added_up(flow: Interpreter, data: Data) -> Data | None:
+    """The score, if these are errors or scores."""
+    if not flow.record.scores or not any(is_by_hand(flow, mark) for mark in data.marks):
+        return None
+    return Data.scalar(of_kind(data.marks, Kind.SCORE))
+
+
+def named(flow: Interpreter, name: str, value: Value) -> Value:
+    """Where the way from a model to `test_accuracy` was lost, the name says what the number is."""
+    if not (flow.record.last_training and names_a_measure(name)) or isinstance(value, Const):
+        return value
+    purpose, roles = purpose_of(name), flow.record.trace.roles
+    claim = (
+        Claim(purpose, name, len(flow.record.callers)) if is_held_out(name) and purpose else None
+    )
+    if facts := values_of(convert.marks_of(value), Kind.SCORE):
+        for fact in facts if claim else ():
+            if claim and not roles.of(fact.rows) and not _is_trained_on(flow, fact):
+                roles.add(fact.rows, claim)
+        return value
+    if not any(_is_computed(part, name) for part in convert.contents(value)):
+        return value
+    judged = _just_predicted(flow)
+    if claim and not (judged and (own := roles.of(judged.rows)) and own.purpose is purpose):
+        judged = flow.record.named_rows.setdefault(claim.purpose, convert.unknown().data)
+        roles.add(judged.rows, claim)
+    if judged is None:
+        return value
+    marks = record(flow, flow.site(flow.frame.statement), judged, None, Scoring.BY_NAME)
+    return (
+        Table(Data.scalar(marks)) if isinstance(value, Table) else convert.marked(value, marks, 3)
+    )
+
+
+def _is_computed(value: Value, name: str) -> bool:
+    """Neither an array that waits to be filled, nor the predictions themselves."""
+    if not isinstance(value, Table) or "model" in value.state or _NO_NUMBER.search(name):
+        return False
+    data = value.data
+    is_output = "score" in name.lower() and is_prediction(data)
+    is_blank = bool(data.rows) and data.rows.certainty is Certainty.BLANK and not data.marks
+    return not is_output and not (is_blank and data.grain is Grain.ROWS)
+
+
+def _just_predicted(flow: Interpreter) -> Data | None:
+    """The rows that a network has been run on within this call, and has not learned from."""
+    fact = next(reversed(flow.record.passes), None)
+    if fact is None or fact.serial < max(flow.record.last_training, flow.frame.scope.serial):
+        return None
+    return flow.record.passes[fact].input.holding(Column(frozenset({Mark(fact)})))
+
+
+def _is_trained_on(flow: Interpreter, score: Fact) -> bool:
+    event = flow.record.scores.get(score)
+    models = values_of(event.predictions.marks, Kind.MODEL) if event else ()
+    return event is None or any(score.rows.within(model.rows) for model in models)
+
+
+# Choices
+
+
+def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
+    """The marks of having compared two values, if both are scores on the same rows."""
+    if not flow.record.last_score or any(map(_are_errors, (first, second))):
+        return NO_MARKS
+    mine, theirs = (values_of(convert.marks_of(each), Kind.SCORE) for each in (first, second))
+    pairs = [(a, b) for a, b in product(mine, theirs) if a is not b and a.rows == b.rows]
+    if not pairs or (mine == theirs and not any(fact.is_curve for fact in mine)):
+        return NO_MARKS
+    return _best(flow, site, frozenset(fact for pair in pairs for fact in pair))
+
+
+def best_of(flow: Interpreter, site: Site, marks: Marks, is_list: bool = False) -> Marks:
+    """The marks of having taken an extreme, if these are several scores."""
+    facts = values_of(marks, Kind.SCORE)
+    is_repeated = len({(fact.site, fact.rows) for fact in facts}) < len(facts)
+    if facts and (is_list or is_repeated or any(fact.is_curve for fact in facts)):
+        return _best(flow, site, facts)
+    return NO_MARKS
+
+
+def _best(flow: Interpreter, site: Site, facts: frozenset[Fact]) -> Marks:
+    flow.record.event(Chose, site, what=Choice.BEST, scores=facts)
+    return frozenset(Mark(fact, Role.BEST) for fact in facts)
+
+
+def chose(flow: Interpreter, site: Site, what: Choice, marks: Marks | None = None) -> None:
+    """Something is done that scores decided on: these, or those of the current branch."""
+    if marks is None:
+        marks = frozenset(mark for mark in flow.guards if mark.role is not Role.VALUE)
+    if facts := frozenset(mark.fact for mark in of_kind(marks, Kind.SCORE)):
+        flow.record.event(Chose, site, what=what, scores=facts)
+
+
+def report(flow: Interpreter, site: Site, *values: Value) -> None:
+    if not flow.record.last_score:
+        return
+    parts = (part for value in values for part in convert.contents(value))
+    numbers = (part for part in parts if not _are_errors(part))
+    marks = of_kind(convert.marks_of(*numbers), Kind.SCORE)
+    if values_of(marks, Kind.SCORE):
+        flow.record.event(Reported, site, marks=marks)
+
+
+def _are_errors(value: Value) -> bool:
+    return isinstance(value, Table) and value.data.grain is Grain.ROWS and is_prediction(value.data)

@@ -1,0 +1,88 @@
+"""Data sets and the loaders that deal them out in batches."""
+
+from leaklint.domain.data import Data, Shape
+from leaklint.domain.roles import purpose_of_part
+from leaklint.domain.rows import Certainty, Source
+from leaklint.interp import convert, datasets, indexing, tables
+from leaklint.interp.library import UNKNOWN, Call
+from leaklint.interp.memory import new_serial
+from leaklint.interp.values import NONE, Const, Items, Table, Value, options
+from leaklint.libraries.effects import joining
+
+_PART = ("split", "image_set", "subset", "set", "mode", "stage")
+
+
+def _published(call: Call, part: object) -> Table:
+    """The same part of a published set is the same rows, wherever it is stored."""
+    record, key = call.flow.record, (call.name, part if part is not UNKNOWN else new_serial())
+    if key not in record.loaded:
+        name = f"{call.name} {part}" if isinstance(part, str) else call.name
+        record.loaded[key] = Source(new_serial(), Certainty.LOADED, call.site, name)
+        record.trace.sources.append(record.loaded[key])
+    return Table(Data.of(record.loaded[key], Shape.UNKNOWN))
+
+
+def published(call: Call) -> Value:
+    """A set with `train=` or a named part, in second place or by keyword."""
+    part = call.literal(None, "train", *_PART)
+    if part is None and isinstance(second := call.literal(1), bool | str):
+        part = second if isinstance(second, bool) or purpose_of_part(second) else None
+    if isinstance(part, tuple):
+        return Items(_published(call, each) for each in part)
+    if part is None and "name" in call.kwargs:
+        return _published(call, UNKNOWN)
+    return _published(call, "test" if part is False else "train" if part in (True, None) else part)
+
+
+def graphs(call: Call) -> Value:
+    """A published set that has no parts, unless it is asked for one."""
+    return (
+        published(call)
+        if call.get(None, "train", *_PART)
+        else _published(call, call.literal(1, "name"))
+    )
+
+
+def pairs(call: Call) -> Value:
+    """The features and labels of a training part, and those of a test part."""
+    parts = (_published(call, part).data for part in ("train", "test"))
+    return Items(
+        Items(Table(convert.piece(p, i).but(shape=Shape.ARRAY)) for i in (0, 1)) for p in parts
+    )
+
+
+def batches(call: Call) -> Value:
+    given = call.get(0, "dataset")
+    if isinstance(given, Items) and given.more and (example := datasets.as_table(given.more)):
+        data = example
+    else:
+        data = call.rows(given)
+    samplers = [s for s in options(call.get(None, "sampler", "batch_sampler")) if s != NONE]
+    return Table(_picked(call, data, convert.join(samplers)) if samplers else data.but())
+
+
+def _picked(call: Call, data: Data, positions: Value) -> Data:
+    key = indexing.Axes((Table(call.rows(positions)), indexing.ALL))
+    return convert.as_rows(indexing.read(call.flow, call.site, Table(data), key))
+
+
+def subset(call: Call) -> Value:
+    return Table(_picked(call, call.rows(call.get(0, "dataset")), call.get(1, "indices") or NONE))
+
+
+def next_batch(call: Call) -> Value:
+    return Table(tables.one_row(call.input))
+
+
+def dataset(call: Call) -> Value:
+    """The data set of a loader has its rows. Of anything else, this is a column."""
+    data = call.input
+    if data.shape is Shape.FRAME or data.is_opaque:
+        return indexing.read(call.flow, call.site, call.args[0], Const(call.name))
+    return Table(data.but())
+
+
+def concatenates(call: Call) -> Value:
+    given = call.get(0, "datasets") or NONE
+    members = given.members if isinstance(given, Items) else [given]
+    return Table(joining.stack(call, [call.rows(member) for member in members or [given]]))
