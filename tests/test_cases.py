@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from leaklint import lint_paths
+from leaklint.syntax.formats import SUFFIXES
 from leaklint.syntax.reading import read_document
 
 CASES = Path(__file__).parent / "cases"
-SUFFIXES = (".py", ".ipynb")
 
 
 def files_of(case):
@@ -20,10 +20,11 @@ def files_of(case):
 
 
 def expected(path):
+    document = read_document(path, path.read_bytes())
     return {
-        (cell.number, row, code)
-        for cell in read_document(path, path.read_bytes()).cells
-        for row, line in enumerate(re.split(r"\r\n|\r|\n", cell.source), 1)
+        (cell, row, code)
+        for cell in {cell.number for cell in document.cells}
+        for row, line in enumerate(re.split(r"\r\n|\r|\n", document.source_of(cell)), 1)
         for code in re.findall(r"LK\d{3}", line.partition("# expect:")[2])
     }
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from leaklint import Position
 from leaklint.core.lines import split_lines
+from leaklint.syntax.formats.jupyter import NotANotebook, code_cells
 from leaklint.syntax.layout import cell_layouts, position_at
-from leaklint.syntax.notebook import NotANotebook, code_cells
 
 INPUTS = Path(__file__).parent / "cases" / "inputs"
 

@@ -4,10 +4,11 @@ const { promisify } = require("node:util");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
-const DOCUMENTS = ["file", "untitled", "vscode-notebook-cell"].map((scheme) => ({
-  scheme,
-  language: "python",
-}));
+const DOCUMENTS = [
+  ...["file", "untitled", "vscode-notebook-cell"].map((scheme) => ({ scheme, language: "python" })),
+  // By name, since their language depends on what is installed. The server passes over prose.
+  { scheme: "file", pattern: "**/*.{qmd,md}" },
+];
 
 let client;
 let restarts = Promise.resolve();

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from leaklint.config.lookup import Config
 from leaklint.config.patterns import Patterns
-from leaklint.core.files import absolute, is_file, is_folder, is_repository
+from leaklint.core.files import absolute, is_file, is_folder, is_repository, read_bytes
 from leaklint.engine.ignoring import ignoring_in
+from leaklint.syntax.formats import SUFFIXES, is_markdown_notebook
 
-SUFFIXES = (".py", ".ipynb")
 SKIPPED_FOLDERS = frozenset(
     {
         ".eggs",
@@ -107,12 +107,17 @@ def _spared(top: Path, excludes: Patterns) -> Patterns:
 
 
 def is_source(path: Path) -> bool:
-    if path.suffix:
-        return path.suffix.lower() in SUFFIXES and not is_folder(path)
+    """Of Markdown that is prose, and of a file with no suffix, only the start is read."""
+    suffix = path.suffix.lower()
+    if suffix not in ("", ".md"):
+        return suffix in SUFFIXES and not is_folder(path)
     with suppress(OSError):
         if is_file(path):
             with path.open("rb", buffering=0) as file:
-                return bool(_PYTHON_SHEBANG.match(file.read(256)))
+                start = file.read(256)
+            if not suffix:
+                return bool(_PYTHON_SHEBANG.match(start))
+            return b"---" in start.replace(b"\0", b"") and is_markdown_notebook(read_bytes(path))
     return False
 
 

@@ -21,7 +21,7 @@ from leaklint.engine.progress import with_progress
 from leaklint.engine.result import FileResult
 from leaklint.project.index import Index
 from leaklint.project.view import Premise, Project, holds
-from leaklint.syntax.formats import Unreadable, cells_of
+from leaklint.syntax.formats import Unreadable, contents_of
 
 if TYPE_CHECKING:
     from leaklint.engine.analysis import Pass
@@ -140,10 +140,11 @@ def _plain_script(path: Path, index: Index) -> bytes | str | None:
         content = index.content(path)
         sys.setrecursionlimit(_DEFAULT_RECURSION_LIMIT)  # It decides how deep a tree may be.
         with warnings.catch_warnings(action="ignore"):
-            for _, source, _ in cells_of(path, content):
-                symtable.symtable(source, "", "exec")
+            contents = contents_of(path, content)
+            for block in contents.blocks:
+                symtable.symtable(block.source, "", "exec")
     except (OSError, Unreadable, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     finally:
         sys.setrecursionlimit(limit)
-    return content
+    return None if contents.faults else content

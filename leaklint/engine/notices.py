@@ -13,7 +13,8 @@ from leaklint.config.selection import matching, rule_hint
 from leaklint.core.codes import NAMES
 from leaklint.core.errors import did_you_mean
 from leaklint.core.lines import split_lines
-from leaklint.engine.discovery import SKIPPED_FOLDERS, SUFFIXES
+from leaklint.engine.discovery import SKIPPED_FOLDERS
+from leaklint.syntax.formats import SUFFIXES
 
 if TYPE_CHECKING:
     from leaklint.evidence import Evidence
@@ -96,7 +97,7 @@ def of_comments(document: "Document") -> list[str]:
         for line in logical_lines(text) if _DIRECTIVE.search(text) else ():
             for row, comment in comments_of(line, written):
                 flaws = _flaws(comment, selectors_in(comment))
-                found += (f"{place}:{row}: {flaw}" for flaw in flaws)
+                found += (f"{place}:{row + cell.block.first_row - 1}: {flaw}" for flaw in flaws)
     return found
 
 

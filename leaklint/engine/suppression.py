@@ -61,14 +61,16 @@ def _in_cell(document: Document, cell: Cell) -> Iterator[Suppression]:
     text = cell.parsed.masked.text
     if "leaklint:" not in text and "noqa:" not in text.lower():
         return
-    written = split_lines(cell.source)
+    written, before = split_lines(cell.source), cell.block.first_row - 1
     above: list[Suppression] = []
     for line in logical_lines(text):
+        rows = range(line.rows.start + before, line.rows.stop + before)
         for row, comment in comments_of(line, written):
             offset = max(len(written[row - 1]) - len(comment), 0) + 1
             for found, selector, start, end in _selectors(comment):
                 extent = Position(row, offset + start), Position(row, offset + end)
-                here = Suppression(selector, Span(document.path, cell.number, *extent), line.rows)
+                span = Span(document.path, cell.number, *map(cell.block.place, extent))
+                here = Suppression(selector, span, rows)
                 if found.re is _IGNORE and found["file"]:
                     yield replace(here, rows=None)
                 elif found.re is _IGNORE and not line.has_code:
@@ -76,7 +78,7 @@ def _in_cell(document: Document, cell: Cell) -> Iterator[Suppression]:
                 else:
                     yield here
         if line.has_code:
-            yield from (replace(each, rows=line.rows) for each in above)
+            yield from (replace(each, rows=rows) for each in above)
             above = []
     yield from above
 

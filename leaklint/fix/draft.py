@@ -142,7 +142,10 @@ class Draft:
         program = self.program
         for start, end, _ in self._splices:
             rows = range(program.row(start), program.row(max(start, end - 1)) + 1)
-            require(program.masked_rows.isdisjoint(rows), "A line that would change has a magic.")
+            require(
+                program.masked_rows.isdisjoint(rows),
+                "A line that would change has a magic or a prefix.",
+            )
         for statement in self.lifted:
             cell = program.cell_range(program.start(statement))
             block = program.block(statement)

@@ -44,8 +44,8 @@ def repairs(analysis: Analysis, document: Document) -> dict[Span, Fix | str]:
         for crossing in most_specific(c for c in many if c.fact.learner and c.fact.kind in _STEPS):
             if (span := crossing.fact.site.span) in wanted:
                 crossings[span].append(crossing)
-    if not crossings:
-        return plans
+    if not crossings or document.no_fix:
+        return plans | dict.fromkeys(crossings, document.no_fix)
     from leaklint.fix.planner import plan
     from leaklint.fix.program import Program
 

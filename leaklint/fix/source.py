@@ -79,18 +79,20 @@ class Source:
         self.hidden: set[str] = set(WORD.findall("\n".join(document.foreign)))
         self.masked_rows: set[int] = set()
         self.lines: list[str] = []
-        self._first_rows: dict[int | None, int] = {}
+        self._blocks = [cell.block for cell in document.cells]
+        self._cell_rows: list[int] = []
         for cell in document.cells:
             written = split_lines(cell.source)
             is_apart = cell.parsed.fault or runs_elsewhere(cell.source)
             masked = [] if is_apart else cell.parsed.masked.text.split("\n")
-            self._first_rows[cell.number] = len(self.lines)
-            for original, line in zip(written, masked + [""] * len(written), strict=False):
-                if line != original:
+            self._cell_rows.append(len(self.lines))
+            pairs = zip(written, masked + [""] * len(written), strict=False)
+            for row, (original, line) in enumerate(pairs, 1):
+                if line != original or row in cell.block.shifts:
                     self.masked_rows.add(len(self.lines))
                     self.hidden |= set(WORD.findall(original)) - set(WORD.findall(line))
                 self.lines.append(line)
-        self._cell_rows = [*self._first_rows.values(), len(self.lines)]
+        self._cell_rows.append(len(self.lines))
         self.text = "\n".join([*self.lines, ""])
         self.line_starts = [0, *accumulate([len(line) + 1 for line in self.lines])]
         with warnings.catch_warnings(action="ignore"):
@@ -133,14 +135,25 @@ class Source:
         return self.line_starts[firsts[index - 1]], self.line_starts[firsts[index]] - 1
 
     def span(self, start: int, end: int) -> Span:
-        index = bisect_right(self._cell_rows, self.row(start), hi=len(self._first_rows)) - 1
-        cell, first = list(self._first_rows)[index], self._cell_rows[index]
+        index = bisect_right(self._cell_rows, self.row(start), hi=len(self._blocks)) - 1
+        block, first = self._blocks[index], self._cell_rows[index]
 
         def position(offset: int) -> Position:
             row = self.row(offset)
-            return Position(row - first + 1, offset - self.line_starts[row] + 1)
+            return block.place(Position(row - first + 1, offset - self.line_starts[row] + 1))
 
-        return Span(self.path, cell, position(start), position(end))
+        return Span(self.path, block.number, position(start), position(end))
+
+    def _locate(self, cell: int | None, at: Position) -> tuple[int, int]:
+        """The index in `lines`, and the offset."""
+        block, first = next(
+            (block, first)
+            for block, first in zip(self._blocks, self._cell_rows, strict=False)
+            if block.number == cell and at.row in block.rows
+        )
+        within = at.row - block.first_row
+        start = self.line_starts[first + within] - block.shifts.get(within + 1, 0)
+        return first + within, start + at.column - 1
 
     def quote(self, node: ast.AST) -> str:
         """A node and its place, for the user."""
@@ -149,18 +162,17 @@ class Source:
         return f"`{code if len(code) < 40 else code[:36] + '...'}` on line {span.start.row}{cell}"
 
     def statement_at(self, span: Span) -> ast.stmt | None:
-        row = self._first_rows[span.cell] + span.start.row - 1
+        row, offset = self._locate(span.cell, span.start)
         found = self._by_row.get(row, [])
-        begun = (s for s in found if self.start(s) < self.line_starts[row] + span.start.column)
+        begun = (s for s in found if self.start(s) <= offset)
         return max(begun, key=self.start, default=next(iter(found), None))
 
     def call_at(self, span: Span) -> ast.Call | None:
         """No two calls end in the same place. One in another file is None."""
         if span.path != self.path:
             return None
-        row = self._first_rows[span.cell] + span.end.row
-        end = self.line_starts[row - 1] + span.end.column - 1
-        return next((c for c in self.calls if c.end_lineno == row and self.end(c) == end), None)
+        row, end = self._locate(span.cell, span.end)
+        return next((c for c in self.calls if c.end_lineno == row + 1 and self.end(c) == end), None)
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node itself, and then each that is around it."""

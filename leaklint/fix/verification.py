@@ -62,7 +62,7 @@ def _identity(finding: Diagnostic, document: Document) -> tuple[str, object]:
     span = finding.span
     if span.path != document.path:
         return finding.code, span
-    source = next(cell.source for cell in document.cells if cell.number == span.cell)
+    source = document.source_of(span.cell)
     rows = split_lines(source)[span.start.row - 1 : span.end.row]
     rows[-1] = rows[-1][: span.end.column - 1]
     return finding.code, "\n".join(rows)[span.start.column - 1 :]

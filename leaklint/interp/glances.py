@@ -34,7 +34,7 @@ class _Line(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return Span(self.path, self.top.cell, Position(self.row, 1), Position(self.row, 1))
+        return self.top.placed(Position(self.row, 1), Position(self.row, 1))
 
 
 def take(flow: Interpreter, glances: Sequence[Glance]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -45,9 +46,10 @@ class Importer:
         self._run(document, scope)
         return scope
 
-    def run_file(self, path: Path) -> None:
-        """Run a script or notebook in the current scope, as `%run` does."""
-        if path not in self._running and (document := self._modules.read(path)):
+    def run_file(self, paths: Iterable[Path]) -> None:
+        """Run the first script or notebook that is there in the current scope, as `%run` does."""
+        document = next(filter(None, map(self._modules.read, paths)), None)
+        if document and document.path not in self._running:
             self._run(document, self._flow.frame.scope.globals)
 
     def import_(self, node: cst.Import) -> None:

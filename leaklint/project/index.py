@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sys
 from collections import defaultdict
@@ -15,7 +14,9 @@ from leaklint.core.files import digest, read_bytes, stamp_of
 from leaklint.project.folders import Folders
 from leaklint.project.outline import Import, Outline
 from leaklint.syntax.formats import code_of
+from leaklint.syntax.runs import run_targets
 
+_CODE = (".py", ".ipynb", ".qmd")
 _RUNNING = "__main__"  # names the running program, and no file
 
 
@@ -116,8 +117,7 @@ class Index:
         outline = self.outline(path)
         found = {file for each in outline.imports for file in self._candidates(each, path)}
         for name in outline.runs:
-            names = (os.path.normpath(path.parent / (name + suffix)) for suffix in ("", ".py"))
-            found.update(file for file in map(Path, names) if self._is_file(file))
+            found.update(filter(self._is_file, run_targets(path.parent, name)))
         return frozenset(found)
 
     def _candidates(self, wanted: Import, importer: Path) -> Iterator[Path]:
@@ -145,7 +145,7 @@ class Index:
             found = list(self._files_in(home))
         else:
             entries = self.folders.entries(home)
-            found = [home / n for n in entries if n.endswith((".py", ".ipynb")) and not entries[n]]
+            found = [home / n for n in entries if n.endswith(_CODE) and not entries[n]]
             for name in (name for name in entries if entries[name]):
                 is_package = "__init__.py" in self.folders.entries(home / name)
                 found += self._files_in(home / name) if is_package else ()

@@ -64,12 +64,7 @@ class Project:
     def sources(self, spans: Iterable[Span]) -> dict[tuple[Path, int | None], str]:
         """The text of each script or cell that holds one of these spans."""
         places = {(span.path, span.cell) for span in spans}
-        return {
-            (path, cell.number): cell.source
-            for path in {path for path, _ in places}
-            for cell in self.open(path).cells
-            if (path, cell.number) in places
-        }
+        return {(path, cell): self.open(path).source_of(cell) for path, cell in places}
 
 
 def holds(premise: Premise, index: Index) -> bool:

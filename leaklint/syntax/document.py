@@ -10,6 +10,7 @@ import libcst as cst
 
 from leaklint.core.diagnostic import Position, Span
 from leaklint.syntax.faults import Fault
+from leaklint.syntax.formats.block import Block
 from leaklint.syntax.glances import Glance
 from leaklint.syntax.parse import Parsed, TopLevel
 
@@ -30,22 +31,34 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """A code cell. Numbers start at 1 and count Markdown cells; a script's one cell has none."""
+    """A script, or a cell of Python."""
 
-    number: int | None
-    source: str
+    block: Block
     parsed: Parsed = field(default_factory=Parsed)
+
+    @property
+    def number(self) -> int | None:
+        """In a Jupyter notebook, they start at 1 and count Markdown cells."""
+        return self.block.number
+
+    @property
+    def source(self) -> str:
+        return self.block.source
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """A top-level statement. `cell` is the number of its cell."""
+    """A top-level statement."""
 
     node: TopLevel
     path: Path
-    cell: int | None
+    _block: Block
     _parsed: Parsed
     _index: int
+
+    @property
+    def cell(self) -> int | None:
+        return self._block.number
 
     @property
     def depth(self) -> int:
@@ -53,7 +66,12 @@ class Statement:
 
     def span(self, node: cst.CSTNode) -> Span:
         """Where a node of this statement stands. Costly at first: ask only for what is reported."""
-        return Span(self.path, self.cell, *self._parsed.locate(self._index, node))
+        return self.placed(*self._parsed.locate(self._index, node))
+
+    def placed(self, start: Position, end: Position) -> Span:
+        """From positions within its cell."""
+        block = self._block
+        return Span(self.path, block.number, block.place(start), block.place(end))
 
     def glances(self, node: cst.BaseExpression) -> Sequence[Glance]:
         """The unparsed statements that this expression stands for, if it does."""
@@ -61,7 +79,7 @@ class Statement:
 
     def opened(self, glance: Glance) -> "Statement":
         parsed = self._parsed.opened(glance)
-        return Statement(parsed.body[0], self.path, self.cell, parsed, 0)
+        return Statement(parsed.body[0], self.path, self._block, parsed, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +88,18 @@ class Document:
     cells: tuple[Cell, ...]
     problems: tuple[Problem, ...] = ()
     foreign: tuple[str, ...] = ()  # the cells in other languages, which may read a variable
+    text: str = ""  # of the whole file, unless it is a Jupyter notebook
+    no_fix: str = ""  # why no repair may edit it
+
+    def source_of(self, cell: int | None) -> str:
+        """The text in which a span of this `cell` counts its rows."""
+        numbered = (each.source for each in self.cells if each.number == cell)
+        return self.text if cell is None else next(numbered, "")
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
         return tuple(
-            Statement(node, self.path, cell.number, cell.parsed, index)
+            Statement(node, self.path, cell.block, cell.parsed, index)
             for cell in self.cells
             for index, node in enumerate(cell.parsed.body)
         )
@@ -84,4 +109,4 @@ class Document:
         for cell in (cell for cell in self.cells if any(name in cell.source for name in names)):
             parsed = cell.parsed
             for index, call in parsed.calls(names):
-                yield Statement(parsed.body[index], self.path, cell.number, parsed, index), call
+                yield Statement(parsed.body[index], self.path, cell.block, parsed, index), call

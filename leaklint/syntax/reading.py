@@ -1,27 +1,33 @@
 """From the content of a file to its Document."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from leaklint.syntax.document import Cell, Document, Problem
 from leaklint.syntax.faults import Fault, internal_error
-from leaklint.syntax.formats import Unreadable, cells_of
+from leaklint.syntax.formats import Unreadable, contents_of
+from leaklint.syntax.formats.block import Block
 from leaklint.syntax.recent import parse_cells
 
 
 def read_document(path: Path, content: bytes | str) -> Document:
     """Bad input never raises: it becomes one of the document's problems."""
     try:
-        found = cells_of(path, content)
-        sources = [(number, source) for number, source, is_python in found if is_python]
-        trees = parse_cells(path, [source for _, source in sources])
+        contents = contents_of(path, content)
+        blocks = [block for block in contents.blocks if block.is_python]
+        trees = parse_cells(path, [block.source for block in blocks])
     except Unreadable as error:
         return _refused(path, error.fault, error.text)
     except Exception as error:
         return _refused(path, internal_error(error))
-    cells = tuple(Cell(*cell, parsed) for cell, parsed in zip(sources, trees, strict=True))
-    problems = (Problem.at(path, c.number, c.parsed.fault) for c in cells if c.parsed.fault)
-    foreign = tuple(source for _, source, is_python in found if not is_python)
-    return Document(path, cells, tuple(problems), foreign)
+    cells = tuple(map(Cell, blocks, trees))
+    problems = [Problem.at(path, None, fault) for fault in contents.faults]
+    for cell in cells:
+        if fault := cell.parsed.fault:
+            placed = replace(fault, start=cell.block.place(fault.start))
+            problems.append(Problem.at(path, cell.number, placed))
+    foreign = tuple(block.source for block in contents.blocks if not block.is_python)
+    return Document(path, cells, tuple(problems), foreign, contents.text, contents.no_fix)
 
 
 def unopened(path: Path, error: OSError) -> Document:
@@ -30,4 +36,4 @@ def unopened(path: Path, error: OSError) -> Document:
 
 
 def _refused(path: Path, fault: Fault, text: str = "") -> Document:
-    return Document(path, (Cell(None, text),), (Problem.at(path, None, fault),))
+    return Document(path, (Cell(Block(text)),), (Problem.at(path, None, fault),), text=text)

@@ -1,34 +1,26 @@
 """What the user can do about a finding: repair it, or accept it with a comment."""
 
-import re
 from collections import defaultdict
-from dataclasses import replace
 
 from lsprotocol import types
 
-from leaklint.core.diagnostic import Diagnostic, Edit, Fix, Position
-from leaklint.core.lines import split_lines
+from leaklint.core.diagnostic import Diagnostic, Fix
+from leaklint.fix.comments import ignoring
 from leaklint.frontends.lsp.buffers import Text
 from leaklint.frontends.lsp.error_recovery import mend
 from leaklint.frontends.lsp.view import View
-from leaklint.syntax.logical import logical_lines
+from leaklint.syntax.formats import contents_of
+from leaklint.syntax.formats.block import Block
 from leaklint.syntax.parse import parse_cell
 
-_IGNORED_RULES = re.compile(r"#\s*leaklint:\s*ignore\s*\[[^\]]+(?=\])")
 
-
-def suppression(finding: Diagnostic, source: str) -> Fix:
-    """The comment goes on the statement's last line: an earlier one may end inside a string."""
-    statements = logical_lines(parse_cell(mend(source)).masked.text)
-    statement = next(each for each in statements if finding.span.start.row in each.rows)
-    row = statement.rows[-1]
-    line = split_lines(source)[row - 1]
-    column, text = len(line), f"  # leaklint: ignore[{finding.code}]"
-    comment = next((each for each in statement.comments[-1:] if line.endswith(each)), "")
-    if listed := _IGNORED_RULES.search(line, len(line) - len(comment)):
-        column, text = listed.end(), f", {finding.code}"
-    at = Position(row, column + 1)
-    edit = Edit(replace(finding.span, start=at, end=at), text)
+def suppression(finding: Diagnostic, source: str) -> Fix | None:
+    """`source` is that of the open script or cell."""
+    span = finding.span
+    blocks = contents_of(span.path, source).blocks if span.cell is None else [Block(source)]
+    if not (block := next((each for each in blocks if span.start.row in each.rows), None)):
+        return None  # It stands on the Markdown around the cells.
+    edit = ignoring(span, [finding.code], block, parse_cell(mend(block.source)).masked.text)
     return Fix(f"Ignore {finding.code} in this statement", (edit,))
 
 

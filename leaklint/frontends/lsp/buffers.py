@@ -14,6 +14,7 @@ from pygls.workspace import TextDocument, Workspace
 from leaklint.core.files import absolute
 
 _CELL = "vscode-notebook-cell"
+_PYTHON = ("python", "ipython")
 # In these, the path is that of the file itself, on the machine where the server runs.
 _OWN_PATH = ("untitled", "vscode-remote", _CELL)
 
@@ -66,6 +67,9 @@ def snapshot(workspace: Workspace) -> Buffers:
         path = _path(document.uri, workspace)
         if document.uri.startswith(f"{_CELL}:"):  # Only the order of opening tells its place.
             notebooks[path].append(document)
+        elif path.suffix.lower() in (".md", ".qmd") and document.language_id in _PYTHON:
+            path = Path(f"{path}.ipynb")  # It is open as a notebook, and this is only its code.
+            found[path] = Buffer(path, {1: _text(document)})
         else:  # JupyterLab sends a notebook as one Python text, which makes one cell.
             found[path] = Buffer(path, {1 if _is_notebook(path) else None: _text(document)})
     for notebook in workspace.notebook_documents.values():

@@ -1,13 +1,16 @@
 """Sets half-typed statements aside, so that the findings around them stay while the user types."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
+from leaklint.core.diagnostic import Position
 from leaklint.core.lines import split_lines
 from leaklint.frontends.lsp.buffers import Buffer
+from leaklint.syntax.formats import contents_of
+from leaklint.syntax.formats.block import Block
 from leaklint.syntax.logical import has_code, logical_lines
 from leaklint.syntax.parse import parse_cell
 from leaklint.syntax.recent import parse_cells
@@ -26,11 +29,32 @@ class Mended:
 
 
 def mended(buffer: Buffer) -> Mended:
+    is_text = None in buffer.cells
+    blocks = _blocks(buffer) if is_text else list(map(Block, buffer.sources))
     # The linter finds these trees in the cache, so a sound cell is still parsed only once.
-    faults = [parsed.fault for parsed in parse_cells(buffer.path, buffer.sources)]
-    sources = (mend(s) if fault else s for s, fault in zip(buffer.sources, faults, strict=True))
+    faults = [parsed.fault for parsed in parse_cells(buffer.path, [b.source for b in blocks])]
+    sound = {block: mend(block.source) for block, f in zip(blocks, faults, strict=True) if f}
+    if is_text:
+        sources = [_put_back(buffer.sources[0], sound)]
+    else:
+        sources = [sound.get(block, block.source) for block in blocks]
     obstacles = (f.message for f in faults if f and not f.message.startswith("Syntax error"))
     return Mended(buffer.content(sources), frozenset(obstacles))
+
+
+def _blocks(buffer: Buffer) -> list[Block]:
+    return [each for each in contents_of(buffer.path, buffer.sources[0]).blocks if each.is_python]
+
+
+def _put_back(text: str, sound: Mapping[Block, str]) -> str:
+    lines = split_lines(text)
+    for block, source in sound.items():
+        pairs = zip_longest(split_lines(block.source), split_lines(source), fillvalue="")
+        for row, (old, new) in enumerate(pairs, 1):
+            if old != new:
+                at = block.place(Position(row, 1))
+                lines[at.row - 1] = lines[at.row - 1][: at.column - 1] + new
+    return "\n".join(lines) if sound else text
 
 
 @lru_cache(maxsize=32)

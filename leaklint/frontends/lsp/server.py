@@ -152,7 +152,8 @@ async def _code_actions(server: Server, params: types.CodeActionParams) -> list[
         if text := view.text(finding.span):
             if repair := await server.repair(view, finding):
                 offers.setdefault(repair, finding)
-            offers.setdefault(await server.in_worker(suppression, finding, text.source), finding)
+            if comment := await server.in_worker(suppression, finding, text.source):
+                offers.setdefault(comment, finding)
     if not server.is_current(view):
         return []
     versioned = server.client_has("workspace.workspace_edit.document_changes")

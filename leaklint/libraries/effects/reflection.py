@@ -17,8 +17,8 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
-from leaklint.libraries.effects import paths
 from leaklint.syntax.parse import parse_cell
+from leaklint.syntax.runs import run_targets
 
 _TRANSPARENT = ("time", "capture", "timeit", "prun")
 
@@ -89,8 +89,7 @@ def _run_file(call: Call, line: str) -> None:
         name = next(word for word in shlex.split(line) if not word.startswith("-"))
     except (ValueError, StopIteration):
         return
-    name += "" if name.endswith((".py", ".ipynb", ".ipy")) else ".py"
-    call.flow.importer.run_file(paths.located(call.site.path.parent, name))
+    call.flow.importer.run_file(run_targets(call.site.path.parent, name))
 
 
 def field(call: Call) -> Value:

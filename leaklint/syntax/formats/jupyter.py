@@ -32,7 +32,7 @@ def code_cells(text: str) -> Sequence[tuple[int | None, str, bool]]:
     data = _load_json(text)
     try:
         notebook = _as_version_4(data)
-        is_python = _is_python(data.get("metadata") or {})
+        is_python = runs_python(data.get("metadata") or {})
         cells = [
             (number, "".join(cell.get("source") or ""), is_python and _is_python_cell(cell))
             for number, cell in enumerate(notebook["cells"], 1)
@@ -75,7 +75,7 @@ def _as_version_4(data: Any) -> Any:
         return nbformat.convert(notebook, 4)  # type: ignore[no-untyped-call]
 
 
-def _is_python(metadata: dict[str, Any]) -> bool:
+def runs_python(metadata: dict[str, Any]) -> bool:
     kernel = metadata.get("kernelspec") or {}
     languages = [
         kernel.get("language"),

@@ -1,0 +1,29 @@
+"""Writes the comment that accepts a finding."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from leaklint.core.diagnostic import Edit, Position, Span
+from leaklint.core.lines import split_lines
+from leaklint.syntax.formats.block import Block
+from leaklint.syntax.logical import logical_lines
+
+_IGNORED_RULES = re.compile(r"#\s*leaklint:\s*ignore\s*\[[^\]]+(?=\])")
+
+
+def ignoring(span: Span, codes: Iterable[str], block: Block, python: str, reason: str = "") -> Edit:
+    """`python` is the block as it parses. Its statement at `span` gets the comment.
+
+    That goes on the statement's last line: an earlier one may end inside a string.
+    """
+    first = span.start.row - block.first_row + 1
+    statement = next(each for each in logical_lines(python) if first in each.rows)
+    row, listed = statement.rows[-1], ", ".join(sorted(codes))
+    line = split_lines(block.source)[row - 1]
+    column, text = len(line), f"  # leaklint: ignore[{listed}] {reason}".rstrip()
+    comment = next((each for each in statement.comments[-1:] if line.endswith(each)), "")
+    if earlier := _IGNORED_RULES.search(line, len(line) - len(comment)):
+        column, text = earlier.end(), f", {listed}"
+    at = block.place(Position(row, column + 1))
+    return Edit(replace(span, start=at, end=at), text)
