@@ -14,13 +14,17 @@ from leaklint.engine.executor import RunOptions
 from leaklint.engine.plan import Plan
 from leaklint.engine.runner import index_for, run_paths
 from leaklint.libraries.stubs import STUBS, sklearn
-from leaklint.project.signs import PACKAGES, shows_learning
+from leaklint.project.signs import PACKAGES, WORKFLOWS, shows_learning
 from leaklint.syntax.sieve import sieve
 
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
 HARMLESS = """numpy cupy jax scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
-    joblib dill cloudpickle skops tqdm fancyimpute missingpy"""
+    joblib dill cloudpickle skops tqdm fancyimpute missingpy
+    absl addict attr attrdict attrs boto3 box click configargparse dacite dotmap dvc easydict fire
+    jsonargparse ml_collections munch omegaconf orjson oyaml pydantic pydantic_settings pyprojroot
+    pyrootutils ray rich_click rootutils ruamel simplejson toml tomli tomlkit typer tyro ujson yacs
+    yaml"""
 
 
 def plan():
@@ -47,7 +51,7 @@ def test_the_specifications_give_the_same_findings_without_their_imports(write):
 
 def test_every_library_with_a_table_is_accounted_for():
     packages = {package for table in STUBS for package in table.packages}
-    assert packages - {*PACKAGES, *HARMLESS.split(), *sys.stdlib_module_names} == set()
+    assert packages - {*PACKAGES, *WORKFLOWS, *HARMLESS.split(), *sys.stdlib_module_names} == set()
 
 
 def test_every_boundary_is_a_sign_without_its_import():

@@ -1,6 +1,6 @@
 """The `[tool.leaklint]` table: its meaning and its validation."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from pathlib import Path
@@ -24,6 +24,7 @@ KEYS = (
     "exclude",
     "force-exclude",
     "lint-tests",
+    "src",
     "fail-on",
     "min-impact",
     "levels",
@@ -47,6 +48,7 @@ class Settings:
     exclude: tuple[Patterns, ...] = ()
     force_exclude: bool = False
     lint_tests: bool = False
+    src: tuple[Path, ...] = ()
     fail_on: Level = "warning"
     min_impact: Impact = "low"
     levels: Mapping[str, Level] = field(default_factory=dict)
@@ -97,6 +99,7 @@ def parse_settings(values: object, root: Path) -> Settings:
     )
     ignores, contracts = table.table("per-file-ignores"), table.table("per-file-contracts")
     baseline = table.get("baseline", "", "the path of a file", _is_path)
+    src: Sequence[str] = table.get("src", (), "a list of folders", _is_list_of(_is_path))
     return Settings(
         selections=(selection,),
         per_file_ignores=tuple(
@@ -105,6 +108,7 @@ def parse_settings(values: object, root: Path) -> Settings:
         exclude=(Patterns.of(root, table.strings("exclude")),),
         force_exclude=table.get("force-exclude", False, "true or false", _is(bool)),
         lint_tests=table.get("lint-tests", False, "true or false", _is(bool)),
+        src=tuple(root / folder for folder in src),
         fail_on=table.get("fail-on", "warning", '"error" or "warning"', _is_level),
         min_impact=table.get("min-impact", "low", '"low", "medium" or "high"', _is_impact),
         levels=_levels(table.table("levels")),

@@ -4,6 +4,7 @@ UNREADABLE = "LK001"
 UNUSED = "LK002"
 NOT_TRACED = "LK003"
 PAST_BOUND = "past a bound"  # the label of an LK003 that stands on no training call
+NOT_READ = "not read"  # likewise, for an import or a settings file
 
 NAMES = {
     "LK001": "unreadable-input",

@@ -11,6 +11,7 @@ class Cause(Enum):
     UNKNOWN_NAME = auto()  # a parameter, variable or attribute that nothing in sight has set
     UNKNOWN_MODEL = auto()  # a training call, whose rows are those of its model's input
     UNREAD_IMPORT = auto()
+    UNREAD_INPUT = auto()  # a module or a settings file of the project, which the user can mend
     BOUND = auto()  # on the analysis's own work
 
 
@@ -20,3 +21,4 @@ class Loss(NamedTuple):
     cause: Cause
     site: Site
     detail: str
+    advice: str = ""

@@ -13,6 +13,7 @@ from leaklint.domain.accesses import Access
 from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
+from leaklint.domain.handovers import Handover
 from leaklint.domain.losses import Loss
 from leaklint.domain.roles import Roles
 from leaklint.domain.rows import Rows, Source
@@ -218,7 +219,8 @@ class Trace:
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
     roles: Roles = field(default_factory=Roles)
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
-    reads: set[Path] = field(default_factory=set)
+    reads: set[tuple[Path, ...]] = field(default_factory=set)  # the places that each may mean
+    handovers: list[Handover] = field(default_factory=list)
     writes: dict[Path, list[Data]] = field(default_factory=dict)
     losses: list[Loss] = field(default_factory=list)  # but for those that a source tells of
     fit_calls: set[Any] = field(

@@ -54,8 +54,19 @@ def diagnose(rule: Rule, *evidence: Evidence) -> Iterator[Diagnostic]:
     alike: dict[object, list[Finding]] = defaultdict(list)
     for each in evidence:
         for finding in rule.check(each):
-            alike[finding.key or finding.site].append(_needing(finding, each))
+            alike[finding.key or finding.site].append(_needing(_handed_on(finding, each), each))
     return (_diagnostic(rule, findings) for findings in alike.values())
+
+
+def _handed_on(finding: Finding, evidence: Evidence) -> Finding:
+    """Add the places at which what was learned went from one stage to the next."""
+    steps = dict.fromkeys(finding.steps)
+    for name, given, taken, marks in evidence.trace.handovers:
+        if any(mark.fact.site == finding.site for mark in marks):
+            steps[given, f"handed on as `{name}`"] = steps[taken, f"`{name}` is taken up here"] = (
+                None
+            )
+    return replace(finding, steps=tuple(steps))
 
 
 def _needing(finding: Finding, evidence: Evidence) -> Finding:

@@ -52,12 +52,15 @@ class Plan:
         """The files that may read or, if they have to `save`, write one of these data files.
 
         A path is put together from literals: one of them ends it, and they hold all its words.
+        Or it comes from elsewhere, and may be any.
         """
         names, found = {path.name for path in data}, set()
         for path in among if names else ():
             loaded = [self._index.outline(file) for file in closure([path], self._index.imported)]
-            if any(_is_spelled(name, loaded) for name in names) and (
-                not saves or any(signs.shows_saving(outline.text) for outline in loaded)
+            is_told = any(each.is_told_paths for each in loaded) or self._is_stage(path)
+            is_told = is_told and any(each.has_signs for each in loaded) and self._is_program(path)
+            if (is_told or any(_is_spelled(name, loaded) for name in names)) and (
+                not saves or any(signs.shows_saving(o.text) or o.declares_stages for o in loaded)
             ):
                 found.add(path)
         return set(filter(self.counts, found))
@@ -90,6 +93,9 @@ class Plan:
             )
             for s in shards.values()
         ]
+
+    def _is_stage(self, path: Path) -> bool:
+        return "dvc.yaml" in self._index.folders.entries(self._index.home(path))
 
     def _size(self, module: Path) -> int:
         """The modules of a project share one allowance, as its programs do."""

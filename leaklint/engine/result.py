@@ -31,7 +31,7 @@ class FileResult:
     path: Path
     diagnostics: tuple[Diagnostic, ...] = ()
     sources: Sources = field(default_factory=dict)
-    reads: frozenset[Path] = frozenset()
+    reads: frozenset[tuple[Path, ...]] = frozenset()  # the places that each may mean
     writes: frozenset[Written] = frozenset()
     hands: frozenset[Path] = frozenset()  # the other files that had a hand in its data
     entered: frozenset[tuple[Path, str]] = frozenset()  # functions, by file and name

@@ -40,7 +40,8 @@ def run_source(
 
 
 def index_for(config: Config, unsaved: Mapping[Path, bytes | str] | None = None) -> Index:
-    return Index(partial(_files_in, config.lenient()), unsaved)
+    lenient = config.lenient()
+    return Index(partial(_files_in, lenient), unsaved, partial(_src, lenient))
 
 
 def run(
@@ -88,7 +89,7 @@ class _Work:
         for saves in (False, True):
             news = self._results
             while news:
-                reads = {data for result in news for data in result.reads}
+                reads = {data for result in news for each in result.reads for data in each}
                 writes = {written.path for result in news for written in result.writes}
                 untraced = project - self._traced
                 found = self._plan.spelling(reads if saves else writes, untraced, saves=saves)
@@ -141,3 +142,7 @@ def _crowded(reader: Path, data: Path) -> FileResult:
 
 def _files_in(config: Config, folder: Path) -> list[Path]:
     return discover([folder], config)
+
+
+def _src(config: Config, folder: Path) -> tuple[Path, ...]:
+    return config.settings_for(folder / "__init__.py").src

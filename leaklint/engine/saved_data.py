@@ -14,9 +14,12 @@ class Handovers:
         self._reads: dict[Path, set[Path]] = defaultdict(set)
         self._writers: dict[Path, dict[object, Path]] = defaultdict(dict)
         for result in sorted(results, key=lambda result: result.path, reverse=True):
-            self._reads[result.path] |= result.reads
             for written in result.writes:  # Of those that write the same copy, one will do.
                 self._writers[written.path][written.gist or result.path] = result.path
+        for result in results:  # A path means the first of its places to which another writes.
+            for places in result.reads:
+                written_to = (p for p in places if self._candidates(p, result.path))
+                self._reads[result.path].add(next(written_to, places[0]))
         self._readers = Counter(data for reads in self._reads.values() for data in reads)
         self.left_out: dict[Path, Path] = {}  # readers that have too many writers, and of what
 

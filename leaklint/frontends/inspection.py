@@ -31,6 +31,7 @@ def settings(paths: Sequence[Path], config: Config) -> str:
         "exclude": [line for patterns in own.exclude for line in patterns.lines],
         "force-exclude": own.force_exclude,
         "lint-tests": own.lint_tests,
+        "src": [str(folder) for folder in own.src],
         "fail-on": own.fail_on,
         "min-impact": own.min_impact,
         "levels": own.levels,

@@ -40,6 +40,12 @@ class Budget:
     def start_statement(self) -> None:
         self._in_statement = 0
 
+    def start_again(self) -> None:
+        """For a second run of the program."""
+        self.calls.clear()
+        self._spent_in.clear()
+        self._own, self._abroad = STEPS_OF_A_STATEMENT, 0
+
     def start_examining(self) -> None:
         """The uncalled functions of a file get one more allowance, and each a little of its own."""
         self._own = max(STEPS_OF_AN_UNCALLED_FUNCTION, self._allowance // _SHARE_OF_ONE_FUNCTION)

@@ -175,7 +175,7 @@ def attribute(holder: Value, call: Call) -> Value:
     flow, name = call.flow, call.name
     match holder:
         case External() | Function() if name in ("__name__", "__qualname__"):
-            *_, written = decorators.layers(holder) if isinstance(holder, Function) else [holder]
+            written = decorators.written(holder) if isinstance(holder, Function) else holder
             return Const(written.name.rpartition(".")[2])
         case Module() if name == "__dict__":
             return attributes.view(holder.scope)

@@ -97,7 +97,7 @@ def construct(cls: Class, call: Call) -> Value:
 def instantiate(cls: Class, call: Call) -> Instance:
     instance = Instance(cls)
     initializer = member(cls, "__init__")
-    for base in _external_bases(cls):
+    for base in external_bases(cls):
         if effect := call.flow.library.function(base):
             own = call.but(name=base.rpartition(".")[2])
             built = effect(own.having() if initializer else own)
@@ -118,7 +118,7 @@ def fill_fields(instance: Instance, call: Call) -> None:
     """As a dataclass does. In a class of settings, each default is a setting."""
     flow, cls = call.flow, instance.cls
     given = dict(zip(cls.all_fields, call.args, strict=False), **call.kwargs)
-    is_settings = any(map(_SETTINGS.search, (cls.name, *_external_bases(cls))))
+    is_settings = any(map(_SETTINGS.search, (cls.name, *external_bases(cls))))
     hints = (each.scope.state.get("__annotations__") for each in reversed(cls.lineage))
     kinds = {name: kind for hint in hints if hint for name, kind in hint.entries.items()}
     for name in cls.all_fields:
@@ -132,12 +132,12 @@ def fill_fields(instance: Instance, call: Call) -> None:
     instance.state.update(given)
 
 
-def _external_bases(cls: Class) -> list[str]:
+def external_bases(cls: Class) -> list[str]:
     return [base.name for each in cls.lineage for base in each.bases if isinstance(base, External)]
 
 
 def _inherited(flow: Interpreter, cls: Class, name: str) -> Effect | None:
-    found = (flow.library.inherited(base, name) for base in _external_bases(cls))
+    found = (flow.library.inherited(base, name) for base in external_bases(cls))
     return next(filter(None, found), None)
 
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-from leaklint.interp.library import Call
+from leaklint.interp.library import Builtin, Call
 from leaklint.interp.values import (
+    NONE,
     Bound,
     Class,
     External,
@@ -56,6 +57,17 @@ def layers(function: Function | None) -> Iterator[Function]:
     while function:
         yield function
         function = function.wrapped
+
+
+def written(function: Function) -> Function:
+    return written(function.wrapped) if function.wrapped else function
+
+
+def either_way(call: Call, decorator: Callable[[Value], Value]) -> Value:
+    """For a library's decorator that is used both as `@task` and as `@task(...)`."""
+    if call.args and isinstance(call.args[0], Function | LibraryObject):
+        return decorator(call.args[0])
+    return Builtin(lambda later: decorator(later.first or NONE))
 
 
 def _adopt(flow: Interpreter, made: Value, inner: Value) -> bool:

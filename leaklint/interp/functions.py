@@ -152,6 +152,10 @@ def leave(flow: Interpreter, value: Value) -> None:
     frame.live = False
 
 
+def parameters(function: Function) -> list[str]:
+    return [each.name.value for each in _named(function.node.params)]
+
+
 def _named(parameters: cst.Parameters) -> list[cst.Param]:
     return [*parameters.posonly_params, *parameters.params, *parameters.kwonly_params]
 

@@ -20,13 +20,16 @@ from leaklint.interp.frames import Frame, Loop
 from leaklint.interp.library import Call, Library
 from leaklint.interp.limits import STEPS_IN_OTHER_FILES, LimitError
 from leaklint.interp.memory import JoinPoint, Memory
-from leaklint.interp.modules import Importer, Modules
+from leaklint.interp.modules import Importer
+from leaklint.interp.process import Process
 from leaklint.interp.recorder import Recorder
 from leaklint.interp.settings import Settings
 from leaklint.interp.site import NodeSite
 from leaklint.interp.statements import StatementVisitor
 from leaklint.interp.values import NONE, Function, Instance, Scope, Table, Value, options
+from leaklint.project.view import Project
 from leaklint.syntax.document import Document, Statement
+from leaklint.syntax.limits import with_room
 
 T = TypeVar("T")
 
@@ -41,14 +44,16 @@ class Abandoned:
 
 class Interpreter:
     def __init__(
-        self, library: Library, modules: Modules, short_cut: bool, sharers: int, settings: Settings
+        self, library: Library, project: Project, short_cut: bool, sharers: int, settings: Settings
     ) -> None:
         self.library = library
         self.short_cut = short_cut  # whether to pass over what no finding can depend on
         self.settings = settings
         self.record = Recorder()
         self.memory = Memory(convert.join)
-        self.importer = Importer(self, modules)
+        self.project = project
+        self.process = Process()
+        self.importer = Importer(self)
         self.budget = Budget(STEPS_IN_OTHER_FILES // sharers)
         self.sharers = sharers  # about how many programs use the files that this one imports
         self.step = self.budget.step
@@ -81,7 +86,14 @@ class Interpreter:
         for top in document.statements:
             self.attempt(Frame(scope, top, top.node), partial(self.run, [top.node]))
 
-    def attempt(self, frame: Frame, action: Callable[[], None]) -> None:
+    def run_pending(self) -> None:
+        """What a framework does once the code has declared it, such as the stages of a pipeline."""
+        while self.process.pending:
+            site, action = self.process.pending.pop(0)
+            frame = Frame(Scope(), site.top, site.statement)
+            with_room(site.top.depth, partial(self.attempt, frame, action))
+
+    def attempt(self, frame: Frame, action: Callable[[], object]) -> None:
         """A limit that is passed costs one top-level statement of the linted file, and says so."""
         if self.frames:
             with self.entering(frame):

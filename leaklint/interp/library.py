@@ -10,8 +10,10 @@ import libcst as cst
 
 from leaklint.domain.data import Data
 from leaklint.interp import convert
+from leaklint.interp.process import Launch
 from leaklint.interp.site import NodeSite
-from leaklint.interp.values import LibraryObject, Value
+from leaklint.interp.values import LibraryObject, Scope, Value
+from leaklint.syntax.document import Document
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -154,6 +156,12 @@ class Library(Protocol):
 
     def unknown(self, call: Call) -> Value:
         """What a call does when nothing is known of it."""
+
+    def launches(self, flow: Interpreter, program: Document) -> list[Launch]:
+        """The ways in which a pipeline of the project starts this program, in order."""
+
+    def finish(self, flow: Interpreter, main: Scope) -> None:
+        """The program's text has run. A framework may now add to what is pending."""
 
     def declared(self, path: str, name: str) -> Effect | None:
         """What the settings say of the function or class `name` in the user's file `path`."""

@@ -14,6 +14,7 @@ STEPS_WITHOUT_DATA = 300  # for all the calls of a function that has nothing to 
 MAX_STATEMENT_STEPS = 250_000
 
 STEPS_OF_VARIATIONS = 40_000  # for the further traces with other settings; shared likewise
+MAX_RUNS_IN_TURN = 8  # pairs of those traces, of which one reads what the other has saved
 
 MAX_ALTERNATIVES = 4  # tables, lists or objects of a class that a variable keeps apart
 MAX_CONSTANTS = 256  # the same, for literals; also the longest list that is built by repetition

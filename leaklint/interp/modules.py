@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-from leaklint.domain.losses import Cause
+from leaklint.domain.losses import Cause, Loss
+from leaklint.interp import convert
+from leaklint.interp.library import Call
+from leaklint.interp.process import Launch
 from leaklint.interp.site import NodeSite
-from leaklint.interp.values import Const, External, Function, Module, Scope, Value
+from leaklint.interp.values import Const, External, Function, Items, Module, Scope, Value
 from leaklint.syntax.document import Document
 from leaklint.syntax.limits import with_room
 
@@ -19,22 +24,14 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 
-class Modules(Protocol):
-    """The analysis opens no file itself."""
-
-    def find(self, name: str, level: int, importer: Path) -> Path | None:
-        """A module's file or a namespace package's folder. `level` counts the leading dots."""
-
-    def read(self, path: Path) -> Document | None: ...
-
-
 class Importer:
-    def __init__(self, flow: Interpreter, modules: Modules) -> None:
+    def __init__(self, flow: Interpreter) -> None:
         self._flow = flow
-        self._modules = modules
+        self._project = flow.project
         self.folders: list[Path] = []  # those that the program has put on its import path
         self.documents: dict[Path, Document] = {}  # all that have run
         self._loaded: dict[Path, Module] = {}
+        self._main: Module | None = None
         self._running: set[Path] = set()
 
     @property
@@ -42,13 +39,27 @@ class Importer:
         return len(self._running) > 1
 
     def run_main(self, document: Document) -> Scope:
-        scope = _module_scope(document.path, "__main__")
-        self._run(document, scope)
+        """Once for each way in which the project starts it."""
+        flow = self._flow
+        for launch in flow.library.launches(flow, document) or [Launch()]:
+            flow.process.start(launch)
+            scope = self._scope(document.path, "__main__")
+            self._main = Module(document.path, scope)
+            self._run(document, scope)
+            flow.library.finish(flow, scope)
+            flow.run_pending()
         return scope
+
+    def named(self, name: str, level: int = 0) -> Module | External:
+        """The module of this dotted name."""
+        return self._main if name == "__main__" and self._main else self._module(name, level)
+
+    def of(self, scope: Scope) -> Module:
+        return Module(Path(str(convert.literal(scope.globals.state["__file__"]))), scope.globals)
 
     def run_file(self, paths: Iterable[Path]) -> None:
         """Run the first script or notebook that is there in the current scope, as `%run` does."""
-        document = next(filter(None, map(self._modules.read, paths)), None)
+        document = next(filter(None, map(self._project.read, paths)), None)
         if document and document.path not in self._running:
             self._run(document, self._flow.frame.scope.globals)
 
@@ -73,9 +84,10 @@ class Importer:
             self._flow.frame.scope.globals.stars.append(module.name)
         else:
             self._flow.frame.scope.globals.stars += module.scope.stars
-            for key, value in list(module.scope.state.items()):
-                if value and not key.startswith("_"):
-                    self._flow.bind(key, self.member(module, key))
+            public = [key for key, value in module.scope.state.items() if value and key[0] != "_"]
+            listed = convert.names_in(module.scope.state.get("__all__")) or ()
+            for key in dict.fromkeys((*public, *map(str, listed))):
+                self._flow.bind(key, self.member(module, key))
 
     def member(self, module: Module | External, name: str) -> Value:
         if isinstance(module, External):
@@ -87,9 +99,13 @@ class Importer:
                 self._flow.record.took_from(module.path, value)
             return value
         package = module.path if module.path.suffix == ".py" else module.path / "__init__.py"
-        path = self._modules.find(name, 1, package) if package.stem == "__init__" else None
+        path = self._project.find(name, 1, package) if package.stem == "__init__" else None
         if path:
             return self.load(path)
+        if module.scope.stars and (starred := self._flow.library.unbound(name, module.scope.stars)):
+            return External(starred)
+        if isinstance(lazy := module.scope.state.get("__getattr__"), Function):
+            return Call(self._flow, self._here(), name, []).invoke(lazy, Const(name))
         detail = f"the module `{module.path.stem}` defines no `{name}` that can be read"
         return self._flow.record.lost(Cause.UNREAD_IMPORT, self._here(), detail, name)
 
@@ -102,7 +118,18 @@ class Importer:
         if level and not path:
             detail = f"the module `{'.' * level}{name}` is not there"
             self._flow.record.loss(Cause.UNREAD_IMPORT, self._here(), detail)
+        elif not path:
+            self._miss(name.partition(".")[0])
         return self.load(path) if path else External(name)
+
+    def _miss(self, package: str) -> None:
+        flow = self._flow
+        if flow.library.knows(package) or package in sys.stdlib_module_names:
+            return
+        if folder := self._project.misplaced(package, flow.frame.top.path):
+            detail = f"`{package}` is in `{folder}`, where no import is looked up"
+            advice = f'Set `src = ["{folder}"]` in [tool.leaklint].'
+            flow.record.trace.losses.append(Loss(Cause.UNREAD_INPUT, self._here(), detail, advice))
 
     def _here(self) -> NodeSite:
         return self._flow.site(self._flow.frame.statement)
@@ -110,18 +137,21 @@ class Importer:
     def _find(self, name: str, level: int) -> Path | None:
         if not level and self._flow.library.covers(name.partition(".")[0]):
             return None
-        path = self._modules.find(name, level, self._flow.frame.top.path)
+        path = self._project.find(name, level, self._flow.frame.top.path)
         for folder in () if level else self.folders:
-            path = path or self._modules.find(name, 1, folder / "__init__.py")
+            path = path or self._project.find(name, 1, folder / "__init__.py")
         # A mere folder, such as `datasets/` full of tables, does not hide an installed package.
         is_folder = path is not None and path.suffix != ".py"
         return None if is_folder and not level and self._flow.library.knows(name) else path
 
     def load(self, path: Path) -> Module:
+        package = (path.parent if path.stem == "__init__" else path).parent / "__init__.py"
+        if path not in self._loaded and package != path and self._project.exists(package):
+            self.load(package)  # It runs first, and may fill a registry.
         if path not in self._loaded:
             # Entered before it runs, so that a cycle of imports meets the half-run module.
-            module = self._loaded[path] = Module(path, _module_scope(path, path.stem))
-            if document := self._modules.read(path):
+            module = self._loaded[path] = Module(path, self._scope(path))
+            if document := self._project.read(path):
                 self._import(document, module.scope)
         return self._loaded[path]
 
@@ -141,8 +171,13 @@ class Importer:
         with_room(depth, lambda: self._flow.run_document(document, scope))
         self._running.discard(document.path)
 
-
-def _module_scope(path: Path, name: str) -> Scope:
-    scope = Scope()
-    scope.state.update(__name__=Const(name), __file__=Const(str(path)))
-    return scope
+    def _scope(self, path: Path, name: str | None = None) -> Scope:
+        inside = takewhile(lambda f: self._project.exists(f / "__init__.py"), path.parents)
+        package = [folder.name for folder in inside][::-1]
+        scope, is_package = Scope(), path.stem == "__init__"
+        name = name or ".".join(package if is_package else [*package, path.stem])
+        scope.state.update(__name__=Const(name), __file__=Const(str(path)))
+        scope.state["__package__"] = Const(".".join(package))
+        if is_package or not path.suffix:
+            scope.state["__path__"] = Items([Const(str(path.parent if is_package else path))])
+        return scope

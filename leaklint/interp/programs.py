@@ -10,11 +10,11 @@ from typing import NamedTuple
 from leaklint.domain.losses import Cause, Loss
 from leaklint.domain.trace import Seeded, Trace
 from leaklint.interp.interpreter import Abandoned, Interpreter
-from leaklint.interp.limits import STEPS_OF_VARIATIONS
+from leaklint.interp.limits import MAX_RUNS_IN_TURN, STEPS_OF_VARIATIONS
 from leaklint.interp.recorder import Recorder
 from leaklint.interp.settings import Settings, Variations
 from leaklint.interp.uncalled_functions import examine, hand_on_variables
-from leaklint.interp.values import Function, Scope
+from leaklint.interp.values import Change, Function, Scope
 from leaklint.syntax.document import Document
 
 Start = Callable[[Settings], Interpreter]
@@ -54,9 +54,44 @@ def trace_program(
 
         examine(first, first.functions, is_left)
         # An uncalled function may read settings too, as a `main` that is run by its name does.
-        if variations.waiting:
-            found.traces.extend(_varied(start, partial(_run_all, run, is_left), variations, found))
+        run_all = partial(_run_all, run, is_left)
+        found.traces.extend(_varied(start, run_all, variations, found))
+        found.traces.extend(_in_turn(start, run_all, variations, list(found.traces)))
     return found
+
+
+def _in_turn(
+    start: Start, run: Callable[[Interpreter], None], variations: Variations, traces: list[Trace]
+) -> Iterator[Trace]:
+    """One command of a program may read what another has learned, and saved."""
+    runs = [(trace, variations.made.get(id(trace), ())) for trace in traces]
+    pairs = {
+        (frozenset(marked), path, _commands(variations, after)): (before, after)
+        for writer, before in reversed(runs)
+        for path, tables in writer.writes.items()
+        if (marked := {m.fact.site for data in tables if data.is_table for m in data.marks})
+        for reader, after in reversed(runs)
+        if any(path in places for places in reader.reads) and path not in reader.writes
+    }
+    for count, ((sites, path, _), (before, after)) in enumerate(pairs.items()):
+        if count >= MAX_RUNS_IN_TURN:
+            detail = f"too many commands write and read `{path.name}`"
+            traces[0].losses.append(
+                Loss(Cause.BOUND, min(sites, key=lambda s: s.span.start), detail)
+            )
+            continue
+        with closing(start(Settings(Variations(), before))) as flow:
+            run(flow)
+            earlier = ((s, f"{text} in an earlier run") for s, text in flow.settings.described())
+            flow.settings = Settings(Variations(), after)
+            flow.budget.start_again()
+            run(flow)
+            flow.record.trace.changed = (*earlier, *flow.settings.described())
+            yield flow.record.trace
+
+
+def _commands(variations: Variations, changes: Sequence[Change]) -> frozenset[Change]:
+    return frozenset(change for change in changes if change.setting in variations.commands)
 
 
 def _run_all(run: Callable[[Interpreter], None], is_due: IsDue, flow: Interpreter) -> None:
@@ -79,6 +114,7 @@ def _varied(
             steps += flow.budget.steps * flow.sharers
             flow.record.trace.changed = flow.settings.described()
             found.abandoned.extend(flow.abandoned)
+            variations.made[id(flow.record.trace)] = changes
             yield flow.record.trace
 
 
@@ -94,6 +130,7 @@ class ModuleTracer:
         flow, self._flow = self._flow or self._start(Settings(variations)), None
         flow.settings = Settings(variations)
         scope = _import(flow, document)
+        flow.process.pending.clear()  # That is for the trace of a program.
         imported, calls = flow.record, flow.budget.calls
         is_clean = not imported.has_met_data and not variations.waiting
         if is_clean:

@@ -59,7 +59,6 @@ class Recorder:
         self.files: dict[Path, Value] = {}  # what the program has written
         self.loaded: dict[Hashable, Source] = {}
         self.size = 0  # the facts and events so far that a finding could stand on
-        self.moved = False  # whether the working directory has changed
         self._column_names: set[Hashable] = set()
         self._enclosure: dict[str, Any] = {}
 

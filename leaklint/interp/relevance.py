@@ -13,6 +13,8 @@ from leaklint.domain.roles import purpose_of
 from leaklint.interp import convert, decorators
 from leaklint.interp.values import (
     Class,
+    Const,
+    Entries,
     External,
     Function,
     Instance,
@@ -32,6 +34,17 @@ _WORDS = (cst.Name, cst.SimpleString)
 _MOVES_DATA = (cst.Assign, cst.AugAssign, cst.AnnAssign, cst.Return, cst.IfExp, cst.Del)
 
 
+def of_choice(flow: Interpreter, node: cst.CSTNode, outcome: bool) -> bool:
+    """A branch that returns early keeps the rest of its function from running."""
+    frame = flow.frame
+    if isinstance(node, cst.MatchCase):
+        node = frame.statement
+    elif outcome and frame.function and isinstance(node, cst.If):
+        leaves = any(isinstance(each, cst.Return) for each in descendants(node.body))
+        node = frame.function.node if leaves else node
+    return of_code(flow, node)
+
+
 def of_code(flow: Interpreter, node: cst.CSTNode) -> bool:
     """Whether it moves rows that are traced, or can reach a load, a fit or a split."""
     frame = flow.frame
@@ -44,7 +57,12 @@ def of_code(flow: Interpreter, node: cst.CSTNode) -> bool:
 
 def of_value(flow: Interpreter, value: Value) -> bool:
     parts = list(convert.contents(value.function if isinstance(value, Partial) else value))
-    names = (str(getattr(p, "name", "")) for p in parts if isinstance(p, External | LibraryObject))
+    names = [str(getattr(p, "name", "")) for p in parts if isinstance(p, External | LibraryObject)]
+    names += (
+        p.value
+        for p in parts
+        if isinstance(p, Const) and isinstance(p.value, str) and "." in p.value
+    )
     if any(map(_is_rows, parts)) or any(flow.library.is_decisive(n.split(".")[-1]) for n in names):
         return True
     functions = [function for part in (value, *parts) for function in _functions_of(part)]
@@ -121,6 +139,11 @@ def _functions_of(value: Value | None, names: frozenset[str] | None = None) -> I
         case Instance():
             methods = _functions_of(value.cls)
             yield from (m for m in methods if names is None or m.name.split(".")[-1] in names)
+        case Partial():
+            yield from _functions_of(value.function)
+        case Entries():
+            for member in value.members:
+                yield from _functions_of(member) if isinstance(member, Function | Class) else ()
         case Module():
             for name, member in value.scope.state.items():
                 if isinstance(member, Function | Class) and (names is None or name in names):

@@ -25,7 +25,7 @@ def hand_on_variables(flow: Interpreter, scope: Scope) -> None:
     for name, value in list(scope.state.items()):
         if isinstance(value, Table) and name in scope.places:
             how = Escape.LEFT if value.is_read else Escape.UNREAD
-            _hand_on(flow, scope.places[name], value, how)
+            hand_on(flow, scope.places[name], value, how)
 
 
 def examine(flow: Interpreter, paths: Iterable[Path], is_due: Callable[[Function], bool]) -> None:
@@ -49,6 +49,7 @@ def examine(flow: Interpreter, paths: Iterable[Path], is_due: Callable[[Function
                     frame = Frame(function.scope, function.site.top, function.site.node)
                     action = partial(_examine_function, flow, function, instances)
                     with_room(function.site.top.depth, partial(flow.attempt, frame, action))
+                    flow.run_pending()
 
 
 def _examine_function(
@@ -70,13 +71,13 @@ def _examine_function(
         result = flow.call_method(function.launcher, call.but(name="<launch>"))
     if not flow.budget.calls[function.node]:
         result = call_function(function, call)
-    _hand_on(flow, site, result, Escape.RETURNED)
+    hand_on(flow, site, result, Escape.RETURNED)
     scores.report(flow, function.heading, result)
     if not owner:  # what it does to the module's variables never happened
         undo.rewind()
 
 
-def _hand_on(flow: Interpreter, site: NodeSite, value: Value, how: Escape) -> None:
+def hand_on(flow: Interpreter, site: NodeSite, value: Value, how: Escape) -> None:
     for part in convert.contents(value):
         if isinstance(part, Table) and part.data.is_table and not part.data.is_opaque:
             flow.record.event(Escaped, site, features=part.data, how=how)

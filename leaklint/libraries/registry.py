@@ -9,12 +9,15 @@ from pathlib import Path
 from leaklint.config.contract import Declarations
 from leaklint.domain.facts import Kind
 from leaklint.interp import calls, convert, tables
+from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Table, Value
+from leaklint.interp.process import Launch
+from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Scope, Table, Value
 from leaklint.libraries.effects import passing, splitting, transformers
 from leaklint.libraries.effects.containers import on_each_entry
 from leaklint.libraries.stub import Stub
 from leaklint.libraries.stubs import STUBS
+from leaklint.syntax.document import Document
 
 _BY_PACKAGE = {package: table for table in STUBS for package in table.packages}
 _ALIASES = {alias: name for table in STUBS for alias, name in table.aliases.items()}
@@ -55,6 +58,16 @@ class Libraries:
             if f".{name}".endswith(f".{declared}"):
                 return effect
         return _function(name)
+
+    def launches(self, flow: Interpreter, program: Document) -> list[Launch]:
+        return [
+            found for table in STUBS if table.launches for found in table.launches(flow, program)
+        ]
+
+    def finish(self, flow: Interpreter, main: Scope) -> None:
+        for table in STUBS:
+            if table.finish:
+                table.finish(flow, main)
 
     def declared(self, path: str, name: str) -> Effect | None:
         if not self._declared:

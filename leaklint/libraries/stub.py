@@ -1,11 +1,14 @@
 """The shape of what is known about one library."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Effect
-from leaklint.interp.values import Value
+from leaklint.interp.process import Launch
+from leaklint.interp.values import Scope, Value
+from leaklint.syntax.document import Document
 
 Effects = Mapping[str, Effect]
 T = TypeVar("T")
@@ -27,6 +30,8 @@ class Stub:
     constants: Mapping[str, Value] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # customary names, such as `pd`
     modules: tuple[str, ...] = ()  # those that `from package import *` brings in
+    launches: Callable[[Interpreter, Document], list[Launch]] | None = None  # see `Library`
+    finish: Callable[[Interpreter, Scope], None] | None = None
     well_known: bool = False  # its names are recognised even where their import is missing
     shadowed: bool = False  # projects have modules of their own by this name, which go first
 

@@ -1,12 +1,16 @@
 """Where a project starts, and where its imports are looked up."""
 
 import os
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from leaklint.core.files import is_file, is_repository, stamp_of
+from leaklint.core.files import is_file, is_repository, read_bytes, stamp_of
+from leaklint.project import settings_files
+from leaklint.project.workspaces import Layout, expand, layout_of
+
+Sources = Callable[[Path], Iterable[Path]]
 
 _INSTALLED = ("site-packages", "dist-packages")
 
@@ -17,10 +21,15 @@ def project_root(folder: Path) -> Path | None:
 
 
 class Folders:
-    """Lists each folder once. `unsaved` files count as there."""
+    """Lists each folder once. `unsaved` files count as there. `src` gives that setting."""
 
-    def __init__(self, unsaved: Collection[Path]) -> None:
+    def __init__(self, unsaved: Collection[Path], src: Sources | None = None) -> None:
         self._unsaved = unsaved
+        self._src = src or (lambda folder: ())
+        self.workspace = cache(self._workspace)
+        self.boundary = cache(self._boundary)
+        self._layout = cache(self._read_layout)
+        self._projects = cache(self._find_projects)
         self._stamps: dict[Path, Hashable] = {}
         self.entries = cache(self._entries)
         self.root = cache(project_root)
@@ -30,6 +39,11 @@ class Folders:
     @property
     def are_current(self) -> bool:
         return all(stamp_of(folder) == stamp for folder, stamp in self._stamps.items())
+
+    def watch(self, path: Path) -> tuple[int, int, int] | None:
+        """From now on, a change to it makes this listing stale."""
+        stamp = self._stamps[path] = stamp_of(path)
+        return stamp
 
     def find(self, name: str, roots: Iterable[Path], importer: Path) -> Path | None:
         """A module, a package's `__init__.py` or, failing those, a namespace's folder."""
@@ -63,7 +77,7 @@ class Folders:
 
     def _entries(self, folder: Path) -> dict[str, bool]:
         """Whether each name is that of a folder."""
-        self._stamps[folder] = stamp_of(folder)
+        self.watch(folder)
         entries = {path.name: False for path in self._unsaved if path.parent == folder}
         with suppress(OSError, ValueError), os.scandir(folder) as listing:
             for entry in listing:
@@ -76,5 +90,52 @@ class Folders:
         above = (f for f in (folder, *folder.parents) if "__init__.py" not in self.entries(f))
         roots = [folder, next(above, folder)]
         if root := self.root(folder):
-            roots += [root, root / "src"]
+            roots += self._code_in(root)
+        roots += (each for src in self._src(folder) for each in self._matching(folder, str(src)))
+        if root:
+            for project in (*self._projects(root), *self._projects(self.workspace(root))):
+                roots += self._code_in(project)
         return tuple(root for root in dict.fromkeys(roots) if root.name not in _INSTALLED)
+
+    def is_inside(self, path: Path, folder: Path) -> bool:
+        """Whether a path belongs to the project of this folder, wherever its links lead."""
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.boundary(folder)))
+
+    def _boundary(self, folder: Path) -> Path:
+        if root := self.root(folder):
+            return next(filter(is_repository, (root, *root.parents)), self.workspace(root))
+        above = (f for f in (folder, *folder.parents) if "__init__.py" not in self.entries(f))
+        return next(above, folder)
+
+    def _workspace(self, root: Path) -> Path:
+        """The root of the project that has this one as a part, or else its own."""
+        outer = None if is_repository(root) or root == root.parent else self.root(root.parent)
+        return self.workspace(outer) if outer and root in self._projects(outer) else root
+
+    def _find_projects(self, root: Path) -> list[Path]:
+        """This one, and all that it takes in, however indirectly."""
+        found = [root]
+        for project in found:
+            patterns = self._layout(project).projects
+            others = {each: None for p in patterns for each in self._matching(project, p)}
+            found += [each for each in others if each not in found and self.entries(each)]
+        return found
+
+    def _code_in(self, project: Path) -> list[Path]:
+        patterns = self._layout(project).folders
+        declared = (each for pattern in patterns for each in self._matching(project, pattern))
+        return [project, project / "src", *declared]
+
+    def _matching(self, folder: Path, pattern: str) -> list[Path]:
+        return expand(folder, pattern, self._folders_in)
+
+    def _folders_in(self, folder: Path) -> list[str]:
+        return sorted(name for name, is_folder in self.entries(folder).items() if is_folder)
+
+    def _read_layout(self, project: Path) -> Layout:
+        file = project / "pyproject.toml"
+        stamp = self.watch(file)
+        with suppress(OSError):
+            if stamp and 0 < stamp[2] <= settings_files.MAX_SIZE:
+                return layout_of(settings_files.parse(read_bytes(file), "TOML").data)
+        return Layout()

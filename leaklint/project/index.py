@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.core.files import digest, read_bytes, stamp_of
-from leaklint.project.folders import Folders
+from leaklint.project.folders import Folders, Sources
 from leaklint.project.outline import Import, Outline
+from leaklint.project.settings_files import MAX_SIZE
 from leaklint.syntax.formats import code_of
 from leaklint.syntax.runs import run_targets
 
@@ -26,6 +27,10 @@ class _Text(NamedTuple):
     outline: Outline
 
 
+class Refusal(NamedTuple):
+    reason: str
+
+
 class Index:
     """It takes the disk as it first finds it.
 
@@ -37,12 +42,14 @@ class Index:
         self,
         files_in: Callable[[Path], Sequence[Path]] | None,
         unsaved: Mapping[Path, bytes | str] | None = None,
+        src: Sources | None = None,
     ) -> None:
-        self._made_of = files_in, unsaved
+        self._made_of = files_in, unsaved, src
         self.unsaved = unsaved or {}
-        self.folders = Folders(self.unsaved)
+        self.folders = Folders(self.unsaved, src)
         self._texts: dict[Path, _Text] = {}
         self._files_in = files_in
+        self.settings_text = cache(self._settings_text)
         self.importers = cache(self._importers)
         self.resolve = cache(self._resolve)
         self.imported = cache(self._imported)
@@ -72,7 +79,30 @@ class Index:
 
     def home(self, path: Path) -> Path:
         """The root of a file's project or, where none is marked, the folder above its package."""
-        return self.folders.root(path.parent) or self.folders.search_path(path.parent)[-1]
+        root = self.folders.root(path.parent)
+        return self.folders.workspace(root) if root else self.folders.boundary(path.parent)
+
+    def misplaced(self, name: str, importer: Path) -> Path | None:
+        """The folder of the project that has a module of this name, if just one has."""
+        folders = self._by_name(self.home(importer)).get(name, ())
+        tops = [f for f in folders if "__init__.py" not in self.folders.entries(f)]
+        found = [f for f in tops if (self.folders.module(f, name) or importer).suffix == ".py"]
+        found = [f for f in found if self.folders.module(f, name) not in (None, importer)]
+        return found[0] if len(found) == 1 else None
+
+    def _settings_text(self, path: Path, start: Path) -> bytes | str | Refusal | None:
+        """None for a file that is not there. `start` is the folder of the program that reads it."""
+        if not self.folders.is_inside(path, start):
+            return Refusal("it lies outside the project")
+        if not self._is_file(path):
+            return None
+        stamp = self.folders.watch(path)
+        if stamp and stamp[2] > MAX_SIZE:
+            return Refusal(f"it is larger than the limit of {MAX_SIZE // 1000} kB")
+        try:
+            return self.content(path)
+        except OSError as error:
+            return Refusal(f"it cannot be opened ({error.strerror})")
 
     def files_around(self, paths: Iterable[Path]) -> set[Path]:
         return {file for home in set(map(self.home, paths)) for file in self.project_files(home)}

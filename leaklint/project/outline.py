@@ -23,6 +23,7 @@ _ACTS = re.compile(
 )
 _TEST = re.compile(r"^(?:(?:async )?def test|class Test|class \w+\(.*TestCase|@.*fixture)", re.M)
 _RUNS_TESTS = re.compile(r"test\w*\.main\(|run_tests\(|^(?:import|from) pytest", re.MULTILINE)
+IMPORTS_BY_NAME = re.compile(r"import_module\(|__import__\(|spec_from_file_location\(")
 TEST_FOLDERS = {"test", "tests"}
 
 
@@ -56,7 +57,21 @@ class Outline:
     @cached_property
     def is_program(self) -> bool:
         """Whether it is meant to be run, also if another file imports it."""
-        return self.path.suffix.lower() != ".py" or self.path.stem == "__main__" or self._has_main
+        is_script = self.path.stem == "__main__" or self._has_main
+        return self.path.suffix.lower() != ".py" or is_script or self.declares_stages
+
+    @cached_property
+    def packages(self) -> frozenset[str]:
+        return frozenset(each.module.partition(".")[0] for each in self.imports if not each.level)
+
+    @cached_property
+    def declares_stages(self) -> bool:
+        return not signs.WORKFLOWS.isdisjoint(self.packages) and signs.shows_stages(self.text)
+
+    @cached_property
+    def is_told_paths(self) -> bool:
+        """Whether the names of its data may stand in a settings file or a pipeline."""
+        return self.declares_stages or signs.shows_settings(self.text)
 
     @cached_property
     def acts(self) -> bool:
@@ -66,8 +81,8 @@ class Outline:
     @cached_property
     def has_signs(self) -> bool:
         """Whether a finding could start in it."""
-        packages = {each.module.partition(".")[0] for each in self.imports if not each.level}
-        return not signs.PACKAGES.isdisjoint(packages) or signs.shows_learning(self.text)
+        is_known = not signs.PACKAGES.isdisjoint(self.packages) or self.declares_stages
+        return is_known or signs.shows_learning(self.text)
 
     @cached_property
     def is_unit_test(self) -> bool:

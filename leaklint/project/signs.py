@@ -14,8 +14,10 @@ _PACKAGES = """autogluon autosklearn boruta catboost category_encoders cudf cuml
     fancyimpute feature_engine flaml gensim geopandas h2o hyperopt imblearn iterstrat keras
     keras_preprocessing lightgbm medmnist mlflow mlxtend modin optbinning optuna pandas patsy polars
     pycaret pyspark scikeras sklearn sklearn_pandas skopt skrub statsmodels tensorflow tf_keras timm
-    torch torch_geometric torchaudio torchmetrics torchtext torchvision tpot umap xgboost"""
+    torch torch_geometric torchaudio torchmetrics torchtext torchvision tpot umap xgboost hydra"""
 PACKAGES = frozenset(_PACKAGES.split())
+
+WORKFLOWS = frozenset({"airflow", "dagster", "kedro", "metaflow", "prefect"})
 
 _FORMATS = "csv|parquet|feather|pickle|excel|json|hdf|orc|stata|sql|ipc"
 
@@ -58,11 +60,27 @@ _OF_FINDINGS = (
 _SAVES = re.compile(
     rf"\.(?:(?:to|write|sink)_(?:{_FORMATS})|csv|parquet|orc)\s*\(|(?:dump|save\w*)\s*\("
 )
+_FITS = re.compile(r"\.fit|_split\(|\.backward\(|cross_val|import pandas|from (?:sk|imb)learn")
+_STAGES = re.compile(r"_pipelines?\(|@(?:\w+\.)?(?:\w*asset|job|flow|dag)\b|DAG\(|FlowSpec")
+_SETTINGS = re.compile(r"yaml|toml|onfig[pP]arser|OmegaConf|hydra|params_show|\.json\b|catalog\.")
 _SENTENCE = re.compile(r"(?:[^ /{]+ +){4}[^/{]*")
 
 
 def shows_learning(text: str) -> bool:
     return _shows(text) and _shows(PROSE.sub(_without_sentences, text))
+
+
+def shows_fitting(text: str) -> bool:
+    """Unlike the definition of a network, which has signs of learning too."""
+    return bool(_FITS.search(text))
+
+
+def shows_stages(text: str) -> bool:
+    return bool(_STAGES.search(text))
+
+
+def shows_settings(text: str) -> bool:
+    return bool(_SETTINGS.search(text))
 
 
 def shows_saving(text: str) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.core.diagnostic import Span
 from leaklint.core.files import absolute, digest
-from leaklint.project.index import Index
+from leaklint.project import signs
+from leaklint.project.index import Index, Refusal
+from leaklint.project.settings_files import Parsed, parse
 
 if TYPE_CHECKING:
     from leaklint.syntax.document import Document
@@ -57,8 +59,37 @@ class Project:
         return self.documents[path]
 
     def is_read_elsewhere(self, path: Path, name: str) -> bool:
-        answer = self.index.is_read_elsewhere(path, name)
-        self.premises.add(("shared", str(path), name, str(answer)))
+        return bool(self._ask("shared", path, name))
+
+    def settings(self, path: Path, form: str) -> Parsed | None:
+        """None for a file that is not there."""
+        self._ask("data", path, str(self.start))
+        content = self.index.settings_text(path, self.start)
+        if isinstance(content, Refusal):
+            return Parsed(fault=content.reason)
+        return None if content is None else parse(content, form)
+
+    def exists(self, path: Path) -> bool:
+        return bool(self._ask("exists", path))
+
+    def may_learn(self, module: Path) -> bool:
+        """Whether its text shows a fit or a split."""
+        return bool(self._ask("learns", module))
+
+    def root(self, file: Path) -> Path:
+        return Path(self._ask("root", file))
+
+    def names_in(self, folder: Path, *suffixes: str) -> list[str]:
+        """The files with one of these suffixes. With ".py", the packages too."""
+        return list(filter(None, self._ask("names", folder, str(self.start), *suffixes).split("/")))
+
+    def misplaced(self, name: str, importer: Path) -> str:
+        """Where a module that cannot be imported lies, from the root of the project."""
+        return self._ask("misplaced", importer, name)
+
+    def _ask(self, question: str, path: Path, *details: str) -> str:
+        answer = _QUESTIONS[question](self.index, path, *details)
+        self.premises.add((question, str(path), *details, answer))
         return answer
 
     def sources(self, spans: Iterable[Span]) -> dict[tuple[Path, int | None], str]:
@@ -67,12 +98,45 @@ class Project:
         return {(path, cell): self.open(path).source_of(cell) for path, cell in places}
 
 
+def _data(index: Index, path: Path, start: str) -> str:
+    content = index.settings_text(path, Path(start))
+    return digest(content) if isinstance(content, bytes | str) else str(content)
+
+
+def _names(index: Index, folder: Path, start: str, *suffixes: str) -> str:
+    entries = index.folders.entries
+
+    def is_wanted(name: str) -> bool:
+        if entries(folder)[name]:
+            return ".py" in suffixes and "__init__.py" in entries(folder / name)
+        return name.endswith(suffixes)
+
+    is_inside = index.folders.is_inside(folder, Path(start))
+    return "/".join(sorted(filter(is_wanted, entries(folder)))) if is_inside else ""
+
+
+def _misplaced(index: Index, importer: Path, name: str) -> str:
+    folder = index.misplaced(name, importer)
+    return folder.relative_to(index.home(importer)).as_posix() if folder else ""
+
+
+# An empty answer is a no.
+_QUESTIONS: dict[str, Callable[..., str]] = {
+    "content": Index.digest,
+    "data": _data,
+    "names": _names,
+    "misplaced": _misplaced,
+    "shared": lambda index, path, name: "yes" * index.is_read_elsewhere(path, name),
+    "exists": lambda index, path: "yes" * (path.name in index.folders.entries(path.parent)),
+    "learns": lambda index, path: "yes" * signs.shows_fitting(index.outline(path).text),
+    "root": lambda index, path: str(index.folders.root(path.parent) or index.home(path)),
+}
+
+
 def holds(premise: Premise, index: Index) -> bool:
     match premise:
-        case "content", path, answer:
-            return index.digest(Path(path)) == answer
         case "module", name, level, importer, start, answer:
             return str(index.resolve(name, int(level), Path(importer), Path(start))) == answer
-        case "shared", path, name, answer:
-            return str(index.is_read_elsewhere(Path(path), name)) == answer
+        case question, path, *details, answer if question in _QUESTIONS:
+            return _QUESTIONS[question](index, Path(path), *details) == answer
     return False

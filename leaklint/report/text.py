@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from leaklint.core.codes import NOT_TRACED, PAST_BOUND
+from leaklint.core.codes import NOT_READ, NOT_TRACED, PAST_BOUND
 from leaklint.core.diagnostic import Diagnostic
 from leaklint.engine.result import Report
 from leaklint.report.frame import frame
@@ -89,9 +89,13 @@ def _about_losses(report: Report) -> str:
     if not report.untraced:
         return ""
     bounds = sum(found.label == PAST_BOUND for found in report.untraced)
-    calls = len(report.untraced) - bounds
+    unread = sum(found.label == NOT_READ for found in report.untraced)
+    calls = len(report.untraced) - bounds - unread
     parts = [f"{_count(calls, 'training call')} could not be traced"] * bool(calls)
     parts += [f"the data was lost at a bound in {_count(bounds, 'place')}"] * bool(bounds)
+    parts += [f"an import or settings file was not read in {_count(unread, 'place')}"] * bool(
+        unread
+    )
     text = ", and ".join(parts)
     is_shown = any(found.code == NOT_TRACED for found in report.findings())
     advice = "" if is_shown else f" See where with `--extend-select {NOT_TRACED}`."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.codes import PAST_BOUND
+from leaklint.core.codes import NOT_READ, PAST_BOUND
 from leaklint.domain.losses import Cause
 from leaklint.domain.site import Site
 from leaklint.evidence import Evidence
@@ -31,9 +31,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             ((loss.site, "the rows are lost here"),) if loss and loss.site != site else (),
         )
     for loss in evidence.trace.losses:
-        if loss.cause is Cause.BOUND:
+        if loss.cause in (Cause.BOUND, Cause.UNREAD_INPUT):
             message = f"leaklint stopped following the data here: {loss.detail}"
-            yield Finding(loss.site, message, _BY_HAND, PAST_BOUND)
+            label = PAST_BOUND if loss.cause is Cause.BOUND else NOT_READ
+            yield Finding(loss.site, message, loss.advice or _BY_HAND, label)
 
 
 def never_reached(site: Site) -> Finding:

@@ -276,12 +276,12 @@ def on_text(call: Call) -> Value:
     if (
         isinstance(text, str)
         and not call.kwargs
-        and all(isinstance(a, str | tuple) for a in arguments)
+        and all(isinstance(a, str | tuple | int) for a in arguments)
     ):
         with suppress(TypeError, ValueError):
             result = getattr(text, call.name)(*arguments)
-            if isinstance(result, list):
-                return Items(map(Const, result))
+            if isinstance(result, list | tuple):
+                return Items(settings.derived(Const(part), call.args) for part in result)
             if not isinstance(result, str) or len(result) <= MAX_TEXT:
                 first = call.args[0]
                 if call.name in ("lower", "strip") and isinstance(first, Const):

@@ -12,7 +12,8 @@ from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import NONE, Entries, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects import paths
+from leaklint.libraries.effects import paths, storage
+from leaklint.libraries.effects.paths import Places
 
 # Arguments that make one file give different rows.
 _SELECTORS = ("sheet_name", "sheetname", "key", "nrows", "skiprows", "split", "subset", "train")
@@ -26,25 +27,39 @@ class OpenFile(LibraryObject):
         if call.name in ("write", "writelines", "close"):
             scores.report(call.flow, call.site, *call.values)
             return NONE
-        return Table(Data.of(source_of(call, self.path, _resolve(call, self.path))))
+        return reads_text(call.having(self.path))
+
+
+def reads_text(call: Call) -> Value:
+    return Table(Data.of(source_of(call, call.first, _resolve(call, call.first))))
+
+
+def read_from(call: Call, content: Value | None) -> Places:
+    """The file behind an open file, or behind the text that was read from one."""
+    if not isinstance(content, Table):
+        return _resolve(call, content) if isinstance(content, OpenFile) else ()
+    keys = (key for key, s in call.flow.record.loaded.items() if s in content.data.rows.sources)
+    return tuple(key[0] for key in keys if isinstance(key, tuple) and isinstance(key[0], Path))
 
 
 def opens(call: Call) -> Value:
     return OpenFile(call.first or NONE)
 
 
-def _resolve(call: Call, value: Value | None, suffix: str = "") -> Path | None:
-    return paths.resolve(call, value.path if isinstance(value, OpenFile) else value, suffix)
+def _resolve(call: Call, value: Value | None, suffix: str = "", to_write: bool = False) -> Places:
+    path = value.path if isinstance(value, OpenFile) else value
+    return paths.places(call, path, suffix, to_write=to_write)
 
 
-def source_of(
-    call: Call, where: Value | None, path: Path | None, identity: Hashable = None
-) -> Source:
-    """`path` is what `where` resolves to, if that is known."""
+def source_of(call: Call, where: Value | None, places: Places, identity: Hashable = None) -> Source:
+    """`places` are what `where` resolves to, if that is known."""
     where = where.path if isinstance(where, OpenFile) else where
     selectors = tuple(convert.symbol(call.kwargs[k]) for k in _SELECTORS if k in call.kwargs)
-    place = path or (convert.symbol(where) if where else call.name)
-    record, key = call.flow.record, (place, selectors, identity)
+    record = call.flow.record
+    keys = [
+        (p, selectors, identity) for p in places or [convert.symbol(where) if where else call.name]
+    ]
+    key = next((key for key in keys if key in record.loaded), keys[0])
     if key not in record.loaded:
         text = convert.literal(where)
         if not isinstance(text, str):
@@ -53,16 +68,17 @@ def source_of(
         name = " ".join([paths.last_part(text), *(s for s in selectors if isinstance(s, str))])
         record.loaded[key] = Source(new_serial(), Certainty.LOADED, call.site, name)
         record.trace.sources.append(record.loaded[key])
+    record.loaded.update(dict.fromkeys(keys, record.loaded[key]))
     return record.loaded[key]
 
 
 def loads(shape: Shape) -> Effect:
     def effect(call: Call) -> Value:
-        where, record = call.first, call.flow.record
-        if path := _resolve(call, where):
-            if saved := record.files.get(path):
-                return _copy(saved, shape)
-            record.trace.reads.add(path)
+        where = call.first
+        path = read_from(call, where) if call.name == "loads" else _resolve(call, where)
+        if saved := storage.take(call, path):
+            is_frame = isinstance(saved, Table) and shape is Shape.FRAME
+            return Table(convert.as_rows(saved).but(shape=shape)) if is_frame else saved
         sheet = call.literal(1) if call.name == "read_excel" else None
         data = Data.of(source_of(call, where, path, sheet), shape)
         if names := convert.names_in(call.get(None, "usecols", "names")):
@@ -77,16 +93,6 @@ def loads(shape: Shape) -> Effect:
         return Table(data)
 
     return effect
-
-
-def _copy(value: Value, shape: Shape = Shape.UNKNOWN) -> Value:
-    if isinstance(value, Table):
-        return Table(value.data.but(shape=value.data.shape if shape is not Shape.FRAME else shape))
-    if isinstance(value, Items):
-        return Items(
-            (Table(v.data) if isinstance(v, Table) else v for v in value.items), value.more
-        )
-    return value
 
 
 def saves(what: int, where: int, suffix: str = "") -> Effect:
@@ -119,10 +125,7 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
     if state:
         scores.chose(call.flow, call.site, Choice.CHECKPOINT)
         record.event(Saved, call.site, marks=state, subject=call.site_of(value))
-    if path := _resolve(call, where, suffix):
-        tables_in = (part.data for part in convert.contents(value) if isinstance(part, Table))
-        record.trace.writes[path] = list(tables_in)
-        record.files[path] = _copy(value)
+    storage.put(call, _resolve(call, where, suffix, to_write=True), value)
     return NONE
 
 

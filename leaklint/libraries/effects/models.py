@@ -193,8 +193,7 @@ class Model(Estimator):
             best = self.copy(marks=self.state["marks"] | history.watched)
             call.flow.memory.write(self, "checkpoint", best)
             scores.chose(call.flow, call.site, Choice.CHECKPOINT, history.watched)
-            if path := paths.resolve(call, where):
-                call.flow.record.files[path] = best
+            call.flow.record.files.update(dict.fromkeys(paths.places(call, where), best))
 
     def predict(self, call: Call, rows: Value) -> Data:
         features, _ = self.inputs(call, rows)

@@ -3,59 +3,21 @@
 import re
 import shlex
 
-from leaklint.domain.data import Content, Data
-from leaklint.interp import assignment, calls, classes, convert
+from leaklint.interp import classes, convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import (
     NONE,
     Class,
-    Instance,
+    Const,
     LibraryObject,
     Partial,
     Scope,
-    Super,
-    Table,
     Value,
 )
 from leaklint.syntax.parse import parse_cell
 from leaklint.syntax.runs import run_targets
 
 _TRANSPARENT = ("time", "capture", "timeit", "prun")
-
-
-def superclass(call: Call) -> Value:
-    frame = call.flow.frame
-    if frame.function and frame.function.owner and isinstance(frame.receiver, Instance):
-        return Super(frame.receiver, frame.function.owner)
-    return convert.unknown()
-
-
-def gets_attribute(call: Call) -> Value:
-    name = call.literal(1)
-    if not isinstance(name, str):
-        return call.passed_through()
-    return calls.attribute(call.args[0], call.having(name=name))
-
-
-def attributes(call: Call) -> Value:
-    """`vars`."""
-    return (
-        calls.attribute(call.args[0], call.having(name="__dict__"))
-        if call.args
-        else convert.unknown()
-    )
-
-
-def sets_attribute(call: Call) -> Value:
-    if len(call.args) == 3 and isinstance(name := call.literal(1), str):
-        assignment.set_attribute(call.flow, call.args[0], name, call.args[2])
-    return NONE
-
-
-def asks(call: Call) -> Value:
-    """A question about an object, such as `isinstance`, that has the same answer each time."""
-    term = hash((call.name, *map(convert.symbol, call.values)))
-    return Table(Data.scalar().but(content=Content.MASK, term=term))
 
 
 def binds_arguments(call: Call) -> Value:
@@ -93,8 +55,10 @@ def _run_file(call: Call, line: str) -> None:
 
 
 def field(call: Call) -> Value:
-    factory = call.get(None, "default_factory")
-    return call.invoke(factory) if factory else call.get(None, "default") or convert.unknown()
+    factory, default = call.get(None, "default_factory", "factory"), call.get(0, "default")
+    return (
+        call.invoke(factory) if factory else default if default and default != Const(...) else NONE
+    )
 
 
 def record_type(call: Call) -> Value:

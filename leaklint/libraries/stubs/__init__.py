@@ -14,9 +14,11 @@ from leaklint.libraries.stubs import (
     pyspark,
     python,
     scipy,
+    settings,
     sklearn,
     statsmodels,
     torch,
+    workflows,
 )
 
 STUBS = (
@@ -35,5 +37,7 @@ STUBS = (
     *automl.STUBS,
     *encoders.STUBS,
     *python.STUBS,
+    *settings.STUBS,
+    *workflows.STUBS,
     *others.STUBS,
 )

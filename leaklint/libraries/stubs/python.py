@@ -4,19 +4,23 @@ from leaklint.interp.values import Const
 from leaklint.libraries.effects import (
     containers,
     files,
-    options,
+    imports,
+    introspection,
     passing,
     paths,
     reductions,
     reflection,
     rows,
+    storage,
 )
 from leaklint.libraries.effects.reductions import Reduces
 from leaklint.libraries.effects.splitting import seeds
+from leaklint.libraries.settings import documents, environment, ini, options, parsers, records
 from leaklint.libraries.stub import Stub, each
 
 _PACKAGES = """argparse collections copy dataclasses functools itertools math optparse os pathlib
-    pickle random statistics sys types"""
+    pickle random statistics sys types configparser enum importlib inspect json operator pkgutil
+    pydoc shutil site tomllib typing ast"""
 _OF_A_SEQUENCE = Reduces(axis=None)
 
 BUILTINS = Stub(
@@ -41,11 +45,16 @@ BUILTINS = Stub(
         "next": containers.takes_next,
         **each("print display", passing.shows),
         "open": files.opens,
-        "super": reflection.superclass,
-        "vars": reflection.attributes,
-        "getattr": reflection.gets_attribute,
-        "setattr": reflection.sets_attribute,
-        **each("isinstance issubclass hasattr callable type", reflection.asks),
+        "super": introspection.superclass,
+        **each("vars locals globals", introspection.variables),
+        "getattr": introspection.gets_attribute,
+        "setattr": introspection.sets_attribute,
+        "hasattr": introspection.has_attribute,
+        "isinstance": introspection.is_instance,
+        "type": introspection.type_of,
+        **each("issubclass callable", introspection.asks),
+        "eval": introspection.evaluates,
+        "__import__": imports.imports,
         "get_ipython": lambda call: reflection.Shell(),
     },
     methods={
@@ -68,13 +77,20 @@ BUILTINS = Stub(
         "dict.save_to_disk": files.saves(what=0, where=1),
         **each(
             """str.lower str.upper str.strip str.lstrip str.rstrip str.split str.replace str.join
-            str.startswith str.endswith""",
+            str.startswith str.endswith str.rsplit str.partition str.rpartition str.title
+            str.capitalize str.removeprefix str.removesuffix""",
             containers.on_text,
         ),
         "str.format": containers.formats,
         # A path is kept as its text.
-        **each("str.resolve str.absolute", paths.absolute),
-        **each("str.expanduser str.as_posix", passing.same),
+        **each("str.resolve str.absolute str.expanduser str.as_posix str..value", paths.same),
+        **each("str.read_text str.read_bytes", files.reads_text),
+        **each("str.iterdir str.glob", imports.lists_folder),
+        "str.with_name": paths.with_name,
+        "str.with_suffix": paths.with_suffix,
+        "str..name": paths.name,
+        "str..stem": paths.stem,
+        "str..suffix": paths.suffix,
         "str.joinpath": paths.joins,
         "str.open": files.opens,
         "str..parent": paths.parent,
@@ -94,15 +110,41 @@ STANDARD_LIBRARY = Stub(
         "dataclasses.field": reflection.field,
         "collections.namedtuple": reflection.record_type,
         **each("types.SimpleNamespace argparse.Namespace", reflection.namespace),
-        **each("argparse.ArgumentParser optparse.OptionParser", options.Parser),
+        **each("argparse.ArgumentParser optparse.OptionParser", parsers.Parser),
         "itertools.product": containers.products,
         "itertools.chain": containers.chains,
         "math.isnan": passing.is_missing,
         "math.*": passing.entrywise,
         **each("os.path.join pathlib.Path", paths.joins),
         "os.path.dirname": paths.parent,
-        **each("os.path.abspath os.path.realpath os.getcwd pathlib.Path.cwd", paths.absolute),
-        **each("sys.path.append sys.path.insert", paths.extends_import_path),
+        **each("os.path.abspath os.path.realpath os.getcwd pathlib.Path.cwd", paths.same),
+        **each("os.path.normpath os.path.expanduser os.fspath", paths.same),
+        "pathlib.Path.home": lambda call: Const("~"),
+        "os.path.basename": paths.name,
+        "os.path.split": paths.splits_name,
+        "os.path.splitext": paths.splits_suffix,
+        "os.path.expandvars": environment.expands,
+        "os.getenv": environment.reads,
+        "os.listdir": imports.lists_folder,
+        **each("shutil.copy shutil.copy2 shutil.copyfile shutil.move", storage.copies),
+        **each("os.rename os.replace", storage.copies),
+        **each("sys.path.append sys.path.insert sys.path.extend", paths.extends_import_path),
+        "site.addsitedir": paths.extends_import_path,
+        **each("json.load json.loads", documents.loads("JSON")),
+        **each("tomllib.load tomllib.loads", documents.loads("TOML")),
+        **each("ConfigParser RawConfigParser SafeConfigParser", lambda call: ini.Ini()),
+        "dataclasses.asdict": records.as_dict,
+        "dataclasses.replace": records.changed,
+        "importlib.import_module": imports.imports,
+        "spec_from_file_location": imports.specifies,
+        "module_from_spec": imports.from_specification,
+        **each("pkgutil.iter_modules pkgutil.walk_packages", imports.lists_modules),
+        **each("pkgutil.resolve_name pydoc.locate", imports.locates),
+        "inspect.getmembers": introspection.members,
+        "ast.literal_eval": introspection.evaluates,
+        "operator.methodcaller": introspection.method_caller,
+        "operator.attrgetter": introspection.attribute_getter,
+        "typing.cast": lambda call: call.get(1) or call.passed_through(),
         "os.chdir": paths.moves,
         "pickle.dump": files.saves(what=0, where=1),
         **each("pickle.load pickle.loads", files.restores),
@@ -111,7 +153,14 @@ STANDARD_LIBRARY = Stub(
         **each("random.sample random.choices random.choice", rows.chooses),
         "statistics.*": _OF_A_SEQUENCE,
     },
-    constants={"pardir": Const(".."), "path.pardir": Const("..")},
+    inherited=each("Enum.__new__ IntEnum.__new__ StrEnum.__new__", records.member),
+    constants={
+        **each("pardir path.pardir", Const("..")),
+        **each("sep path.sep", Const("/")),
+        "environ": environment.Environment(),
+        "argv": options.Argv(),
+        "modules": imports.LoadedModules(),
+    },
     shadowed=True,
 )
 

@@ -1,0 +1,1 @@
+"""Where a program gets its settings: its command line, its environment, and files."""

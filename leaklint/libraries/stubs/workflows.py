@@ -1,0 +1,68 @@
+"""Frameworks for pipelines. A project's own module of such a name goes first."""
+
+from leaklint.libraries.effects import passing
+from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.workflows import airflow, dagster, dvc, futures, kedro, metaflow
+
+_OPERATORS = """PythonOperator BranchPythonOperator PythonVirtualenvOperator ExternalPythonOperator
+    ShortCircuitOperator EmptyOperator DummyOperator BashOperator"""
+
+STUBS = (
+    Stub(
+        ("kedro",),
+        {
+            **each("node Node", kedro.node),
+            **each("pipeline Pipeline", kedro.Pipeline),
+            **each("DataCatalog from_config KedroSession.create", lambda call: kedro.Catalog()),
+        },
+        finish=kedro.finish,
+        shadowed=True,
+    ),
+    Stub(("dvc",), {"params_show": dvc.parameters}, launches=dvc.launches, shadowed=True),
+    Stub(
+        ("dagster",),
+        {
+            **each("asset multi_asset graph_asset graph_multi_asset op graph job", dagster.op),
+            **each("Output MaterializeResult", dagster.output),
+            **each("AssetIn AssetKey AssetDep AssetSpec", dagster.refers),
+        },
+        shadowed=True,
+    ),
+    Stub(
+        ("airflow",),
+        {
+            **each(_OPERATORS, airflow.operator),
+            **each("task task.*", airflow.task),
+            "chain": airflow.chains,
+            "Variable.get": airflow.variable,
+        },
+        shadowed=True,
+    ),
+    Stub(
+        ("prefect", "ray"),
+        {
+            **each("task flow ray.remote", futures.task),
+            "unmapped": futures.unmapped,
+            "ray.get": futures.fetches,
+            "ray.put": passing.same,
+        },
+        shadowed=True,
+    ),
+    Stub(
+        ("concurrent", "multiprocessing"),
+        {
+            **each("ThreadPoolExecutor ProcessPoolExecutor Pool", lambda call: futures.Pool()),
+            "as_completed": passing.same,
+        },
+    ),
+    Stub(
+        ("metaflow",),
+        {"Parameter": metaflow.parameter},
+        inherited={
+            "FlowSpec.__new__": metaflow.runs,
+            "FlowSpec.next": metaflow.goes_on,
+            "FlowSpec.merge_artifacts": metaflow.merges,
+        },
+        shadowed=True,
+    ),
+)
