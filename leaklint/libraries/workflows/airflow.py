@@ -28,7 +28,8 @@ class Task(LibraryObject):
     operators = ("RightShift", "LeftShift")
 
     def __init__(self, call: Call, name: str, function: Value | None) -> None:
-        self.name, self.result = name, convert.unknown(name)
+        self.name = name
+        self.result: Value = convert.unknown(name)
         self.stage = Stage(call, partial(self._run, call, function))
         self.stage.needs += (task.stage for task in _tasks(Items(call.values)))
         graph.declare(self.stage)
