@@ -73,6 +73,10 @@ class Editor:
         )
         return await self.client.text_document_code_action_async(params)
 
+    async def lenses(self, uri):
+        params = types.CodeLensParams(types.TextDocumentIdentifier(uri))
+        return await self.client.text_document_code_lens_async(params)
+
     async def diagnostics(self, uri):
         """The server answers a hover only when it has published for the latest text."""
         await self.hover(uri, 0, 0)
@@ -105,6 +109,7 @@ class Editor:
 async def start(*options, capabilities=None, root=None):
     command = [sys.executable, "-m", "leaklint", "--lsp", *options]
     client = await ClientServerConfig(server_command=command).start()
+    client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda _: None)
     params = types.InitializeParams(capabilities or vs_code(), root_uri=root and root.as_uri())
     await client.initialize_session(params)
     try:

@@ -346,3 +346,29 @@ async def test_a_cell_of_another_language_is_kept_as_the_file_marks_it(book):
     (buffer,) = snapshot(workspace).values()
     saved = json.loads(buffer.content(buffer.sources))["cells"]
     assert [cell["metadata"]["vscode"]["languageId"] for cell in saved] == ["python", "r"]
+
+
+FETCHED = "from warehouse import fetch\nX, y = fetch('loans')\nSVC().fit(X, y)\n"
+
+
+async def test_a_call_that_is_not_traced_gets_a_lens_and_a_line_in_the_log(editor, script):
+    editor.open(script, FETCHED)
+    (lens,) = await editor.lenses(script)
+    assert (lens.range.start.line, await editor.found(script)) == (2, [])
+    assert "what `fetch` gives" in lens.command.title
+    assert lens.command.title in editor.client.log_messages[-1].message
+    editor.replace(script, LOAD + "SVC().fit(X[['a']], X['y'])\n")
+    assert not await editor.lenses(script)
+
+
+async def test_with_its_rule_on_it_is_underlined_instead(editor, script, tmp_path):
+    (tmp_path / "pyproject.toml").write_text('tool.leaklint.extend-select = ["LK003"]')
+    editor.open(script, FETCHED)
+    assert await editor.found(script) == [("LK003", 2)]
+    assert not await editor.lenses(script)
+
+
+async def test_an_open_helper_shows_the_leak_of_a_closed_caller(editor, tmp_path):
+    (tmp_path / "train.py").write_text(IMPORTER)
+    helper = editor.open((tmp_path / "helper.py").as_uri(), HELPER)
+    assert await editor.found(helper) == [("LK101", 2)]

@@ -15,6 +15,7 @@ from leaklint.core.diagnostic import Diagnostic, Span
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
 from leaklint.core.lines import split_lines
+from leaklint.engine.executor import RunOptions
 from leaklint.engine.result import Sources
 from leaklint.engine.runner import run_source
 from leaklint.report.frame import frame
@@ -55,6 +56,7 @@ class _Watcher:
         self._running: ExecutionInfo | None = None
         self._told: set[tuple[str, Span]] = set()
         self._complaint = ""
+        self._options = RunOptions(cache={})  # The writers of its tables are traced only once.
 
     def pre_run_cell(self, info: ExecutionInfo) -> None:
         # `%%capture` runs its body as a cell within the cell.
@@ -81,7 +83,7 @@ class _Watcher:
     def _warn(self) -> None:
         cells = [{"cell_type": "code", "source": source} for source in self._cells]
         notebook = json.dumps({"nbformat": 4, "nbformat_minor": 4, "cells": cells})
-        report = run_source(notebook, self._path, Config())
+        report = run_source(notebook, self._path, Config(), self._options)
         for finding in report.diagnostics:
             if (finding.code, finding.span) not in self._told:
                 self._told.add((finding.code, finding.span))

@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 from leaklint import __version__
 from leaklint.config.lookup import Config
 from leaklint.core.diagnostic import Diagnostic, Fix
+from leaklint.frontends.lsp import untraced
 from leaklint.frontends.lsp.actions import quick_fix, suppression
 from leaklint.frontends.lsp.buffers import snapshot
 from leaklint.frontends.lsp.hover import hover
@@ -49,6 +50,7 @@ def serve(make_config: Callable[[], Config]) -> None:
         server.feature(method)(lambda _: server.on_edit())
     server.feature(types.SHUTDOWN)(lambda _: server.on_shutdown())
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(types.TEXT_DOCUMENT_CODE_LENS)(_code_lenses)
     kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_actions)
     server.start_io()
@@ -132,6 +134,12 @@ class Server(LanguageServer):
             self.window_show_message(
                 types.ShowMessageParams(types.MessageType.Error, f"leaklint: {error}")
             )
+        for line in untraced.news(outcome, shown.outcome):
+            self.window_log_message(types.LogMessageParams(types.MessageType.Info, line))
+        # An editor asks again for the lenses of the text that it edits, but not for the others.
+        is_changed = outcome.report.untraced != shown.outcome.report.untraced
+        if is_changed and self.client_has("workspace.code_lens.refresh_support"):
+            self.workspace_code_lens_refresh(None)
         self._view = view
 
 
@@ -140,6 +148,10 @@ async def _hover(server: Server, params: types.HoverParams) -> types.Hover | Non
     is_markdown = next(iter(formats or ()), None) == types.MarkupKind.Markdown
     view = await server.current_view()
     return hover(view, params.text_document.uri, params.position, is_markdown=is_markdown)
+
+
+async def _code_lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
+    return untraced.lenses(await server.current_view(), params.text_document.uri)
 
 
 async def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
