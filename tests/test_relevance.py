@@ -20,7 +20,7 @@ from leaklint.syntax.sieve import sieve
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
 HARMLESS = """numpy cupy jax scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
-    joblib dill cloudpickle skops tqdm fancyimpute missingpy
+    joblib dill cloudpickle skops tqdm dateutil duckdb sqlalchemy fancyimpute missingpy
     absl addict attr attrdict attrs boto3 box click configargparse dacite dotmap dvc easydict fire
     jsonargparse ml_collections munch omegaconf orjson oyaml pydantic pydantic_settings pyprojroot
     pyrootutils ray rich_click rootutils ruamel simplejson toml tomli tomlkit typer tyro ujson yacs

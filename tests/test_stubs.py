@@ -135,3 +135,80 @@ def test_every_function_is_in_numpy_and_scipy(table, modules, retired):
     known = [name for module in modules.split() for name in dir(importlib.import_module(module))]
     known += [*dir(np.random.Generator), *dir(scipy.optimize), *dir(scipy.cluster.vq)]
     assert unknown(table.STUB.functions, [*known, *retired.split()]) == []
+
+
+# The libraries below are not needed to develop leaklint, and are checked where they are installed.
+OPTIONAL = [
+    (
+        stubs.boosters.XGBOOST,
+        "xgboost xgboost.callback",
+        "SparkXGBClassifier SparkXGBRegressor SparkXGBRanker",
+    ),
+    (stubs.boosters.LIGHTGBM, "lightgbm", ""),
+    (stubs.boosters.CATBOOST, "catboost", ""),
+    (stubs.polars.STUB, "polars polars.expr.name", ""),
+    (
+        stubs.pyspark.STUB,
+        """pyspark.sql pyspark.sql.functions pyspark.ml pyspark.ml.feature pyspark.ml.tuning
+        pyspark.ml.classification pyspark.ml.regression pyspark.ml.clustering
+        pyspark.ml.evaluation""",
+        "OneHotEncoderEstimator lead to_spark",
+    ),
+    (
+        stubs.statsmodels.STUB,
+        """statsmodels.api statsmodels.formula.api statsmodels.tsa.api patsy
+        statsmodels.tools.eval_measures statsmodels.miscmodels.ordinal_model
+        statsmodels.othermod.betareg statsmodels.tsa.forecasting.theta""",
+        "",
+    ),
+    (stubs.encoders.CATEGORY_ENCODERS, "category_encoders category_encoders.wrapper", ""),
+    (
+        stubs.encoders.FEATURE_ENGINE,
+        " ".join(
+            f"feature_engine.{module}"
+            for module in [
+                "creation",
+                "datetime",
+                "discretisation",
+                "encoding",
+                "imputation",
+                "outliers",
+                "pipeline",
+                "preprocessing",
+                "scaling",
+                "selection",
+                "text",
+                "transformation",
+                "wrappers",
+            ]
+        ),
+        "",
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("table", "modules", "elsewhere"), OPTIONAL, ids=[each[0].packages[0] for each in OPTIONAL]
+)
+def test_every_name_is_in_an_optional_library(table, modules, elsewhere):
+    known = set(elsewhere.split())
+    for module in map(pytest.importorskip, modules.split()):
+        classes = [value for value in vars(module).values() if isinstance(value, type)]
+        known.update(dir(module), *map(dir, classes))
+    assert unknown([*table.functions, *table.methods, *table.attributes], known) == []
+
+
+def test_every_window_of_polars_has_an_entry():
+    names = dir(pytest.importorskip("polars").Expr)
+    windows = [name for name in names if name.startswith(("rolling_", "ewm_", "cum_"))]
+    assert unknown(windows, stubs.polars.STUB.methods) == []
+
+
+def test_every_encoder_has_an_entry():
+    encoders = pytest.importorskip("category_encoders").__all__
+    assert unknown(encoders, stubs.encoders.CATEGORY_ENCODERS.functions) == []
+
+
+def test_lightgbm_stops_early_under_all_its_aliases():
+    aliases = pytest.importorskip("lightgbm").basic._ConfigAliases.get("early_stopping_round")
+    assert set(stubs.boosters.LIGHTGBM.functions["LGBMModel"].stops.settings) == aliases

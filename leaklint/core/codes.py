@@ -28,6 +28,7 @@ NAMES = {
     "LK305": "aggregate-without-cutoff",
     "LK401": "shuffled-time-split",
     "LK402": "entity-on-both-sides",
+    "LK403": "trained-on-the-future",
     "LK501": "saved-without-preprocessing",
     "LK502": "no-unknown-category-policy",
     "LK503": "unseeded-split",

@@ -35,6 +35,12 @@ class Remainder(NamedTuple):
     def key(self) -> Hashable:
         return self.source, self.piece
 
+    @property
+    def seen(self) -> set[Hashable]:
+        """Those of these columns that the code has shown to exist."""
+        read = self.source.pieces.get(self.piece, set()) if self.piece else self.source.columns
+        return read - self.without
+
 
 Origin = Named | Remainder
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from leaklint.domain.bounds import in_order, plain
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,14 @@ class OnPosition:
     """A cut by row number, within the rows that the earlier conditions left."""
 
     earlier: int  # their hash
+    runs_forward: bool = field(default=True, compare=False)  # nothing has upset the rows' order
+
+
+@dataclass(frozen=True)
+class AllOf:
+    """The cut that several conditions make together."""
+
+    conditions: int  # their hash
 
 
 class AnyPiece:
@@ -99,36 +109,64 @@ def contradict(first: Iterable[Condition], second: Conditions) -> bool:
 
 def both(first: Conditions, second: Conditions) -> Conditions:
     """The conjunction, which is also a cut of its own so that it can be negated."""
-    return (*first, *second, Condition(hash((first, second))))
+    return (*first, *second, Condition(AllOf(hash((first, second)))))
 
 
 def negation(conjunction: Conditions) -> Conditions:
     return (conjunction[-1].complement(),)
 
 
-def in_order(first: Any, second: Any, by_position: bool = False) -> bool | None:
-    """Whether `first <= second`, or None where that cannot be told."""
-    if first == second:
-        return True
-    if all(isinstance(bound, int | float) for bound in (first, second)):
-        from_opposite_ends = by_position and (first < 0) != (second < 0)
-        return None if from_opposite_ends else bool(first <= second)
-    return first <= second if isinstance(first, str) and isinstance(second, str) else None
+def surely_meet(first: Conditions, second: Conditions) -> bool:
+    """Whether these are masks on one column, whose literals leave some value to both."""
+    mine, theirs = (
+        [c for c in each if c.negated or not isinstance(c.cut, AllOf)] for each in (first, second)
+    )
+    cuts = {condition.cut for condition in (*mine, *theirs)}
+    if len(cuts) != 1 or isinstance(next(iter(cuts)), Cut | OnPosition):
+        return False
+    return all(_meet(a, b) for a in mine for b in theirs)
+
+
+def _meet(a: Condition, b: Condition) -> bool:
+    if a.excludes(b) or any(isinstance(value, Symbol) for value in (*a.side, *b.side)):
+        return False
+    if a.negated or b.negated:
+        are_lists = isinstance(a.side, frozenset) and isinstance(b.side, frozenset)
+        return are_lists and a.negated != b.negated and not (a.asks_if_missing or b.asks_if_missing)
+    values = [value for value in (*a.side, *b.side) if value is not None]
+    return all(in_order(values[0], value) is not None for value in values)
+
+
+def lies_after(a: Condition, b: Condition) -> bool:
+    """Whether all of `a` provably comes after all of `b`."""
+    if a.cut != b.cut or a.negated or b.negated:
+        return False
+    (low, _), (_, high) = _ends(a.side), _ends(b.side)
+    if low is None or high is None:
+        return False
+    return in_order(plain(high), plain(low), isinstance(a.cut, OnPosition)) is True and a != b
+
+
+def _ends(side: frozenset[Hashable] | Interval) -> tuple[Hashable, Hashable]:
+    if isinstance(side, Interval):
+        return side
+    numbers = [value for value in side if type(value) is int]
+    return (min(numbers), max(numbers)) if len(numbers) == len(side) > 0 else (None, None)
 
 
 def _ends_first(a: Interval, b: Interval, by_position: bool) -> bool:
     if a.high is None or b.low is None:
         return False
     known = in_order(a.high, b.low, by_position)
-    if not by_position and isinstance(b.low, int) and a.high == b.low + 1:  # `y < 1` and `y > 0`
-        known = None
+    start = plain(b.low)
+    if start is not b.low and isinstance(start, int) and a.high == start + 1:
+        known = True  # `y < 1` and `y > 0`
     # A head and a tail with unrelated bounds are taken to be the two sides of one cut.
     return (a.low is None and b.high is None) if known is None else known
 
 
 def _outside(value: Hashable, interval: Interval) -> bool:
-    # A value equal to the bound is outside, as in `year < 2020` against `year == 2020`.
-    return bool(
-        (interval.low is not None and in_order(value, interval.low))
-        or (interval.high is not None and in_order(interval.high, value))
-    )
+    low, high = interval
+    # An end that is no literal does not tell whether it belongs, and is taken not to.
+    is_below = in_order(low, value) is False or (value == low and not isinstance(low, int | str))
+    return (low is not None and is_below) or (high is not None and bool(in_order(high, value)))

@@ -50,6 +50,15 @@ class Window(Enum):
     MOVING = auto()
 
 
+class Order(Enum):
+    """What has become of the order in which the rows were loaded."""
+
+    KEPT = auto()
+    BACKWARD = auto()  # the latest come first
+    BY_VALUE = auto()  # a column that was sorted by itself
+    UNKNOWN = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Data:
     """Anything that is not provably something else: a frame, a column, a mean, a mask."""
@@ -63,6 +72,8 @@ class Data:
     grain: Grain = Grain.ROWS
     content: Content = Content.VALUES
     window: Window = Window.ALL
+    order: Order = Order.KEPT
+    example_in: int = 0  # the loop in each pass of which all this is one window or image
     keys: tuple[Hashable, ...] = ()  # what the rows are grouped by
     entities: tuple[Hashable, ...] = ()  # columns of which each value is known to occur once
     formed: frozenset[Fact] = frozenset()  # the aggregations that created these rows
@@ -179,6 +190,11 @@ class Data:
         """Some of these columns; which ones is not known."""
         return self.each(Column.vague)
 
+    def reversed(self) -> Data:
+        """A table may be turned round to put it in order. A column is, to read it backward."""
+        turned = Order.BACKWARD if self.order is Order.KEPT and self.is_single else Order.UNKNOWN
+        return self.but(order=Order.KEPT if self.order is Order.BACKWARD else turned)
+
     def holding(self, column: Column, shape: Shape = Shape.SERIES) -> Data:
         """The same rows, with `column` in place of all the columns."""
         return self.but(
@@ -219,6 +235,9 @@ class Data:
 
     def drop(self, names: Iterable[Hashable]) -> Data:
         gone = frozenset(names)
+        if self.rest is None and (absent := gone - self.columns.keys()):
+            folded = {str(name).lower() for name in absent}  # A database may change their case.
+            gone |= {key for key in self.columns if isinstance(key, str) and key.lower() in folded}
         columns = {key: column for key, column in self.columns.items() if key not in gone}
         rest = self.rest and self.rest.without(gone)
         return self.but(columns=columns, rest=rest, dropped=self.dropped | gone)

@@ -26,6 +26,7 @@ class Kind(Enum):
     MODEL = auto()
     SCORE = auto()
     LAG = auto()
+    RUNNING = auto()  # a total or an extreme up to and with each row
     LOOK_AHEAD = auto()
     BACKFILL = auto()  # looks ahead only if the rows are in time order
 
@@ -36,6 +37,7 @@ class Role(IntEnum):  # hashed with every mark, and an int hashes faster
     VALUE = auto()
     FILTER = auto()  # it decided which rows there are
     CHOICE = auto()  # it decided which columns there are
+    LANDMARK = auto()  # an extreme that only gives a size, or a date to count from
     GUARD = auto()  # it decided which branch ran
     BEST = auto()  # a score that was compared with others of its kind, to keep the best
 
@@ -54,6 +56,7 @@ class Fact:
     learner: Site | None = None  # the estimator that learned
     owner: int | None = None  # the identity of that estimator
     groups: tuple[Hashable, ...] = ()  # the keys of a grouped statistic
+    statistic: str = ""  # the name of the reduction
     draw: Condition | None = None  # the rows that a sample took
     enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer
     is_curve: bool = False  # a score for each of many thresholds or epochs

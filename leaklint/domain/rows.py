@@ -34,6 +34,8 @@ class Source:
     site: Site | None = field(default=None, repr=False)
     name: str = ""
     columns: set[Hashable] = field(default_factory=set, repr=False)  # that the code has read
+    pieces: dict[int, set[Hashable]] = field(default_factory=dict, repr=False)  # the same, by piece
+    dates: set[Hashable] = field(default_factory=set, repr=False)  # that were parsed as such
     loss: Loss | None = field(default=None, repr=False)  # why their origin is not known
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from leaklint.domain.accesses import Access
-from leaklint.domain.conditions import Conditions, Cut
+from leaklint.domain.conditions import Condition, Conditions, Cut
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Fact, Marks
 from leaklint.domain.handovers import Handover
@@ -97,6 +97,7 @@ class Validated(Use):
 class Predicted(Use):
     _: KW_ONLY
     models: frozenset[Fact]
+    restored: Rows | None = None  # stands for what a model that comes from a file was trained on
 
 
 class Scoring(Enum):
@@ -205,6 +206,13 @@ class Note(NamedTuple):
     scope: int = 0
 
 
+class Taking(NamedTuple):
+    """The statement that first took the rows which meet a condition."""
+
+    site: Site
+    mask: Data | None  # None for a slice
+
+
 E = TypeVar("E", bound=Event)
 
 
@@ -218,6 +226,7 @@ class Trace:
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
     roles: Roles = field(default_factory=Roles)
+    taken: dict[Condition, Taking] = field(default_factory=dict)
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[tuple[Path, ...]] = field(default_factory=set)  # the places that each may mean
     handovers: list[Handover] = field(default_factory=list)

@@ -11,7 +11,7 @@ from leaklint.domain.facts import Fact
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Trace
-from leaklint.evidence.boundaries import Boundary, find_boundaries
+from leaklint.evidence.boundaries import Boundary, find_boundaries, placing_facts
 from leaklint.evidence.choices import Choices, Tuning
 from leaklint.evidence.crossings import Crossing, Leak, find_crossings, most_specific
 from leaklint.evidence.features import is_time_ordered
@@ -31,7 +31,8 @@ class Evidence:
 
     @cached_property
     def crossings_by_boundary(self) -> dict[Boundary, list[Crossing]]:
-        return {each: list(find_crossings(each, self.uses)) for each in self.boundaries}
+        placing = placing_facts(self.trace, self.boundaries)
+        return {each: list(find_crossings(each, self.uses, placing)) for each in self.boundaries}
 
     @cached_property
     def all_crossings(self) -> list[Crossing]:

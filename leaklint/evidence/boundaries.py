@@ -11,7 +11,7 @@ from functools import partial
 from itertools import pairwise, product
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnColumn, OnPosition
-from leaklint.domain.facts import Kind, Role
+from leaklint.domain.facts import Fact, Kind, Role, values_of
 from leaklint.domain.roles import Purpose, is_held_out, purpose_of
 from leaklint.domain.rows import Certainty, Part, Rows, Source
 from leaklint.domain.site import Site
@@ -49,6 +49,7 @@ class Boundary:
     uses: tuple[Use, ...]
     path: Conditions = ()
     split: Split | None = None
+    is_served: bool = False  # the model comes from a file, and its training is out of sight
 
     @property
     def event(self) -> Split | Validated | None:
@@ -70,7 +71,7 @@ def find_boundaries(trace: Trace, uses: Uses) -> list[Boundary]:
         Boundary(Form.CV, use.site, use.rows, use.rows, (use,), use.path)
         for use in trace.of(Validated)
     ]
-    return [*_splits(trace, uses), *_by_use(trace, uses), *validations]
+    return [*_splits(trace, uses), *_by_use(trace, uses), *_served(trace, uses), *validations]
 
 
 def _splits(trace: Trace, uses: Uses) -> Iterator[Boundary]:
@@ -178,6 +179,28 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
         yield from ((rows, use.rows, use.site) for rows in known)
 
 
+def _served(trace: Trace, uses: Uses) -> Iterator[Boundary]:
+    """A whole table that is given to a model from a file is held out from that model."""
+    for use in trace.of(Predicted):
+        rows = use.rows
+        if not use.restored or rows.certainty is not Certainty.LOADED or _is_divided(rows, trace):
+            continue
+        claim = trace.roles.of(rows)
+        is_trained_on = any(rows.overlaps(fit.rows) for fit in uses.fits)
+        if not (is_trained_on or (claim and claim.purpose is Purpose.TRAINING)):
+            yield Boundary(Form.BY_USE, use.site, use.restored, rows, (use,), is_served=True)
+
+
+def _is_divided(rows: Rows, trace: Trace) -> bool:
+    """Whether it is a side of a table, or was put together, as it would be to redo a training."""
+    is_cut = any(isinstance(c.cut, Cut | OnPosition) for part in rows for c in part.conditions)
+    return (
+        is_cut
+        or len(rows.sources) > 1
+        or any(rows.overlaps(s.tables[0].rows) for s in trace.of(Split))
+    )
+
+
 def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     """Tables that were loaded apart, where only their names tell what they are for."""
     named = [s for s in trace.sources if purpose_of(s.name) is Purpose.TRAINING]
@@ -240,13 +263,31 @@ def _are_apart(train: Rows, held: Rows) -> bool:
 
 
 def _head_before(train: Rows, held: Rows) -> Condition | None:
-    """The slice that starts a table, if `held` ends that table, even if the two overlap."""
+    """The slice or range that starts a table, if `held` ends it, even if the two overlap."""
     for a, b in product(train.conditions, held.conditions):
-        if isinstance(a.cut, OnPosition) and a.cut == b.cut:
+        if a.cut == b.cut and _is_range(a) and _is_range(b):
             (start, _), (_, end) = a.side, b.side
             if start is None and end is None:
                 return a
     return None
+
+
+def _is_range(condition: Condition) -> bool:
+    return isinstance(condition.side, Interval) and not condition.negated
+
+
+def placing_facts(trace: Trace, boundaries: list[Boundary]) -> frozenset[Fact]:
+    """The statistics that say where the cut between two sides lies."""
+    parting = (
+        condition
+        for boundary in boundaries
+        if boundary.form is Form.BY_USE
+        for pair in product(boundary.train.conditions, boundary.held.conditions)
+        if pair[0].excludes(pair[1])
+        for condition in pair
+    )
+    masks = (taking.mask for c in parting if (taking := trace.taken.get(c)))
+    return frozenset(fact for m in masks if m for fact in values_of(m.marks, Kind.STATISTIC))
 
 
 def _unstacked(train: Rows, held: Rows) -> tuple[Rows, Rows]:

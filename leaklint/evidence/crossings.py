@@ -9,9 +9,11 @@ from enum import IntEnum, auto
 
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, Role
+from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.trace import Predicted, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
-from leaklint.evidence.uses import Uses, target_of
+from leaklint.evidence.scores import shares_rows
+from leaklint.evidence.uses import Uses, is_called_target, target_of
 
 
 class Leak(IntEnum):
@@ -44,7 +46,9 @@ def most_specific(crossings: Iterable[Crossing]) -> list[Crossing]:
     """For each call and the rows it learned from, the most specific way in which it leaks."""
     found: dict[object, list[Crossing]] = defaultdict(list)
     for crossing in crossings:
-        found[crossing.fact.site, crossing.fact.rows].append(crossing)
+        fact = crossing.fact
+        place = fact.site.statement if fact.kind is Kind.STATISTIC else fact.site
+        found[place, fact.rows].append(crossing)
     best = (min(_consistent(ways), key=_rank) for ways in found.values())
     return sorted(best, key=lambda crossing: crossing.fact.serial)
 
@@ -53,7 +57,13 @@ def _consistent(crossings: list[Crossing]) -> list[Crossing]:
     """What has seen one training table is not "held out alone" for missing a second one."""
     by_use = [c for c in crossings if c.boundary.form is Form.BY_USE]
     seen = [c.boundary.held for c in by_use if not c.held_only]
-    wrong = [c for c in by_use if c.held_only and c.boundary.held in seen]
+    is_mixed = any(not c.held_only for c in crossings)
+    wrong = [
+        c
+        for c in by_use
+        if c.held_only
+        and (c.boundary.held in seen or (is_mixed and not c.fact.rows.within(c.boundary.held)))
+    ]
     return [c for c in crossings if c not in wrong]
 
 
@@ -63,12 +73,14 @@ def _rank(crossing: Crossing) -> tuple[object, ...]:
     return crossing.leak, boundary.is_cv, boundary.form is Form.BY_USE, *order
 
 
-def find_crossings(boundary: Boundary, uses: Uses) -> Iterator[Crossing]:
+def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> Iterator[Crossing]:
     sight: dict[Fact, bool | None] = {}
     for use in _distinct(boundary.uses, uses):
         for on_labels, data in ((False, use.features), (True, use.labels)):
             for mark in data.learned if data else ():
                 fact = mark.fact
+                if mark.role is Role.FILTER and fact in placing:
+                    continue
                 if fact not in sight:
                     sight[fact] = _is_held_only(fact, boundary)
                 held_only = sight[fact]
@@ -119,7 +131,7 @@ class _Case:
 
     def leak(self) -> Leak | None:
         kind, role = self.mark.fact.kind, self.mark.role
-        if role in (Role.GUARD, Role.BEST):
+        if role in (Role.GUARD, Role.BEST, Role.LANDMARK):
             return None
         if role is Role.CHOICE:
             return Leak.SELECTION if not self.on_labels and self._chose_by_labels() else None
@@ -138,12 +150,16 @@ class _Case:
                 return self._of_transformer()
             case Kind.MODEL if self.mark.role is Role.VALUE and self._imputes():
                 return self._of_transformer()
+            case Kind.MODEL if self.mark.role is Role.VALUE and self._is_in_sample():
+                return Leak.TARGET_ENCODING
             case Kind.SELECTION:
                 return Leak.SELECTION
             case Kind.TARGET_ENCODING:
                 return Leak.TARGET_ENCODING
             case Kind.CATEGORIES | Kind.DUMMIES:
                 return None if self._encodes_target() else Leak.CATEGORIES
+            case Kind.STATISTIC if self._is_no_statistic_of_rows():
+                return None
             case Kind.STATISTIC | Kind.ASSOCIATION:
                 return Leak.TARGET_ENCODING if self._spreads_target() else Leak.STATISTIC
         return None
@@ -168,6 +184,23 @@ class _Case:
         targets = target_of(self.uses.labels_of(self.use))
         return bool(targets) and targets.isdisjoint(training.labels.flat.keys)
 
+    def _is_in_sample(self) -> bool:
+        """A model of the target has predicted its own training rows, for a model of that target."""
+        training, use = self.uses.trainings.get(self.mark.fact), self.use
+        if training is None or self.on_labels or self.held_only or self._is_on_labels_too:
+            return False
+        if not isinstance(use, Trained | Validated) or not shares_rows(training.rows, use.rows):
+            return False
+        is_same_target = not target_of(training.labels).isdisjoint(target_of(use.labels))
+        return is_same_target and shares_rows(training.rows, self.boundary.held)
+
+    def _is_no_statistic_of_rows(self) -> bool:
+        fact = self.mark.fact
+        if is_extreme(fact) and self.mark.about == frozenset({self.uses.time}):
+            return True
+        # What is given to a model from a file may be one image, unless it has named columns.
+        return self.boundary.is_served and not any(s.columns for s in fact.rows.sources)
+
     def _spreads_target(self) -> bool:
         is_feature = self.mark.role is Role.VALUE and not self.on_labels
         return is_feature and self._is_about_target and not self._is_on_labels_too
@@ -175,6 +208,11 @@ class _Case:
     def _encodes_target(self) -> bool:
         about, targets = self.mark.about, self.uses.targets_of(self.use)
         if self.on_labels or (about and about <= targets):
+            return True
+        is_shown = isinstance(self.use, Trained | Validated) and any(
+            isinstance(t, str) for t in targets
+        )
+        if not is_shown and is_called_target(self.mark):
             return True
         # Where both were cut out by position, the only encoded column is most likely the label.
         features, labels = self.use.features, self.uses.labels_of(self.use)

@@ -40,7 +40,7 @@ def sure_names(data: Data) -> Iterator[tuple[str, Hashable]]:
             if isinstance(origin, Named):
                 names: set[Hashable] = {origin.name}
             else:
-                names = origin.source.columns - origin.without
+                names = origin.seen
             yield from ((name, key) for name in names if isinstance(name, str))
 
 
@@ -53,5 +53,5 @@ def holders_of(data: Data, origin: Origin) -> Iterator[tuple[Hashable, Column]]:
 
 def _covers(held: Origin, origin: Origin) -> bool:
     if isinstance(held, Remainder) and isinstance(origin, Named):
-        return origin.version == 0 and origin.name in held.source.columns - held.without
+        return origin.version == 0 and origin.name in held.seen
     return held == origin

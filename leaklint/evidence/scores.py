@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import product, takewhile
 
-from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, in_order
+from leaklint.domain.bounds import in_order
+from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
 from leaklint.domain.facts import Fact, Kind, Mark, Marks, Role, of_kind
 from leaklint.domain.roles import Purpose, is_held_out
 from leaklint.domain.rows import Part, Rows
@@ -135,7 +136,7 @@ def _share(a: Part, b: Part) -> bool:
     if not a.overlaps(b) or all(map(_is_any_piece, (a, b))):
         return False
     mine, theirs = a.beyond(b), b.beyond(a)
-    if not mine or not theirs:
+    if not mine or not theirs or surely_meet(mine, theirs):
         return True
     for first, second in product(mine, theirs):
         if isinstance(first.cut, Cut) and isinstance(second.cut, Cut):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
@@ -11,7 +12,7 @@ from leaklint.config.contract import Contract
 from leaklint.domain.columns import Column, Named
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Fact, Kind, Role, of_kind
+from leaklint.domain.facts import Fact, Kind, Mark, Role, of_kind
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.trace import (
     Escape,
@@ -26,6 +27,7 @@ from leaklint.domain.trace import (
 )
 
 Targets = frozenset[Hashable]
+_TARGET = re.compile(r"(?:\w+_)?(?:y|labels?|targets?)(?:_\w+)?|class(?:es)?", re.IGNORECASE)
 
 
 def target_of(labels: Data | None) -> Targets:
@@ -41,9 +43,18 @@ def target_of(labels: Data | None) -> Targets:
     return frozenset(found | raw if len(raw) == 1 and labels.flat.holds else found)
 
 
+def is_called_target(mark: Mark) -> bool:
+    """Whether the name of the column or the variable that was learned from says it is the label."""
+    keys = [key[0].name if isinstance(key, tuple) else key for key in mark.about or ()]
+    if not any(isinstance(key, str) for key in mark.about or ()) and mark.fact.subject:
+        keys.append(mark.fact.subject.text.rpartition(".")[2])
+    return len(mark.about or ()) <= 1 and any(_TARGET.fullmatch(str(key)) for key in keys)
+
+
 class Uses:
     def __init__(self, trace: Trace, contract: Contract) -> None:
         self._trace = trace
+        self.time = contract.time
         self._declared: Targets = frozenset(filter(None, [contract.target]))
         self._targets_in: dict[Data, Targets] = {}
         self.fits: list[Trained | Validated] = [

@@ -152,7 +152,7 @@ def _on(option: Value, receiver: Value, call: Call) -> Value:
 
 def _perform(effect: Callable[[Call], Value], call: Call) -> Value:
     if Deferred in map(type, call.values):
-        return Deferred(lambda data: effect(resolved(call, data)))
+        return Deferred(lambda data: _resolve(effect(resolved(call, data)), data))
     return effect(call)
 
 

@@ -52,6 +52,7 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
             key = key.on(holder.data) if isinstance(key, Deferred) else key
             return _read_table(flow, site, holder, key, None)
         case Indexer():
+            key = key.on(holder.table.data) if isinstance(key, Deferred) else key
             return _read_table(flow, site, holder.table, key, holder.positional)
         case Items() if _holds_rows(holder, key):
             return read(flow, site, Table(convert.as_rows(holder).but(shape=Shape.ARRAY)), key)
@@ -155,7 +156,7 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
     if key == ALL:
         return data
     if isinstance(key, Slice):
-        return _slice(data, key)
+        return _noted(flow, _slice(data, key), key)
     found = convert.as_data(key)
     if data.grain is Grain.SUMMARY:
         return data.marked(convert.marks_of(key))
@@ -174,6 +175,14 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
     if isinstance(key, Items) or found.marks:
         return tables.pick_rows(flow, data, found)
     return tables.one_row(data)
+
+
+def _noted(flow: Interpreter, data: Data, key: Slice) -> Data:
+    flow.record.took(flow.site(flow.frame.statement), data.rows.conditions[-1:])
+    if convert.literal(key.step) == -1:
+        return data.reversed()
+    is_window = NONE not in (key.low, key.high) and data.shape is not Shape.FRAME
+    return tables.as_example(flow, data) if is_window else data
 
 
 def _slice(data: Data, key: Slice) -> Data:

@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 import libcst as cst
 
 from leaklint.domain import algebra
+from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
 from leaklint.domain.data import Content, Data, Grain
+from leaklint.domain.landmarks import as_landmarks
 from leaklint.interp import branches, containers, convert, scores, settings, strings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
+from leaklint.interp.operands import as_used
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -23,6 +26,7 @@ from leaklint.interp.values import (
     Either,
     Entries,
     External,
+    Function,
     Items,
     LibraryObject,
     Table,
@@ -169,7 +173,7 @@ def entrywise(flow: Interpreter, site: NodeSite, name: str, values: Sequence[Val
     operands = [data for value in values if (data := convert.as_data(value))]
     if not operands:
         return Data.scalar().but(term=term)
-    result = tables.combined(flow, site, operands)
+    result = tables.combined(flow, site, as_used(name, values, operands))
     # Made-up labels are often computed from one feature; that does not make them that feature.
     recodes = len(operands) == 1 and any(s.name and s.site for s in result.rows.sources)
     is_text = any(type(value) is Const and isinstance(value.value, str) for value in values)
@@ -200,6 +204,8 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         return Deferred(lambda d: compare(flow, site, name, _on(left, d), _on(right, d)))
     if folded := _fold(name, left, right.keys if isinstance(right, Entries) else right):
         return folded
+    if name in _EQUALITIES and _differ_in_kind(left, right):
+        return settings.derived(Const(name in _NEGATIVE), [left, right])
     if right == NONE and not any(map(_may_be_none, options(left))):
         return Const(name in _NEGATIVE)
     if right == NONE and not (isinstance(left, Table) and name in ("Equal", "NotEqual")):
@@ -218,8 +224,16 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         mask = scores.compared(flow, site, convert.as_data(left), convert.as_data(right), mask)
     if best := scores.better(flow, site, left, right):
         mask = Data.scalar(mask.marks | best).but(term=mask.term)
+    if name == "Equal":  # the rows of the latest snapshot
+        mask = as_landmarks(mask)
     predicate = _predicate(name, left, right)
     return Table(mask.but(content=Content.MASK, predicate=predicate, term=mask.term))
+
+
+def _differ_in_kind(left: Value, right: Value) -> bool:
+    """A word is no splitter or model, as in `cv == "prefit"`."""
+    is_word = isinstance(right, Const) and isinstance(right.value, str)
+    return is_word and all(isinstance(option, LibraryObject | Function) for option in options(left))
 
 
 def _is_summary(table: Table) -> bool:
@@ -232,8 +246,13 @@ def _may_be_none(value: Value) -> bool:
     return value == NONE or isinstance(value, External)
 
 
+def _is_column(value: Value) -> bool:
+    return isinstance(value, Table) and value.data.is_table and not value.data.is_opaque
+
+
 def _predicate(name: str, left: Value, right: Value) -> Conditions:
-    if isinstance(left, Const) and name not in ("In", "NotIn"):
+    is_bound = isinstance(left, Const) or (_is_column(right) and not _is_column(left))
+    if is_bound and name not in ("In", "NotIn"):
         left, right = right, left
         swaps = (("Less", "Greater"), ("Greater", "Less"))
         name = next((name.replace(a, b) for a, b in swaps if a in name), name)
@@ -243,6 +262,8 @@ def _predicate(name: str, left: Value, right: Value) -> Conditions:
         return branches.truth(left) if holds else negation(branches.truth(left))
     cut: Hashable = left.data.cut if isinstance(left, Table) else convert.symbol(left)
     bound = convert.symbol(right)
+    if name in ("LessThanEqual", "GreaterThan"):
+        bound = just_after(bound)
     if name.startswith("Less"):
         return (Condition(cut, Interval(None, bound)),)
     if name.startswith("Greater"):
@@ -328,4 +349,5 @@ def decided_by(test: Value, chosen: Value) -> Value:
     if data and data.grain is Grain.ROWS:
         return chosen
     operands = [test.data.but(content=Content.VALUES), *filter(None, [data])]
-    return Table(algebra.combine(operands).vague())
+    result = algebra.combine(operands)
+    return Table(result.vague() if data else result.each(lambda c: c._replace(identity=None)))

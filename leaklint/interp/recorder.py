@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from leaklint.domain.columns import Family
+from leaklint.domain.columns import Family, Remainder
 from leaklint.domain.conditions import Conditions, Cut
 from leaklint.domain.data import Content, Data
 from leaklint.domain.facts import Fact, Kind, Marks, Role, values_of
@@ -24,6 +24,7 @@ from leaklint.domain.trace import (
     Reported,
     Scored,
     Split,
+    Taking,
     Trace,
     Trained,
 )
@@ -158,6 +159,13 @@ class Recorder:
         if data.rest is not None:
             for source in data.rows.sources:
                 source.columns.update(name for name in names if name not in data.columns)
+            for origin in data.rest.origins:
+                if isinstance(origin, Remainder) and origin.piece:
+                    origin.source.pieces.setdefault(origin.piece, set()).update(names)
+
+    def took(self, site: Site, conditions: Conditions, mask: Data | None = None) -> None:
+        for condition in conditions:
+            self.trace.taken.setdefault(condition, Taking(site, mask))
 
     def family(self, prefix: str = "") -> Family:
         """New columns, which cannot be any that the code has named before."""

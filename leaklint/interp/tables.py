@@ -6,9 +6,10 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
+from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Family, Key, Named
 from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnPosition, Symbol
-from leaklint.domain.data import Content, Data, Grain, Shape, new_term
+from leaklint.domain.data import Content, Data, Grain, Order, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Role, as_choice, as_filter, in_role, row_draws
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.interp import convert
@@ -58,6 +59,16 @@ def row_at(data: Data, position: Data) -> Data:
     return one_row(data.but(rows=data.rows.where(*picks)))
 
 
+def as_example(flow: Interpreter, data: Data) -> Data:
+    """What a loop cuts out or loads in each of its many passes is one window or image."""
+    around = flow.repeats_for()
+    return data.but(example_in=max(loop.serial for loop in around)) if around else data
+
+
+def is_example(flow: Interpreter, data: Data) -> bool:
+    return bool(data.example_in) and any(o.serial == data.example_in for o in flow.repeats_for())
+
+
 def subset(data: Data, term: Hashable = None) -> Data:
     """Some of the rows; which ones is not known."""
     return data.but(rows=data.rows.where(Condition(term or new_term())), segments=())
@@ -75,8 +86,10 @@ def row_slice(data: Data, low: Hashable, high: Hashable) -> Data:
     if data.segments and not data.segments[0].overlaps(data.segments[1]):
         # Two stacked tables are cut where they were joined.
         return data.but(rows=data.segments[low is not None], segments=())
+    is_forward = data.order is Order.KEPT
+    high = just_after(high) if isinstance(high, str) else high  # A label's slice has both ends.
     parts = (
-        part.where(Condition(OnPosition(hash(part.conditions)), Interval(low, high)))
+        part.where(Condition(OnPosition(hash(part.conditions), is_forward), Interval(low, high)))
         for part in data.rows
     )
     return data.but(rows=Rows(tuple(parts)), segments=())
@@ -105,6 +118,7 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
         return row_slice(data, *span)
     if key.content is Content.MASK or key.name is not None:
         rows = data.rows.where(*key.truth)
+        flow.record.took(flow.site(flow.frame.statement), key.truth, key)
     else:
         shared = data.rows.only(key.rows.sources) if key.content is Content.POSITIONS else None
         conditions = extra_conditions(key, data)
@@ -117,7 +131,8 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
         split = flow.record.splits.get(condition.cut) if isinstance(condition.cut, Cut) else None
         if split and condition not in data.rows.conditions and data not in split.tables:
             split.tables.append(data)
-    return data.but(rows=rows, segments=()).marked(as_filter(key.marks))
+    entities = key.keys if key.grain is Grain.GROUPS and data.grain is Grain.ROWS else data.entities
+    return data.but(rows=rows, segments=(), entities=entities).marked(as_filter(key.marks))
 
 
 def extra_conditions(picked: Data, whole: Data) -> Conditions:

@@ -29,6 +29,7 @@ _PREFIXES: dict[type[Value], str] = {Items: "list", Entries: "dict", Const: "str
 _DECISIVE = re.compile(
     r"^(?:partial_)?fit|[_a-z]Split$|_split$|KFold|^Leave|^cross_val|^read_|^backward$|sample$"
     r"|_dummies$|^dump$|_curve$|olumn_?[Tt]ransformer$|^predict|^cv$|^permutation_test"
+    r"|^(?:create|compare|tune)_models?$|^split_frame$"
 )
 _LEARNERS = {
     name
@@ -112,8 +113,11 @@ class Libraries:
             table = _BY_PACKAGE.get(package.partition(".")[0])
             # A plain word such as `scale` is more likely a variable that is bound out of sight.
             is_distinct = package in stars or "_" in name or not name.islower()
+            is_listed = table and not table.functions.keys().isdisjoint(
+                {name, f"{package.rpartition('.')[2]}.{name}"}
+            )
             is_module = table and package in stars and name in table.modules
-            if is_module or (table and name in table.functions and is_distinct):
+            if is_module or (is_listed and is_distinct):
                 return f"{package}.{name}"
         return None
 
@@ -158,6 +162,6 @@ def _table_method(name: str) -> Effect | None:
             return result
         if data := convert.as_data(result):
             tables.overwrite(call.flow, receiver, data)
-        return NONE
+        return receiver  # as pandas 3 does; a program that gets None has no use for it
 
     return perform

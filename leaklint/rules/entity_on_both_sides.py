@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.data import Grain
+from leaklint.domain.facts import Kind, Role, of_kind
 from leaklint.domain.trace import Split, Validated
 from leaklint.evidence import Evidence
 from leaklint.rules import wording
@@ -11,12 +12,15 @@ from leaklint.rules.rule import Finding, Rule
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     group = evidence.contract.group
+    kept = {each.site for each in evidence.boundaries if each.scheme.keeps_groups}
     for boundary in evidence.boundaries:
         event, scheme = boundary.event, boundary.scheme
         if event is None or scheme.keeps_groups is None:
             continue
         who = f"`{scheme.name}`" if scheme.name.isidentifier() else f"the default {scheme.name}"
         if event.groups and not scheme.keeps_groups:
+            if boundary.site in kept:  # The caller chooses the splitter, and may give no groups.
+                continue
             column = wording.columns(event.groups.flat.keys, "group")
             message = f"{who} ignores `groups`, so rows of one {column} land on both sides"
         elif group is None or _has_one_row_each(event, group):
@@ -47,6 +51,9 @@ def _has_one_row_each(event: Split | Validated, group: str) -> bool:
     """Whether what is split is the entities themselves."""
     data = event.tables[0] if isinstance(event, Split) else event.features
     if data is None or data.grain is Grain.SUMMARY:
+        return True
+    listings = of_kind(data.marks, Kind.DISTINCT, Kind.STATISTIC)
+    if data.name == group and any(mark.role is Role.VALUE for mark in listings):
         return True
     return (data.keys if data.grain is Grain.GROUPS else data.entities) == (group,)
 

@@ -14,7 +14,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         fact, boundary = crossing.fact, crossing.boundary
         train, test = wording.sides(evidence, boundary)
         held = wording.rows_named(evidence, fact.rows, "held-out")
-        if fact.learner:
+        if boundary.is_served:
+            message = f"{wording.learner(fact)} learns anew from {held} that a saved model is given"
+            help = (
+                "Save what was learned in training beside the model, load it, and only apply it: "
+                "`transform`, not `fit_transform`."
+            )
+        elif fact.learner:
             step, rows = wording.variable(fact.learner, "step"), wording.code(fact.subject, test)
             message = f"{wording.learner(fact)} is fitted on {held} alone"
             help = (
@@ -43,7 +49,7 @@ RULE = Rule(
 The held-out rows stand in for the future, where rows arrive one by one and nothing can be
 fitted on them. Fitting on them also gives them another scale, or other category numbers, than
 the model was trained with. A table that is only predicted, such as a competition's `test.csv`,
-counts as held out.""",
+counts as held out, and so does a batch that is given to a model from a file.""",
     leaking="""\
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
 scaler = StandardScaler()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from leaklint.domain.facts import Kind
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Form
 from leaklint.evidence.crossings import Leak
@@ -14,6 +15,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         fact, boundary = crossing.fact, crossing.boundary
         target = wording.columns(evidence.uses.targets_of(crossing.use), "")
         train, test = wording.sides(evidence, boundary)
+        if fact.kind is Kind.MODEL:
+            message = (
+                f"{wording.learner(fact)} is trained on {wording.held_out(evidence, boundary)} "
+                "too, and its predictions for them become a feature"
+            )
+            help = "Make the feature from out-of-fold predictions, with `cross_val_predict`."
+            yield wording.leak(evidence, crossing, message, help, "learns the held-out labels")
+            continue
         yield wording.leak(
             evidence,
             crossing,
@@ -34,7 +43,8 @@ RULE = Rule(
     summary="A statistic of the target over both sides of a split or CV becomes a feature.",
     why="""\
 The mean of the target for a category is partly made of each row's own label. For a rare
-category it is little else, so the feature hands the held-out answers to the model. Out-of-fold
+category it is little else, so the feature hands the held-out answers to the model. So do weights of
+evidence, and a model's predictions for the rows that it was trained on. Out-of-fold
 encoding of the training rows, with the mapping from all of them used on the test side, is not
 reported.""",
     leaking="""\

@@ -20,6 +20,7 @@ class _Leak(NamedTuple):
     target: Hashable
     name: Hashable
     window: Site | None  # the window or difference of the target that the column comes from
+    is_source: bool = False  # `target` is not the label, but the one column that it was made of
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -40,6 +41,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for target in _targets(labels, evidence.contract.target):
             for name, column in holders_of(features, target):
                 by_site[fit.site].append(_Leak(fit, target.key, name, _window(column, target)))
+        if fit.site not in by_site and (origin := _made_of(labels)):
+            for name, _ in holders_of(features, origin):
+                by_site[fit.site].append(_Leak(fit, origin.key, name, None, is_source=True))
     return map(_finding, by_site.values())
 
 
@@ -48,14 +52,31 @@ def _targets(labels: Data, declared: str | None) -> list[Origin]:
     return found or ([Named(declared)] if declared else [])
 
 
+def _made_of(labels: Data) -> Origin | None:
+    """The one loaded column that decides each row's label, with no other row taking part."""
+    flat = labels.flat
+    loaded = [o for o in flat.origins if not isinstance(o, Named) or o.version == 0]
+    reads_others = of_kind(flat.marks, Kind.LAG, Kind.LOOK_AHEAD, Kind.RUNNING, Kind.MODEL)
+    is_made_up = not all(source.name and source.site for source in labels.rows.sources)
+    if len(loaded) != 1 or reads_others or labels.formed or is_made_up:
+        return None
+    return loaded[0] if isinstance(loaded[0], Named) and loaded[0] in flat.holds else None
+
+
 def _window(column: Column, target: Origin) -> Site | None:
-    lags = (m.fact for m in of_kind(column.marks, Kind.LAG) if target.key in (m.about or ()))
+    lags = (
+        m.fact
+        for m in of_kind(column.marks, Kind.LAG, Kind.RUNNING)
+        if target.key in (m.about or ())
+    )
     sites = (fact.site for fact in sorted(lags, key=lambda fact: fact.serial))
     return next((s for s in sites if not wording.callee(s).endswith(("shift", "lag"))), None)
 
 
 def _finding(leaks: list[_Leak]) -> Finding:
     fit = leaks[0].fit
+    if leaks[0].is_source:
+        return _finding_of_source(leaks)
     itself = {leak.name for leak in leaks if leak.name == leak.target}
     derived = {leak.name: leak for leak in leaks if leak.name not in itself}
     windows = {name: leak.window for name, leak in derived.items() if leak.window}
@@ -89,14 +110,30 @@ def _finding(leaks: list[_Leak]) -> Finding:
     )
 
 
+def _finding_of_source(leaks: list[_Leak]) -> Finding:
+    fit, source = leaks[0].fit, leaks[0].target
+    names = {leak.name for leak in leaks}
+    derived = wording.columns(names - {source}, "")
+    within = f" ({'also ' if source in names else ''}within {derived})" if derived else ""
+    return Finding(
+        fit.site,
+        f"{wording.code(fit.subject, 'The table of features')} holds `{source}`{within}, the one "
+        "column that the target is made of",
+        f"Leave {wording.columns(names, 'it')} out of the features.",
+        "the model is given the answer",
+        columns=tuple(name for name in names if isinstance(name, str)),
+    )
+
+
 RULE = Rule(
     code="LK302",
     level="error",
     summary="The features hold the target, or a column computed from it.",
     why="""\
 A model that is given the answer, or a figure that is worked out from the same row's answer,
-learns to read it off. At prediction time that column does not exist. A lag of the target is a
-fair feature and is not reported; a statistic of the target over many rows is LK106.""",
+learns to read it off. At prediction time that column does not exist. The same goes for the one
+column that the target was made of. A lag of the target and the total of earlier rows are
+fair features and are not reported; a statistic of the target over many rows is LK106.""",
     leaking="""\
 homes = pd.read_csv("homes.csv")
 homes["price_per_m2"] = homes["price"] / homes["area"]

@@ -1,5 +1,7 @@
 """Calls that build tables, and that pick, drop or rename their columns."""
 
+import re
+
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key
 from leaklint.domain.data import Content, Data, Grain, Shape
@@ -116,6 +118,11 @@ def renames(call: Call) -> Value:
         return Table(named(data, convert.literal(mapping)) if data.is_single else _unsure(data))
     pairs = ((old, convert.literal(new)) for old, new in mapping.entries.items())
     names = {o: n for o, n in pairs if isinstance(o, str | int) and isinstance(n, str | int)}
+    # Spark calls an aggregate `avg(price)`, which is kept here under the name of its column.
+    names = {
+        re.sub(r"^\w+\((\w+)\)$", r"\1", o) if isinstance(o, str) else o: n
+        for o, n in names.items()
+    }
     if data.rest is not None and not data.is_per_row and len(data.columns) == 0 and len(names) == 1:
         return Table(named(data, *names.values()))
     return Table(renamed(data, names))
@@ -126,9 +133,26 @@ def _unsure(data: Data) -> Data:
     return data.vague() if data.rest else data.vague().but(rest=Column(data.shared.marks))
 
 
-def prefixes(call: Call) -> Value:
+def affixes(call: Call) -> Value:
+    """A prefix or a suffix on the name of each column."""
+    data, affix = call.input, call.literal(1, "prefix", "suffix")
+    if not isinstance(affix, str):
+        return Table(data.holding(data.flat, data.shape) if data.columns else data.but())
+    is_prefix = call.name.endswith("prefix")
+    names = [key for key in data.columns if isinstance(key, str)]
+    result = renamed(data, {n: affix + n if is_prefix else n + affix for n in names})
+    if result.rest is not None and data.shape is Shape.SERIES:
+        family = call.flow.record.family(affix if is_prefix else "")
+        result = result.but(rest=None).assign(family, result.rest, 0)
+    return Table(result)
+
+
+def naming(call: Call) -> Value:
+    """The methods that rename an expression, or else a column that is called `name`."""
     data = call.input
-    return Table(data.holding(data.flat, data.shape) if data.columns else data.but())
+    if data.shape is Shape.SERIES and data.is_table and not data.is_opaque:
+        return Accessor(call.args[0], call.name, Dtype.UNKNOWN)
+    return indexing.read(call.flow, call.site, call.args[0], Const(call.name))
 
 
 def sets_names(call: Call) -> Value:
@@ -151,7 +175,7 @@ def types(call: Call) -> Value:
 def index(call: Call) -> Value:
     data = call.input
     if data.is_per_row:
-        return Table(tables.positions_of(data))
+        return Table(tables.positions_of(data).but(term=hash((data.term, "index"))))
     return Table(tables.one_entry(data).vague())
 
 
@@ -292,7 +316,8 @@ class Accessor(LibraryObject):
         if effect := call.flow.library.method(Table(own.input), f"{self._name}.{call.name}"):
             return effect(own)
         data = convert.as_rows(passing.edits(own))
-        return Table(data.each(lambda column: column._replace(dtype=self._dtype, identity=None)))
+        term = hash((self._name, call.name, *map(convert.symbol, own.values)))
+        return Table(data.each(lambda c: c._replace(dtype=self._dtype, identity=None), term=term))
 
 
 def accessor(dtype: Dtype = Dtype.UNKNOWN) -> Effect:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from leaklint.domain.trace import Act, Configured
 from leaklint.interp import convert
 from leaklint.interp.library import UNKNOWN, Call
 from leaklint.interp.memory import Mutable, new_serial
-from leaklint.interp.values import Bound, LibraryObject, Table, Value, options
+from leaklint.interp.values import Bound, Const, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.effects import files
 
 FITS = frozenset({"fit", "partial_fit", "fit_on_texts", "adapt", "fit_generator", "train_on_batch"})
@@ -94,6 +95,8 @@ class Estimator(Mutable, LibraryObject):
             tuned = of_kind(convert.marks_of(*call.kwargs.values()), Kind.SCORE)
             call.flow.memory.write(self, "tuned", self.state["tuned"] | tuned)
             self._announce(call, complete=False)
+        elif re.fullmatch(r"set[A-Z]\w+", call.name) and len(call.args) == 2:  # as Spark has them
+            self.settings = {**self.settings, call.name[3].lower() + call.name[4:]: call.args[1]}
         elif call.name in SAVES:
             return files.save(call, self, call.get(1))
         elif not call.name.startswith("set") and call.name not in _GIVE_THEMSELVES:
@@ -122,3 +125,9 @@ def clones(call: Call) -> Value:
 
 def cloned(value: Value) -> Value:
     return convert.join([v.cloned() if isinstance(v, Estimator) else v for v in options(value)])
+
+
+def checks(call: Call) -> Value:
+    """Gives back the features, with the labels if it is given any."""
+    rows, labels = features_of(call, 0) or convert.unknown(), labels_of(call, 1)
+    return rows if labels is None or isinstance(labels, Const) else Items([rows, labels])

@@ -5,8 +5,8 @@ from leaklint.domain.data import Content, Data, Shape
 from leaklint.interp import calls, convert, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
-from leaklint.interp.values import Const, Deferred, Items, Table, Value
-from leaklint.libraries.effects import applying, reductions
+from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Table, Value
+from leaklint.libraries.effects import applying, passing, reductions, sql, windows
 
 
 def column(method: str | None = None) -> Effect:
@@ -17,6 +17,7 @@ def column(method: str | None = None) -> Effect:
             args = calls.resolved(call, data).args
             key = Items(args) if len(args) > 1 and not method else next(iter(args), Const("*"))
             chosen = _evaluated(call, data, key)
+            chosen = chosen.but(window=data.window, keys=data.keys, order=data.order)
             name = chosen.name
             series = Table(chosen.but(shape=Shape.SERIES) if name is None else chosen.column(name))
             return call.invoke_method(series, method, args[1:]) if method else series
@@ -24,6 +25,44 @@ def column(method: str | None = None) -> Effect:
         return Deferred(on)
 
     return effect
+
+
+def of_columns(count: int | None) -> Effect:
+    """A function within each row, whose first `count` arguments may be the names of columns."""
+
+    def effect(call: Call) -> Value:
+        def on(data: Data) -> Value:
+            args = _listed(calls.resolved(call, data).args)
+            read = [
+                Table(_evaluated(call, data, value))
+                if isinstance(convert.literal(value), str)
+                else value
+                for value in args[:count]
+            ]
+            found = [d for value in (*read, *args[len(read) :]) if (d := convert.as_data(value))]
+            if not found:
+                return Table(Data.scalar())
+            parts = [Table(part.holding(part.flat)) for part in found]
+            result = convert.as_rows(passing.entrywise(call.having(*parts)))
+            first = next(iter(found[0].columns), None)
+            return Table(result.but(columns={first: result.flat}, rest=None) if first else result)
+
+        return Deferred(on)
+
+    return effect
+
+
+def in_sql(call: Call) -> Value:
+    """`expr`, and with a table before its arguments, `selectExpr`."""
+    terms = [text for v in _listed(call.args) if isinstance(text := convert.literal(v), str)]
+
+    def on(data: Data) -> Value:
+        result = sql.selected(call, data, f"SELECT {', '.join(terms)}", "spark")
+        if result is data or len(terms) < len(_listed(call.args[call.name == "selectExpr" :])):
+            return Table(data.vague())
+        return Table(result if call.name == "selectExpr" else result.but(shape=Shape.SERIES))
+
+    return on(call.input) if call.name == "selectExpr" else Deferred(on)
 
 
 def all_but(call: Call) -> Value:
@@ -73,12 +112,24 @@ def adds_column(call: Call) -> Value:
     return Table(tables.store_columns(call.flow, call.input, name or Const(""), value, weak=False))
 
 
+def adds_named_columns(call: Call) -> Value:
+    """`withColumns`, which takes a dict of expressions."""
+    given = call.get(1)
+    if not isinstance(given, Entries):
+        return Table(call.input.vague())
+    named = {str(name): value for name, value in given.entries.items()}
+    return applying.assigns(calls.resolved(call.but(args=call.args[:1], kwargs=named), call.input))
+
+
 def over_groups(call: Call) -> Value:
     expression = call.args[0]
     assert isinstance(expression, Deferred)
 
     def on(data: Data) -> Value:
-        by = calls.resolved(call.without_receiver(), data).values
+        if isinstance(window := call.get(1, "window"), windows.Specification):
+            return Table(window.over(call, expression, data))
+        keys = call.but(args=call.args[1:], kwargs={})
+        by = calls.resolved(keys, data).args or [call.get(None, "partition_by") or NONE]
         result = convert.as_rows(expression.on(reductions.grouped(call, data, by)))
         return Table(applying.broadcast(result, data))
 

@@ -16,7 +16,18 @@ from leaklint.libraries.effects import paths, storage
 from leaklint.libraries.effects.paths import Places
 
 # Arguments that make one file give different rows.
-_SELECTORS = ("sheet_name", "sheetname", "key", "nrows", "skiprows", "split", "subset", "train")
+_SELECTORS = (
+    "sheet_name",
+    "sheetname",
+    "sheet_id",
+    "key",
+    "nrows",
+    "skiprows",
+    "data_id",
+    "split",
+    "subset",
+    "train",
+)
 
 
 @dataclass(frozen=True)
@@ -79,8 +90,7 @@ def loads(shape: Shape) -> Effect:
         if saved := storage.take(call, path):
             is_frame = isinstance(saved, Table) and shape is Shape.FRAME
             return Table(convert.as_rows(saved).but(shape=shape)) if is_frame else saved
-        sheet = call.literal(1) if call.name == "read_excel" else None
-        data = Data.of(source_of(call, where, path, sheet), shape)
+        data = Data.of(source_of(call, where, path), shape)
         if names := convert.names_in(call.get(None, "usecols", "names")):
             data = data.select(names) if all(isinstance(name, str) for name in names) else data
         if (index := call.get(None, "index_col")) and convert.literal(index, 0) not in (

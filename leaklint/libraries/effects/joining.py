@@ -1,17 +1,18 @@
 """Calls that make one table out of several."""
 
+from collections.abc import Hashable
 from itertools import combinations
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Family
+from leaklint.domain.columns import Family, Named, Remainder
 from leaklint.domain.conditions import OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Mark, row_draws
 from leaklint.domain.rows import Certainty
-from leaklint.interp import convert, indexing
+from leaklint.interp import convert, indexing, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import Const, Entries, Items, LibraryObject, Table, Value, options
-from leaklint.libraries.effects import columns, reductions, rows, time
+from leaklint.libraries.effects import columns, passing, reductions, rows, time
 
 
 def _listed(value: Value | None) -> list[Data]:
@@ -40,11 +41,34 @@ def stack(call: Call, tables: list[Data]) -> Data:
             continue
         if part.rows.classes:
             return rows.balanced(call, part, result, None, part.rows.classes)
-        fewer, more = sorted((a.flat.holds, b.flat.holds), key=len)
+        fewer, more = sorted(map(_held_columns, (a, b)), key=len)
         if a.rows == b.rows and fewer and fewer <= more and a.names == b.names:
             fact = call.flow.record.fact(Kind.SAMPLE, call.site, a.rows)
             return result.marked(frozenset({Mark(fact)}))
     return result
+
+
+def _held_columns(data: Data) -> set[Hashable]:
+    """The loaded columns that it surely holds, of which one that was changed is still one."""
+    return {
+        (origin.key, data.dropped) if isinstance(origin, Remainder) else origin.key
+        for origin in data.flat.holds
+        if isinstance(origin, Remainder) or origin.version == 0
+    }
+
+
+def subtracts(call: Call) -> Value:
+    """pandas takes away values. Spark takes away rows, which shows in their being a part."""
+    whole, part = call.input, call.data(1, "other")
+    if (
+        part
+        and part.shape is Shape.FRAME
+        and part.grain is Grain.ROWS
+        and part.rows.within(whole.rows)
+        and part.rows != whole.rows
+    ):
+        return Table(tables.drop_rows(whole, part))
+    return passing.entrywise(call)
 
 
 def _side_by_side(call: Call, tables: list[Data]) -> Data:
@@ -98,7 +122,11 @@ def merges(call: Call) -> Value:
     """A join keeps the rows of its left side, and looks the other's columns up."""
     left = convert.as_rows(call.get(0, "left"))
     keys = convert.names_in(call.get(None, "on", "right_on")) or []
+    how = str(call.literal(3, "how"))
     for right in _listed(call.get(1, "right", "other")):
+        if how.endswith(("anti", "semi")) and not how.startswith("right"):  # It only picks rows.
+            picked = tables.pick_rows(call.flow, left, right.holding(right.flat))
+            return Table(tables.drop_rows(left, right) if how.endswith("anti") else picked)
         if left.is_opaque or not left.is_per_row:
             left, right = (
                 (right, left) if algebra.owner_of([left, right]) is right else (left, right)
@@ -129,7 +157,12 @@ def _suffixed(call: Call, left: Data, right: Data) -> Data:
         suffixes[-1] if isinstance(suffixes, tuple) and suffixes else "_y"
     )
     seen = {name for source in left.rows.sources for name in source.columns} | set(left.columns)
-    clashes = [key for key in right.columns if not isinstance(key, Family) and key in seen]
+    clashes = [
+        key
+        for key, column in right.columns.items()
+        if not isinstance(key, Family)
+        and (key in seen or (Named(key) in column.origins and right.rows.overlaps(left.rows)))
+    ]
     return columns.renamed(right, {key: f"{key}{suffix}" for key in clashes if left.find(key)})
 
 

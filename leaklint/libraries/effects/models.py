@@ -10,8 +10,8 @@ from typing import cast
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain, Shape
-from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
-from leaklint.domain.rows import Rows
+from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, Role, of_kind
+from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Scoring, Split, Trained
 from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import Call, Effect
@@ -24,7 +24,7 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
-from leaklint.libraries.effects import paths, scoring, stopping
+from leaklint.libraries.effects import files, paths, scoring, stopping, transformers
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 from leaklint.libraries.effects.stopping import Stopping, Watched
 
@@ -35,6 +35,7 @@ PREDICTS = frozenset(
 )
 SCORES = frozenset({"score", "evaluate", "evaluate_generator"})
 _RESTARTS = frozenset({"set_weights", "load_weights", "load_state_dict"})
+_BEST_SCORES = frozenset({"best_score", "best_score_", "get_best_score", "best_loss"})
 _WEIGHTS = frozenset({"get_weights", "state_dict"})
 # The features and the labels in one table.
 ByColumn = Callable[["Model", Call, Data], tuple[Data, Data | None]]
@@ -82,6 +83,8 @@ class Model(Estimator):
         super().__init__(call)
         self.spec = spec
         self.state["since"] = self.serial
+        if file := call.get(None, "model_file"):
+            self.state["restored"] = _file_of(file, call)
         if spec.resumes:
             self._take_in(call)
 
@@ -118,6 +121,10 @@ class Model(Estimator):
             self._take_in(call.without_receiver())
         if name in _WEIGHTS:  # To save them, however copied or unpacked, is to save the model.
             return Items(more=self.copy())
+        if name in _BEST_SCORES:
+            return self._best_score()
+        if name == "load_model":
+            call.flow.memory.write(self, "restored", _file_of(call.get(1), call))
         if name in _RESTARTS:
             self._restart(call)
         return super().method(call)
@@ -134,9 +141,16 @@ class Model(Estimator):
     def attribute(self, call: Call) -> Value:
         if call.name.startswith("oob_"):
             scoring.out_of_bag(call, self.marks)
+        if call.name in _BEST_SCORES:
+            return self._best_score()
         if call.name == "history" and (history := self.state.get("history")):
             return cast(Value, history)
         return super().attribute(call)
+
+    def _best_score(self) -> Value:
+        """That of the round at which it stopped."""
+        marks = of_kind(self.state["marks"], Kind.SCORE)
+        return Table(Data.scalar(marks | {Mark(mark.fact, Role.BEST) for mark in marks}))
 
     def inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
         data = call.rows(rows)
@@ -202,9 +216,8 @@ class Model(Estimator):
             marks |= {Mark(call.flow.record.fact(Kind.MODEL, call.site, Rows()))}
         models = frozenset(mark.fact for mark in of_kind(marks, Kind.MODEL))
         subject = call.site_of(rows)
-        call.flow.record.event(
-            Predicted, call.site, features=features, models=models, subject=subject
-        )
+        fields = {"subject": subject, "restored": self.state.get("restored")}
+        call.flow.record.event(Predicted, call.site, features=features, models=models, **fields)
         grain = Grain.ROWS if features.grain is Grain.GROUPS else features.grain
         return features.holding(Column(marks)).but(grain=grain, labels=None)
 
@@ -218,6 +231,10 @@ class Model(Estimator):
         facts: list[Fact] = [mark.fact for mark in of_kind(self.marks, Kind.MODEL)]
         marks = frozenset(Mark(replace(fact, kind=Kind.TRANSFORMER)) for fact in facts)
         return Table(data.holding(data.flat.vague().marked(marks), Shape.ARRAY))
+
+
+def _file_of(path: Value | None, call: Call) -> Rows:
+    return Rows.of(files.source_of(call, path, ()))
 
 
 def trains(spec: Predicts, rows: int = 1, watched: tuple[int, str] | None = None) -> Effect:
@@ -239,11 +256,26 @@ def trains(spec: Predicts, rows: int = 1, watched: tuple[int, str] | None = None
 def on_unknown_object(call: Call) -> Value:
     """Whatever has `fit` and `predict` is a model. What its `transform` does is not known."""
     holder = call.args[0]
-    if not isinstance(holder, Table) or call.name not in FITS | PREDICTS | SCORES:
+    if not isinstance(holder, Table):
         return call.without_receiver().passed_through()
-    model = holder.state.get("model")
+    model, is_restored = holder.state.get("model"), holder.data.rows.certainty is Certainty.LOADED
+    is_refitted = call.name == "fit_transform" or (call.name == "fit" and len(call.values) == 2)
+    if model is None and is_restored and is_refitted:
+        model = transformers.Transformer(call.having(name=""), transformers.Learns(frames=True))
+        call.flow.memory.write(holder, "model", model)
+    if call.name not in FITS | PREDICTS | SCORES and not isinstance(
+        model, transformers.Transformer
+    ):
+        return call.without_receiver().passed_through()
+    if (
+        model is None
+        and call.name in SCORES
+        and of_kind(convert.marks_of(*call.values), Kind.MODEL)
+    ):
+        return call.without_receiver().passed_through()  # It is given predictions, as a metric is.
     if model is None:
         model = Model(call.having(name=""), Predicts())
+        model.state["restored"] = holder.data.rows if is_restored else None
         call.flow.memory.write(holder, "model", model)
     if node := call.nodes.get(id(holder)):
         call.nodes[id(model)] = node

@@ -1,6 +1,7 @@
 """Calls that learn nothing: rows and facts pass through them."""
 
 from leaklint.domain import algebra
+from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Interval, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, Window, new_term
@@ -174,13 +175,16 @@ def typed(dtype: Dtype) -> Effect:
 
 
 def is_missing(call: Call) -> Value:
-    data = call.input
-    return Table(data.vague().but(content=Content.MASK, predicate=(missing(data),)))
+    return _presence(call.input, missing(call.input))
 
 
 def is_present(call: Call) -> Value:
-    data = call.input
-    return Table(data.vague().but(content=Content.MASK, predicate=(missing(data).complement(),)))
+    return _presence(call.input, missing(call.input).complement())
+
+
+def _presence(data: Data, condition: Condition) -> Value:
+    mask = data.each(lambda c: c._replace(identity=None)) if data.is_single else data.vague()
+    return Table(mask.but(content=Content.MASK, predicate=(condition,)))
 
 
 def missing(data: Data) -> Condition:
@@ -194,12 +198,18 @@ def is_among(call: Call) -> Value:
         predicate = negation(predicate)
     other = convert.as_data(among)
     marks = other.marks if other and not other.is_per_row else frozenset()
+    if not isinstance(convert.literal(among), tuple):  # The answer comes from the list as well.
+        data = data.vague()
     return Table(data.marked(marks).but(content=Content.MASK, predicate=predicate))
 
 
 def is_between(call: Call) -> Value:
-    bounds = (convert.symbol(call.get(index) or NONE) for index in (1, 2))
-    predicate = (Condition(call.input.cut, Interval(*bounds)),)
+    low = convert.symbol(call.get(1, "left", "lower_bound", "lowerBound") or NONE)
+    high = convert.symbol(call.get(2, "right", "upper_bound", "upperBound") or NONE)
+    closed = call.literal(3, "inclusive", "closed", default="both")
+    low = low if closed in ("both", "left", True) else just_after(low)
+    high = just_after(high) if closed in ("both", "right", True) else high
+    predicate = (Condition(call.input.cut, Interval(low, high)),)
     mask = operators.entrywise(call.flow, call.site, call.name, call.args)
     return Table(mask.but(content=Content.MASK, predicate=predicate))
 

@@ -7,9 +7,11 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, Mark, Role, in_role, of_kind, row_draws
+from leaklint.domain.landmarks import role_of
 from leaklint.domain.trace import Act
 from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import Call, Effect
+from leaklint.interp.memory import new_serial
 from leaklint.interp.values import Const, Entries, Items, Table, Value
 from leaklint.libraries.effects import choosing, passing
 
@@ -18,7 +20,8 @@ def learn(call: Call, kind: Kind, data: Data) -> Fact:
     call.flow.step(len(data.marks))  # or facts that pile up would cost their square unnoticed
     subject = call.site_of(call.first)
     groups = data.keys if data.grain is Grain.ROWS else ()
-    return call.flow.record.fact(kind, call.site, data.rows, subject=subject, groups=groups)
+    fields = {"subject": subject, "groups": groups, "statistic": call.name}
+    return call.flow.record.fact(kind, call.site, data.rows, **fields)
 
 
 def about(data: Data) -> frozenset[Hashable] | None:
@@ -62,8 +65,12 @@ class Reduces:
             call.flow.record.note(Act.MEASURES_SPREAD, call.site, data)
         if data.window is Window.MOVING:
             return Table(data.but(window=Window.ALL))
+        if names := _columns_named(call):
+            chosen = data.column(names[0]) if len(names) == 1 else data.select(names)
+            return Table(self.reduce(call, chosen))
         is_listed = isinstance(call.first, Items) and call.first.more is None
-        if data.grain is Grain.ONE_ROW or is_listed or not runs_down_rows(call, self.axis):
+        is_within = data.grain is Grain.ONE_ROW or tables.is_example(call.flow, data)
+        if is_within or is_listed or not runs_down_rows(call, self.axis):
             return Table(data.holding(data.flat._replace(identity=None)))
         is_size = self.sizes or (call.name == "sum" and data.content is Content.MASK)
         if is_size and data.window is Window.ALL and not data.keys:
@@ -74,7 +81,7 @@ class Reduces:
         if not has_rows(data):
             return summary(data)
         fact = learn(call, self.kind, data)
-        mark = Mark(fact, about=frozenset() if self.counts else about(data))
+        mark = Mark(fact, role_of(fact, data), frozenset() if self.counts else about(data))
         if data.window is not Window.GROUP:
             return summary(data).marked(frozenset({mark}))
         values = _without_row_facts(data).drop(() if data.is_single else data.keys)
@@ -88,6 +95,12 @@ class Reduces:
             formed=frozenset({fact}),
             segments=(),
         )
+
+
+def _columns_named(call: Call) -> list[str]:
+    """Spark's `mean("price")` takes the names of columns where others take an axis."""
+    given = (name for value in call.args[1:] for name in convert.names_in(value) or ())
+    return [n for n in given if isinstance(n, str) and n not in ("index", "rows", "columns")]
 
 
 STATISTIC = Reduces()
@@ -126,7 +139,9 @@ def picks_in_group(call: Call) -> Value:
     data = call.input
     if data.window is Window.GROUP:
         return Table(data.but(grain=Grain.GROUPS, window=Window.ALL))
-    return Table(tables.one_row(data))
+    return Table(
+        data.but(window=Window.ALL) if data.window is Window.MOVING else tables.one_row(data)
+    )
 
 
 def holds_for_rows(call: Call) -> Value:
@@ -142,7 +157,7 @@ def distinct(call: Call) -> Value:
     if data is None or data.grain is not Grain.ROWS or data.content is Content.POSITIONS:
         return passing.keeps(call)
     mark = Mark(learn(call, Kind.DISTINCT, data), about=about(data))
-    return Table(summary(data).marked(frozenset({mark})))
+    return Table(summary(data).marked(frozenset({mark})).but(entities=tuple(data.names or ())))
 
 
 def associates(call: Call) -> Value:
@@ -166,6 +181,7 @@ def rescales(axis: int | None = None, default: int = 0) -> Effect:
         data = call.input
         if (
             has_rows(data)
+            and not tables.is_example(call.flow, data)
             and data.window is not Window.MOVING
             and runs_down_rows(call, axis, default)
         ):
@@ -236,13 +252,14 @@ def aggregates(call: Call) -> Value:
 
 
 def _named(data: Data, name: Key) -> Data:
-    return data.but(columns={}, rest=None, shape=Shape.FRAME).assign(name, data.flat, 0)
+    return data.but(columns={}, rest=None, shape=Shape.FRAME).assign(name, data.flat, new_serial())
 
 
 def _aggregated(call: Call, data: Data, how: Value) -> list[Data]:
     if isinstance(how, Table) and not how.data.is_opaque:  # an expression, evaluated on the groups
         return [how.data]
     if isinstance(how, Entries):
+        call.flow.record.saw_columns(data, *how.entries)
         columns = ((data.column(k), v) for k, v in how.entries.items() if isinstance(k, str))
         found = [r.but(shape=Shape.FRAME) for c, v in columns for r in _aggregated(call, c, v)]
         return found or [STATISTIC.reduce(call, data.vague())]

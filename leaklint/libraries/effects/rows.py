@@ -1,22 +1,19 @@
 """Calls that count, pick and draw rows."""
 
-import re
 from collections.abc import Callable, Hashable
+from functools import reduce
 from itertools import pairwise
-
-import libcst as cst
 
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
-from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.data import Content, Data, Grain, Order, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.interp import convert, datasets, indexing, loops, settings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.limits import MAX_UNROLLED_RANGE
-from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Scope, Table, Value
-from leaklint.libraries.effects import applying, columns, passing, reductions
-from leaklint.syntax.parse import parse_cell
+from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Table, Value
+from leaklint.libraries.effects import applying, columns, passing, reductions, written
 
 
 def length(call: Call) -> Value:
@@ -71,16 +68,20 @@ def by_chance(call: Call) -> Value:
     return NONE
 
 
+def _shuffled(data: Data) -> Data:
+    return data.but(segments=(), order=Order.UNKNOWN)
+
+
 def permutes(call: Call) -> Value:
     by_chance(call)
     given = call.get(0, "x")
     data = convert.as_data(given)
-    return Table(data.but(segments=()) if data and data.is_per_row else _positions(given))
+    return Table(_shuffled(data if data and data.is_per_row else _positions(given)))
 
 
 def shuffles(call: Call) -> Value:
     by_chance(call)
-    shuffled = [Table(convert.as_rows(value).but(segments=())) for value in call.args]
+    shuffled = [Table(_shuffled(convert.as_rows(value))) for value in call.args]
     return shuffled[0] if len(shuffled) == 1 else Items(shuffled)
 
 
@@ -115,7 +116,7 @@ def samples(call: Call) -> Value:
     takes_all = share == 1 or (count is not None and count.term == tables.length_term(data))
     if (takes_all and not repeats) or data.grain is Grain.SUMMARY:
         by_chance(call)
-        return Table(reductions.ungrouped(data).but(segments=()))
+        return Table(_shuffled(reductions.ungrouped(data)))
     cut = Cut()
     if not repeats:
         seeded = call.get(None, "random_state", "seed") not in (None, NONE)
@@ -124,6 +125,8 @@ def samples(call: Call) -> Value:
     is_small = isinstance(share, float) and share < 0.5
     # The same share of every group keeps the classes as they are.
     keeps_shares = bool(data.keys) and share is not None and not repeats
+    if data.window is Window.GROUP and share is None and call.literal(1, "n", default=1) == 1:
+        data = data.but(entities=data.keys)
     return Table(_draw(call, data, cut, int(is_small), by_class=not keeps_shares))
 
 
@@ -175,8 +178,11 @@ def tail(call: Call) -> Value:
 def _end(call: Call, cut: Callable[[Data, Value], Data]) -> Value:
     data = call.input
     if data.window is Window.GROUP:
-        return Table(tables.subset(reductions.ungrouped(data)))
-    return Table(cut(data, call.get(1, "n") or Const(5)))
+        entities = data.keys if call.literal(1, "n") == 1 else data.entities
+        return Table(tables.subset(reductions.ungrouped(data)).but(entities=entities))
+    result = cut(data, call.get(1, "n") or Const(5))
+    call.flow.record.took(call.site, result.rows.conditions[-1:])
+    return Table(result)
 
 
 def some_rows(call: Call) -> Value:
@@ -207,8 +213,16 @@ def drops_duplicates(call: Call) -> Value:
     return Table(data.but())
 
 
+def unique(call: Call) -> Value:
+    """The values of a column, or the rows of a frame."""
+    is_frame = call.input.shape is Shape.FRAME
+    return drops_duplicates(call) if is_frame else reductions.distinct(call)
+
+
 def filters(call: Call) -> Value:
     """`filter` picks rows in most libraries, and columns by their names in pandas."""
+    if len(call.args) > 2 and all(isinstance(value, Table) for value in call.args[1:]):
+        return reduce(lambda table, mask: filters(call.having(table, mask)), call.args)
     data, key = call.input, call.get(1, "items")
     if applying.is_callable(key) and key:
         row = data.but(window=Window.ALL) if data.window is Window.GROUP else tables.one_row(data)
@@ -220,7 +234,7 @@ def filters(call: Call) -> Value:
             )
         )
     if isinstance(convert.literal(key), str):
-        return queries(call)
+        return written.queries(call)
     found = convert.as_data(key)
     if found and found.grain is Grain.ROWS and not found.is_opaque:
         return Table(tables.pick_rows(call.flow, data, found))
@@ -229,25 +243,6 @@ def filters(call: Call) -> Value:
 
 def where(call: Call) -> Value:
     return filters(call) if len(call.values) == 2 else passing.edits(call)
-
-
-def queries(call: Call) -> Value:
-    """A filter that is written as a string, in which `@name` is a variable."""
-    data, text = call.input, call.literal(1, "expr")
-    if not isinstance(text, str) or len(text) > 500:
-        return Table(tables.subset(data))
-    match parse_cell(text.replace("@", "").strip()).body:
-        case [cst.SimpleStatementLine(body=[cst.Expr(value=expression)])]:
-            pass
-        case _:
-            return Table(tables.subset(data, text))
-    flow = call.flow
-    scope = Scope(flow.frame.scope)
-    for name in re.findall(r"(?<![@.\w])[^\W\d]\w*", text):
-        scope.state[name] = Table(data.column(name))
-    with flow.running_text(call.site, scope):
-        mask = convert.as_rows(flow.evaluate(expression))
-    return Table(tables.pick_rows(flow, data, mask))
 
 
 def takes(call: Call) -> Value:

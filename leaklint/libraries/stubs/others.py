@@ -3,8 +3,10 @@
 from leaklint.domain.facts import Kind
 from leaklint.libraries.effects import (
     applying,
+    dates,
     files,
     passing,
+    readers,
     reductions,
     reflection,
     splitting,
@@ -44,6 +46,16 @@ STUBS = (
         each("tqdm tqdm_notebook", passing.same),
         methods={"progress_apply": applying.applies, "progress_map": applying.maps},
     ),
+    Stub(
+        ("datetime", "dateutil"),
+        {
+            **each("datetime.datetime datetime.date fromisoformat strptime", dates.instant),
+            **each("timedelta relativedelta", dates.stretch),
+        },
+        shadowed=True,
+    ),
+    Stub(("duckdb",), each("sql query", readers.query), methods=each("df fetchdf", passing.keeps)),
+    Stub(("sqlalchemy",), {"text": passing.same}),
     Stub(("optuna",), {"create_study": splitting.Study, "OptunaSearchCV": splitting.Search}),
     Stub(("hyperopt",), {"fmin": splitting.minimizes}),
     Stub(("skopt",), {"BayesSearchCV": splitting.Search}),

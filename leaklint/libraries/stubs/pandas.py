@@ -6,12 +6,17 @@ from leaklint.libraries.effects import (
     applying,
     categories,
     columns,
+    dates,
+    expressions,
     files,
     joining,
+    ordering,
     passing,
+    readers,
     reductions,
     rows,
     time,
+    written,
 )
 from leaklint.libraries.effects.reductions import COUNT, STATISTIC, Reduces
 from leaklint.libraries.stub import Effects, Stub, each
@@ -29,11 +34,16 @@ _MISSING = {**each("isna isnull", passing.is_missing), **each("notna notnull", p
 
 FUNCTIONS: Effects = {
     **each(
-        """read_csv read_table read_fwf read_excel read_json read_parquet read_feather read_orc
-        read_hdf read_sql read_sql_query read_sql_table read_stata read_sas read_spss read_xml
-        read_pickle""",
-        files.loads(Shape.FRAME),
+        """read_csv read_table read_fwf read_json read_parquet read_feather read_orc read_iceberg
+        read_sql_table read_stata read_sas read_spss read_xml read_pickle""",
+        readers.frame,
     ),
+    "read_excel": readers.page("sheet_name"),
+    "read_hdf": readers.page("key"),
+    "ExcelFile": readers.book("sheet_name"),
+    "HDFStore": readers.book("key"),
+    **each("read_sql read_sql_query read_gbq", readers.query),
+    "col": expressions.column(),
     **each("DataFrame from_dict from_records json_normalize", columns.frame),
     "Series": columns.series,
     "concat": joining.concatenates,
@@ -49,9 +59,12 @@ FUNCTIONS: Effects = {
     "value_counts": reductions.frequencies,
     **_MISSING,
     "to_numeric": passing.typed(Dtype.NUMBER),
-    **each("to_datetime to_timedelta DatetimeIndex", passing.typed(Dtype.TIME)),
+    **each("to_datetime DatetimeIndex", dates.converts),
+    "Timestamp": dates.instant,
+    **each("to_timedelta Timedelta DateOffset offsets.*", dates.stretch),
+    "FixedForwardWindowIndexer": lambda call: time.ForwardWindow(),
     "Index": passing.keeps,
-    **each("melt pivot", columns.reshapes),
+    **each("melt pivot wide_to_long from_dummies", columns.reshapes),
     "date_range": passing.opaque,
     "Grouper": time.period,
 }
@@ -67,7 +80,7 @@ METHODS: Effects = {
     **each("count nunique", COUNT),
     "size": reductions.group_sizes,
     "value_counts": reductions.frequencies,
-    "unique": reductions.distinct,
+    "unique": rows.unique,
     **each("corr corrwith cov autocorr", reductions.associates),
     **each("any all", reductions.holds_for_rows),
     **each("first last nth", reductions.picks_in_group),
@@ -88,11 +101,13 @@ METHODS: Effects = {
     "assign": applying.assigns,
     # Within each row
     **each(
-        """add sub subtract mul multiply div divide truediv floordiv mod pow radd rsub rmul rdiv
+        """add sub mul multiply div divide truediv floordiv mod pow radd rsub rmul rdiv
         rtruediv rfloordiv rmod rpow abs round dot""",
         passing.entrywise,
     ),
     **each("clip clip_lower clip_upper mask combine combine_first case_when", passing.edits),
+    "subtract": joining.subtracts,
+    "eval": written.evaluates,
     "fillna": time.fills,
     "replace": categories.replaces,
     "astype": categories.casts,
@@ -110,7 +125,7 @@ METHODS: Effects = {
     **each("rolling ewm", time.rolls),
     **each("cumsum cumprod cummax cummin cumcount expanding", time.accumulates),
     "resample": time.resamples,
-    **each("bfill backfill interpolate", time.fills_backward),
+    **each("bfill backfill interpolate nearest", time.fills_backward),
     **each("ffill pad", time.fills),
     # Rows
     "head": rows.head,
@@ -118,13 +133,14 @@ METHODS: Effects = {
     "sample": rows.samples,
     "dropna": rows.drops_missing,
     "drop_duplicates": rows.drops_duplicates,
-    "query": rows.queries,
+    "query": written.queries,
     "filter": rows.filters,
     "take": rows.takes,
     "repeat": rows.repeats,
     "argsort": rows.orders,
+    "searchsorted": ordering.searches,
     **each("nlargest nsmallest get_group truncate between_time at_time xs", rows.some_rows),
-    **each("sort_values sort_index sort", passing.reorders),
+    **each("sort_values sort_index sort", ordering.sorts),
     **each("iterrows itertuples items iteritems", rows.iterates),
     **each("tolist to_list", rows.lists),
     **each("append union", joining.appends),
@@ -139,18 +155,18 @@ METHODS: Effects = {
     "keys": columns.keys,
     "rename": columns.renames,
     "columns=": columns.sets_names,
-    **each("add_prefix add_suffix", columns.prefixes),
+    **each("add_prefix add_suffix", columns.affixes),
     "to_frame": columns.to_frame,
     "reset_index": columns.resets_index,
     "set_index": columns.sets_index,
     **each("select_dtypes _get_numeric_data set_axis reindex_like", columns.some_columns),
-    "reindex": columns.reindexes,
+    **each("reindex asfreq", time.conforms),
     "align": columns.aligns,
     **each("melt pivot stack unstack transpose", columns.reshapes),
     # Other forms of the same data
     **each(
         """copy squeeze to_dict to_records convert_dtypes infer_objects rename_axis droplevel
-        swaplevel explode asfreq to_period to_timestamp tz_convert tz_localize compute
+        swaplevel explode to_period to_timestamp tz_convert tz_localize compute
         to_series intersection""",
         passing.keeps,
     ),
@@ -175,7 +191,7 @@ ATTRIBUTES: Effects = {
     "codes": categories.codes,
     **each("dtype ndim empty", passing.scalar),
     **each("str cat", columns.accessor()),
-    "dt": columns.accessor(Dtype.TIME),
+    "dt": dates.accessor,
     **each("plot style", passing.shows),
 }
 

@@ -2,18 +2,23 @@
 
 from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
+from leaklint.interp.values import External
 from leaklint.libraries.effects import (
     columns,
     expressions,
     files,
     joining,
     models,
+    ordering,
     passing,
     pipelines,
+    readers,
     reductions,
     rows,
     scoring,
     splitting,
+    time,
+    windows,
 )
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.reductions import Reduces
@@ -22,11 +27,18 @@ from leaklint.libraries.stub import Stub, each
 
 _AGGREGATES = {
     **each("mean avg", "mean"),
-    **each("stddev stddev_pop stddev_samp", "std"),
-    **each("median percentile_approx", "median"),
-    **{name: name for name in ("min", "max", "sum", "count", "mode")},
+    **each("std stddev stddev_pop stddev_samp", "std"),
+    **each("variance var_pop var_samp", "var"),
+    **each("median percentile percentile_approx approx_percentile", "median"),
+    **each("countDistinct count_distinct approx_count_distinct", "nunique"),
+    **each("first first_value last last_value collect_list collect_set", "first"),
+    **{name: name for name in ("min", "max", "sum", "count", "mode", "kurtosis", "lead")},
+    "skewness": "skew",
     "lag": "shift",
 }
+_NUMBERING = """row_number rank dense_rank percent_rank cume_dist ntile rand randn
+    monotonically_increasing_id"""
+_OF_SEVERAL = "coalesce greatest least concat array struct nanvl datediff date_diff months_between"
 
 STUB = Stub(
     ("pyspark",),
@@ -45,34 +57,54 @@ STUB = Stub(
         **each("ChiSqSelector UnivariateFeatureSelector", Learns(Kind.SELECTION, frames=True)),
         **each(
             """VectorAssembler Tokenizer RegexTokenizer StopWordsRemover NGram HashingTF Normalizer
-            Binarizer Bucketizer PolynomialExpansion FeatureHasher Interaction VectorSlicer""",
+            Binarizer Bucketizer PolynomialExpansion FeatureHasher Interaction VectorSlicer
+            ElementwiseProduct DCT IndexToString""",
             Learns(None, frames=True),
         ),
         **each(
             """LogisticRegression LinearRegression GeneralizedLinearRegression LinearSVC NaiveBayes
             DecisionTreeClassifier DecisionTreeRegressor RandomForestClassifier GBTClassifier
             RandomForestRegressor GBTRegressor MultilayerPerceptronClassifier FMClassifier
-            FMRegressor OneVsRest""",
+            FMRegressor OneVsRest IsotonicRegression AFTSurvivalRegression""",
             Predicts(by_column=models.named_columns),
         ),
         "Pipeline": pipelines.Pipeline,
         "CrossValidator": splitting.Search,
         "TrainValidationSplit": splitting.Search,
         **each(
-            "BinaryClassificationEvaluator MulticlassClassificationEvaluator RegressionEvaluator",
+            """BinaryClassificationEvaluator MulticlassClassificationEvaluator RegressionEvaluator
+            MultilabelClassificationEvaluator RankingEvaluator""",
             lambda call: scoring.Evaluator(),
         ),
         "functions.col": expressions.column(),
         **{f"functions.{name}": expressions.column(how) for name, how in _AGGREGATES.items()},
-        "functions.lit": passing.same,
-        **each("functions.when functions.coalesce", passing.entrywise),
+        **each("functions.lit functions.broadcast functions.asc", passing.same),
+        "functions.when": passing.entrywise,
+        "functions.expr": expressions.in_sql,
+        "functions.desc": windows.descends,
+        **{f"functions.{name}": windows.numbers_rows for name in _NUMBERING.split()},
+        **{f"functions.{name}": expressions.of_columns(None) for name in _OF_SEVERAL.split()},
+        **each(
+            "functions.udf functions.pandas_udf", lambda call: External("pyspark.functions.struct")
+        ),
+        "functions.*": expressions.of_columns(1),
+        **each(
+            "Window Window.partitionBy Window.orderBy Window.rowsBetween Window.rangeBetween",
+            windows.specifies,
+        ),
+        **each("PipelineModel.load CrossValidatorModel.load", files.restores),
     },
     methods={
         **each("csv parquet orc", files.reads_or_writes(Shape.FRAME)),
         "createDataFrame": rows.of_generator(columns.frame),
         "randomSplit": splitting.splits_by_shares,
         "withColumn": expressions.adds_column,
-        "withColumnRenamed": columns.renames,
+        "withColumns": expressions.adds_named_columns,
+        "selectExpr": expressions.in_sql,
+        "sql": readers.runs_query,
+        "lead": time.leads,
+        **each("desc expr.desc", windows.descends),
+        **each("withColumnRenamed withColumnsRenamed", columns.renames),
         "groupBy": reductions.groups,
         **each("avg approxQuantile", Reduces(axis=None)),
         **each("unionAll unionByName", joining.appends),
@@ -81,9 +113,15 @@ STUB = Stub(
         "isNull": passing.is_missing,
         "isNotNull": passing.is_present,
         "fill": passing.edits,
-        "orderBy": passing.reorders,
-        **each("cache persist repartition toPandas distinct dropDuplicates", passing.keeps),
+        "orderBy": ordering.sorts,
+        **each("distinct dropDuplicates", rows.drops_duplicates),
+        **each("cache persist repartition toPandas pandas_api to_spark asc", passing.keeps),
         **each("show printSchema", passing.shows),
     },
-    attributes=each("na write", passing.same),
+    attributes={**each("na stat write", passing.same), "read": lambda call: readers.SparkReader()},
+    constants={
+        f"sql.{module}Window.{name}": bound
+        for module in ("", "window.")
+        for name, bound in windows.BOUNDS.items()
+    },
 )

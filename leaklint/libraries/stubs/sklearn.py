@@ -8,6 +8,7 @@ from leaklint.libraries.effects import (
     models,
     passing,
     pipelines,
+    readers,
     reductions,
     rows,
     scoring,
@@ -212,11 +213,14 @@ FUNCTIONS: Effects = {
     "FrozenEstimator": wrappers.Frozen,
     "_safe_indexing": rows.takes,
     **each("column_or_1d as_float_array", passing.keeps),
-    "check_X_y": lambda call: Items(call.values[:2]),
+    "check_X_y": estimators.checks,
+    "validate_data": rows.of_generator(estimators.checks),
     "indexable": lambda call: Items(call.args),
     "clone": estimators.clones,
     "shuffle": rows.shuffles,
     "resample": rows.resamples,
+    **each("fetch_20newsgroups fetch_20newsgroups_vectorized", readers.published_in_parts("train")),
+    "fetch_rcv1": readers.published_in_parts("all"),
     "datasets.*": files.dataset,
 }
 

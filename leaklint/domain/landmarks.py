@@ -1,0 +1,68 @@
+"""Numbers that say where things are, and nothing of how the rows are distributed.
+
+The first date, or the largest id plus one, is such a landmark. It becomes a statistic like any
+other once values are divided by it.
+"""
+
+import re
+from collections.abc import Hashable
+from functools import lru_cache
+
+from leaklint.domain.columns import Dtype
+from leaklint.domain.data import Data
+from leaklint.domain.facts import Fact, Kind, Marks, Role
+
+_EXTREMES = re.compile("(?:nan_?|a|idx)?(?:min|max)")
+_DATES = {"date", "dates", "datetime", "timestamp", "ts", "ds", "dt", "snapshot", "at"}
+# These may be lengths of time as well.
+_TIMES = {"time", "day", "week", "month", "quarter", "year", "yr", "period", "era", "season"}
+
+
+def is_extreme(fact: Fact) -> bool:
+    return fact.kind is Kind.STATISTIC and _EXTREMES.fullmatch(fact.statistic) is not None
+
+
+@lru_cache(maxsize=1024)
+def names_a_date(name: Hashable, or_a_time: bool = True) -> bool:
+    if not isinstance(name, str):
+        return False
+    words = re.findall("[a-z]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower())
+    is_date = not _DATES.isdisjoint(words[-1:]) or "date" in words
+    return is_date or (or_a_time and not _TIMES.isdisjoint(words))
+
+
+def is_dated(data: Data, or_a_time: bool = True) -> bool:
+    """Whether this is one column of points in time."""
+    if names_a_date(data.name, or_a_time) or any(data.name in s.dates for s in data.rows.sources):
+        return True
+    return or_a_time and data.flat.dtype is Dtype.TIME
+
+
+def role_of(fact: Fact, data: Data) -> Role:
+    """What a reduction of this data starts out as."""
+    if is_extreme(fact):
+        return Role.LANDMARK if is_dated(data) else Role.VALUE
+    is_share = fact.statistic in ("quantile", "percentile", "approxQuantile")
+    return Role.LANDMARK if is_share and is_dated(data, or_a_time=False) else Role.VALUE
+
+
+def as_landmarks(data: Data) -> Data:
+    """The data, now that its extremes are seen to be used as landmarks."""
+    found = frozenset(m for m in data.marks if m.role is Role.VALUE and is_extreme(m.fact))
+    return _recast(data, found, Role.LANDMARK)
+
+
+def as_statistics(data: Data) -> Data:
+    return _recast(data, frozenset(m for m in data.marks if m.role is Role.LANDMARK), Role.VALUE)
+
+
+def _recast(data: Data, marks: Marks, role: Role) -> Data:
+    if not marks:
+        return data
+    return data.each(
+        lambda column: column._replace(
+            marks=frozenset(m._replace(role=role) if m in marks else m for m in column.marks)
+        ),
+        predicate=data.predicate,
+        term=data.term,
+    )
