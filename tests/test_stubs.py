@@ -28,7 +28,7 @@ FITTED_WITHOUT_ROWS = """PolynomialFeatures RBFSampler SkewedChi2Sampler Polynom
     GaussianRandomProjection SparseRandomProjection"""
 # What pandas has dropped, and real notebooks still use.
 RETIRED_FROM_PANDAS = """append as_matrix backfill clip_lower clip_upper iteritems ix mad pad sort
-    applymap value_counts"""
+    applymap value_counts read_gbq"""
 FROM_DASK = "compute"
 
 
@@ -108,12 +108,12 @@ def pandas_objects():
 
 
 def test_every_function_is_in_pandas():
-    known = [*dir(pd), *dir(pd.DataFrame), *RETIRED_FROM_PANDAS.split()]
+    known = [*dir(pd), *dir(pd.DataFrame), *dir(pd.api.indexers), *RETIRED_FROM_PANDAS.split()]
     assert unknown(stubs.pandas.FUNCTIONS, known) == []
 
 
 def test_every_method_is_in_pandas():
-    accessors = (pd.Series.str, pd.Series.cat)
+    accessors = (pd.Series.str, pd.Series.cat, pandas_objects()[0].resample("D"))
     known = [name for each in (*pandas_objects(), *accessors) for name in dir(type(each))]
     known += [*dir(accessors[0]), *dir(accessors[1]), *RETIRED_FROM_PANDAS.split(), FROM_DASK]
     entries = [name.rstrip("=") for name in (*stubs.pandas.METHODS, *stubs.pandas.ATTRIBUTES)]
@@ -146,7 +146,7 @@ OPTIONAL = [
     ),
     (stubs.boosters.LIGHTGBM, "lightgbm", ""),
     (stubs.boosters.CATBOOST, "catboost", ""),
-    (stubs.polars.STUB, "polars polars.expr.name", ""),
+    (stubs.polars.STUB, "polars polars.expr.name polars.expr.whenthen", ""),
     (
         stubs.pyspark.STUB,
         """pyspark.sql pyspark.sql.functions pyspark.ml pyspark.ml.feature pyspark.ml.tuning
