@@ -12,7 +12,7 @@ from leaklint.interp import calls, convert, tables
 from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.process import Launch
-from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Scope, Table, Value
+from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
 from leaklint.libraries.effects import passing, splitting, transformers
 from leaklint.libraries.effects.containers import on_each_entry
 from leaklint.libraries.stub import Stub

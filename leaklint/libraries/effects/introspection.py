@@ -1,14 +1,16 @@
 """Builtins that ask an object what it is, or reach into it by a name."""
 
 import ast
+import numbers
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import libcst as cst
 
 from leaklint.domain.data import Content, Data
-from leaklint.interp import assignment, attributes, calls, classes, convert, relevance
+from leaklint.interp import assignment, attributes, calls, classes, convert, relevance, settings
 from leaklint.interp.library import Builtin, Call
 from leaklint.interp.limits import MAX_TEXT
 from leaklint.interp.values import (
@@ -27,11 +29,22 @@ from leaklint.interp.values import (
     Super,
     Table,
     Value,
+    options,
 )
 
 _MAPPINGS = ("dict", "Mapping", "MutableMapping", "DictConfig", "Dict")
 _SEQUENCES = ("list", "tuple", "set", "Sequence", "ListConfig", "List")
 _LITERALS = {"str": str, "int": int, "float": float, "bool": bool, "bytes": bytes}
+_LITERALS |= {name: getattr(numbers, name) for name in ("Integral", "Real", "Number")}
+# No literal stands for an object of these libraries, as one does for a path or a date.
+_OF_OBJECTS = (
+    "sklearn.",
+    "torch.nn.",
+    "keras.",
+    "pandas.DataFrame",
+    "pandas.Series",
+    "numpy.ndarray",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +128,8 @@ def _has(holder: Value, name: str) -> bool | None:
     if isinstance(holder, Module):
         is_open = holder.scope.stars or "__path__" in holder.scope.state
         return bool(holder.scope.state.get(name)) or (None if is_open else False)
+    if isinstance(holder, Const):  # A text may be a path.
+        return None if hasattr(Path, name) else hasattr(holder.value, name)
     if not isinstance(holder, Instance):
         return None
     if found := holder.state.get(name) or classes.member(holder.cls, name):
@@ -127,13 +142,23 @@ def _has(holder: Value, name: str) -> bool | None:
 def has_attribute(call: Call) -> Value:
     name = call.literal(1)
     answer = _has(call.args[0], name) if isinstance(name, str) else None
-    return asks(call) if answer is None else Const(answer)
+    return _answered(call, answer)
+
+
+def is_callable(call: Call) -> Value:
+    kinds = {type(option) for option in options(call.first)}
+    is_known = kinds <= {Const, Items, Entries} or kinds <= {Function, Class}
+    return _answered(call, bool(kinds & {Function, Class}) if is_known else None)
+
+
+def _answered(call: Call, answer: bool | None) -> Value:
+    return asks(call) if answer is None else settings.derived(Const(answer), call.args[:1])
 
 
 def is_instance(call: Call) -> Value:
     value, kinds = call.first or NONE, call.get(1) or NONE
     answers = [_is_a(value, kind) for kind in (kinds.members if type(kinds) is Items else [kinds])]
-    return Const(any(answers)) if any(answers) or None not in answers else asks(call)
+    return _answered(call, any(answers) if any(answers) or None not in answers else None)
 
 
 def _is_a(value: Value, kind: Value) -> bool | None:
@@ -148,6 +173,12 @@ def _is_a(value: Value, kind: Value) -> bool | None:
             return False
         case Const(value=literal) if is_plain and not (name == "str" and "/" in str(literal)):
             return isinstance(literal, _LITERALS.get(name, ()))  # A path is kept as its text.
+        case Const() if isinstance(kind, External) and kind.name.startswith(_OF_OBJECTS):
+            return False
+        case Const() if isinstance(kind, Class) and not any(c.bases for c in kind.lineage[-1:]):
+            return False
+        case LibraryObject() | Function() if name in _LITERALS:
+            return False
     return None
 
 
