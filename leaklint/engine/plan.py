@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from leaklint.config.lookup import Config
@@ -30,7 +30,7 @@ class Plan:
         self._index = index
         self._named = named
         self.counts = cache(self._counts)
-        self._importers = cache(self._find_importers)
+        self._importers = cache(partial(index.importers_among, counts=self.counts))
         self._users = cache(self._count_users)
 
     def reaching(self, paths: Iterable[Path]) -> set[Path]:
@@ -110,9 +110,6 @@ class Plan:
     def _count_users(self, module: Path) -> int:
         programs = sum(map(self._is_program, self.reaching([module])))
         return _LIBRARY if programs >= _MANY else _rounded(programs)
-
-    def _find_importers(self, path: Path) -> list[Path]:
-        return list(filter(self.counts, self._index.importers(path)))
 
     def _has_signs(self, path: Path) -> bool:
         outline = self._index.outline(path)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -50,7 +50,9 @@ class Index:
         self._texts: dict[Path, _Text] = {}
         self._files_in = files_in
         self.settings_text = cache(self._settings_text)
-        self.importers = cache(self._importers)
+        self.home = cache(self._home)
+        self.importers = cache(self.importers_among)
+        self._loaded_by = cache(self._candidates)
         self.resolve = cache(self._resolve)
         self.imported = cache(self._imported)
         self.project_files = cache(self._project_files)
@@ -77,7 +79,7 @@ class Index:
         fresh._texts = kept
         return self if is_same and self.folders.are_current else fresh
 
-    def home(self, path: Path) -> Path:
+    def _home(self, path: Path) -> Path:
         """The root of a file's project or, where none is marked, the folder above its package."""
         root = self.folders.root(path.parent)
         return self.folders.workspace(root) if root else self.folders.boundary(path.parent)
@@ -107,14 +109,14 @@ class Index:
     def files_around(self, paths: Iterable[Path]) -> set[Path]:
         return {file for home in set(map(self.home, paths)) for file in self.project_files(home)}
 
-    def _importers(self, path: Path) -> set[Path]:
+    def importers_among(self, path: Path, counts: Callable[[Path], bool] = bool) -> set[Path]:
         """The files of its project that may import or run this one."""
         by_word = self._by_word(self.home(path))
         name = path.parent.name if path.stem == "__init__" else path.stem
         candidates = set(by_word.get(name, ()))
         if path.stem == "__init__":
             candidates.update(f for f in by_word.get(".", ()) if f.is_relative_to(path.parent))
-        return {file for file in candidates if path in self.imported(file) and file != path}
+        return {f for f in candidates - {path} if counts(f) and path in self.imported(f)}
 
     def is_read_elsewhere(self, path: Path, name: str) -> bool:
         """Whether another file may read this variable of the module."""
@@ -144,17 +146,20 @@ class Index:
 
     def _imported(self, path: Path) -> frozenset[Path]:
         """The files that this one may load, whichever program it is a part of."""
-        outline = self.outline(path)
-        found = {file for each in outline.imports for file in self._candidates(each, path)}
+        outline, stem, neighbour = self.outline(path), path.stem, path.with_name("*")
+        found = set[Path]()
+        for each in outline.imports:  # It means the same throughout a folder, but for its namesake.
+            is_namesake = stem in each.module or stem in each.members
+            found.update(self._loaded_by(each, path if is_namesake else neighbour))
         for name in outline.runs:
             found.update(filter(self._is_file, run_targets(path.parent, name)))
         return frozenset(found)
 
-    def _candidates(self, wanted: Import, importer: Path) -> Iterator[Path]:
+    def _candidates(self, wanted: Import, importer: Path) -> list[Path]:
         parts, level = wanted.module.split("."), wanted.level
         top = self.resolve(parts[0], level, importer, importer.parent)
         if top is None and (level or parts[0] in sys.stdlib_module_names or parts[0] == _RUNNING):
-            return
+            return []
         names = [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
         names += [f"{wanted.module}.{member}".lstrip(".") for member in wanted.members]
         if top:
@@ -162,7 +167,7 @@ class Index:
         else:  # The program that runs it, or an edit of `sys.path`, may add any folder.
             roots = self._by_name(self.home(importer)).get(parts[0], ())
             found = [self.folders.find(name, [root], importer) for root in roots for name in names]
-        yield from (path for path in found if path and path.suffix == ".py")
+        return [path for path in found if path and path.suffix == ".py"]
 
     def _is_file(self, path: Path) -> bool:
         return self.folders.entries(path.parent).get(path.name) is False
