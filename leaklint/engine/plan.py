@@ -55,7 +55,7 @@ class Plan:
         Or it comes from elsewhere, and may be any.
         """
         names, found = {path.name for path in data}, set()
-        for path in among if names else ():
+        for path in filter(self.counts, among) if names else ():
             loaded = [self._index.outline(file) for file in closure([path], self._index.imported)]
             is_told = any(each.is_told_paths for each in loaded) or self._is_stage(path)
             is_told = is_told and any(each.has_signs for each in loaded) and self._is_program(path)
@@ -63,7 +63,7 @@ class Plan:
                 not saves or any(signs.shows_saving(o.text) or o.declares_stages for o in loaded)
             ):
                 found.add(path)
-        return set(filter(self.counts, found))
+        return found
 
     def programs(self, paths: Iterable[Path]) -> list[Job]:
         return [self.program(path) for path in sorted(paths) if self._is_program(path)]

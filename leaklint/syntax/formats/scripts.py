@@ -15,7 +15,7 @@ _MAGIC = re.compile(r"# MAGIC(?: |$)")
 _OTHER_LANGUAGE = re.compile(r"%(?:md|sql|sh|fs|scala|r|skip|pip|conda|environment)\b|[^%!]")
 
 _PERCENT = re.compile(r"^# ?%%+(?:\s|$)", re.MULTILINE)
-_JUPYTEXT = re.compile(r"^# ---\s+(?:#.*\s+)*?# +(?:jupyter|jupytext):", re.MULTILINE)
+_JUPYTEXT = re.compile(r"^# ---\s++(?:#.*+\s++)*?# +(?:jupyter|jupytext):", re.MULTILINE)
 _PROSE_CELL = re.compile(r"\[(?:markdown|md|raw)\]")
 _CONTINUES = re.compile(r"\s|(?:else|elif|except|finally)\b")
 # Jupytext makes a comment of each magic, and VS Code puts `#!` before it.
