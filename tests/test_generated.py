@@ -1,9 +1,14 @@
 """leaklint agrees with the experiment on generated programs. See tests/generated."""
 
+from random import Random
+
 import pytest
+from generated import windows
 from generated.agreement import compare
 from generated.programs import programs
 from hypothesis import HealthCheck, Phase, given, settings
+
+from leaklint import lint_source
 
 # In an empty folder, no file of the checkout is taken for a writer of the data.
 pytestmark = pytest.mark.usefixtures("write")
@@ -20,3 +25,9 @@ pytestmark = pytest.mark.usefixtures("write")
 def test_leaklint_agrees_with_the_experiment(program):
     _, fault = compare(program)
     assert fault is None
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_leaklint_agrees_with_the_experiment_on_windows(seed):
+    script = windows.write_program(Random(seed))
+    assert {found.code for found in lint_source(script)} == windows.judge(script), script

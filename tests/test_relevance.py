@@ -20,6 +20,8 @@ from leaklint.syntax.sieve import sieve
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
 HARMLESS = """numpy cupy jax scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
+    pywt PyEMD pyeemd emd vmdpy ewtpy cv2 PIL skimage patchify librosa albumentations imgaug
+    audiomentations nlpaug nibabel SimpleITK imageio skvideo decord more_itertools
     joblib dill cloudpickle skops tqdm dateutil duckdb sqlalchemy fancyimpute missingpy
     absl addict attr attrdict attrs boto3 box click configargparse dacite dotmap dvc easydict fire
     jsonargparse ml_collections munch omegaconf orjson oyaml pydantic pydantic_settings pyprojroot

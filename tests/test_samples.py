@@ -24,6 +24,7 @@ README = (SAMPLES / "README.md").read_text(encoding="utf-8")
 
 # The least that each leak adds to the score, or takes off the error.
 COSTLY = {
+    "denoised_forecast": 0.4,
     "entity_overlap": 0.05,
     "look_ahead": 0.1,
     "noise_selection": 0.4,

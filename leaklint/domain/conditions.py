@@ -23,6 +23,10 @@ class Interval(NamedTuple):
     high: Hashable
 
 
+class Sliding(Interval):
+    """The place of a window. Collected, the windows are numbered much as the rows were."""
+
+
 @dataclass(frozen=True)
 class OnColumn:
     """A cut by the values of a column."""

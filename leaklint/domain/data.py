@@ -8,10 +8,12 @@ from enum import Enum, IntEnum, auto
 from itertools import count
 from typing import Any
 
+from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
 from leaklint.domain.conditions import Condition, Conditions, OnColumn
-from leaklint.domain.facts import NO_MARKS, Fact, Marks
+from leaklint.domain.facts import NO_MARKS, Fact, Marks, Role
 from leaklint.domain.rows import Certainty, Rows, Source
+from leaklint.domain.siblings import Shuffle
 
 new_term = count().__next__
 
@@ -30,6 +32,7 @@ class Shape(Enum):
     FRAME = auto()
     SERIES = auto()
     ARRAY = auto()
+    ACROSS = auto()  # an array whose rows run along its second axis, as a series' modes do
 
 
 class Content(Enum):
@@ -82,6 +85,8 @@ class Data:
     is_part: bool = False  # one of the pieces of a single row, such as a word of its text
     labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
     blur: int = 0  # stands for the last unknown call, which may have left any of these rows out
+    shuffle: Shuffle | None = None  # what put the rows in a random order
+    amount: Amount | None = None  # its value, if it is a size or a position that was computed
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
     _flat: Column | None = None
@@ -99,7 +104,7 @@ class Data:
         fields = self.__dict__.copy()
         fields["predicate"], fields["term"] = (), new_term()
         if "columns" in changes or "rest" in changes:
-            fields["_flat"] = None
+            fields["_flat"] = fields["amount"] = None
         fields |= changes
         new = object.__new__(Data)
         object.__setattr__(new, "__dict__", fields)
@@ -185,6 +190,14 @@ class Data:
 
     def marked(self, marks: Marks) -> Data:
         return self.each(lambda column: column.marked(marks)) if marks else self
+
+    def recast(self, old: Role, new: Role | None) -> Data:
+        """The marks of one role in another, or gone."""
+        before = frozenset(mark for mark in self.marks if mark.role is old)
+        if not before:
+            return self
+        after = frozenset(mark._replace(role=new) for mark in before) if new else NO_MARKS
+        return self.each(lambda column: column._replace(marks=column.marks - before | after))
 
     def vague(self) -> Data:
         """Some of these columns; which ones is not known."""

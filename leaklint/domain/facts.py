@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from leaklint.domain.conditions import Condition, Conditions
 from leaklint.domain.rows import Rows
+from leaklint.domain.siblings import Making
 from leaklint.domain.site import Site
 
 
@@ -29,6 +30,8 @@ class Kind(Enum):
     RUNNING = auto()  # a total or an extreme up to and with each row
     LOOK_AHEAD = auto()
     BACKFILL = auto()  # looks ahead only if the rows are in time order
+    TWO_SIDED = auto()  # a filter or a decomposition, which does so too
+    MADE = auto()  # rows were made from rows
 
 
 class Role(IntEnum):  # hashed with every mark, and an int hashes faster
@@ -39,6 +42,8 @@ class Role(IntEnum):  # hashed with every mark, and an int hashes faster
     CHOICE = auto()  # it decided which columns there are
     LANDMARK = auto()  # an extreme that only gives a size, or a date to count from
     GUARD = auto()  # it decided which branch ran
+    SIBLING = auto()  # it made these rows, several from each source
+    WHOLE = auto()  # each row holds all the pieces of its source
     BEST = auto()  # a score that was compared with others of its kind, to keep the best
 
 
@@ -59,6 +64,7 @@ class Fact:
     statistic: str = ""  # the name of the reduction
     draw: Condition | None = None  # the rows that a sample took
     enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer
+    making: Making | None = None
     is_curve: bool = False  # a score for each of many thresholds or epochs
 
 
@@ -73,7 +79,8 @@ class Mark(NamedTuple):
 Marks = frozenset[Mark]
 NO_MARKS: Marks = frozenset()
 
-_FILTERING_KINDS = (Kind.TRANSFORMER, Kind.STATISTIC, Kind.SCORE)
+_FILTERING_KINDS = (Kind.TRANSFORMER, Kind.STATISTIC, Kind.SCORE, Kind.LAG)
+_DRAWING_KINDS = (Kind.SAMPLER, Kind.SAMPLE)
 _CHOOSING_KINDS = (Kind.MODEL, Kind.SELECTION, Kind.ASSOCIATION, Kind.SCORE)
 
 
@@ -91,7 +98,8 @@ def values_of(marks: Iterable[Mark], kind: Kind) -> frozenset[Fact]:
 
 
 def row_draws(marks: Iterable[Mark]) -> Marks:
-    return of_kind(marks, Kind.SAMPLER, Kind.SAMPLE)
+    """The marks that tell how the rows came to be."""
+    return frozenset(m for m in marks if m.fact.kind in _DRAWING_KINDS or m.role is Role.SIBLING)
 
 
 def as_filter(marks: Marks) -> Marks:

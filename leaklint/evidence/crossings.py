@@ -10,6 +10,7 @@ from enum import IntEnum, auto
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, Role
 from leaklint.domain.landmarks import is_extreme
+from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Predicted, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.scores import shares_rows
@@ -82,7 +83,7 @@ def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> 
                 if mark.role is Role.FILTER and fact in placing:
                     continue
                 if fact not in sight:
-                    sight[fact] = _is_held_only(fact, boundary)
+                    sight[fact] = is_held_only(fact, boundary)
                 held_only = sight[fact]
                 if held_only is None or not _can_reach(fact, use) or uses.is_explored(use, fact):
                     continue
@@ -101,10 +102,12 @@ def _distinct(many: Iterable[Use], uses: Uses) -> Iterable[Use]:
     return first.values()
 
 
-def _is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
+def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
     """None if the fact has seen no held-out row; otherwise whether it has seen no other."""
     if not fact.rows.overlaps(boundary.held) or contradict(fact.path, boundary.path):
         return None
+    if boundary.scheme.is_backtest and not boundary.held.within(fact.rows):
+        return None  # It may have seen only the rows before the first forecast.
     if boundary.form is Form.CV:
         return False
     return None if fact.rows.within(boundary.train) else not fact.rows.overlaps(boundary.train)
@@ -135,6 +138,10 @@ class _Case:
             return None
         if role is Role.CHOICE:
             return Leak.SELECTION if not self.on_labels and self._chose_by_labels() else None
+        if making := self.mark.fact.making:
+            is_copy = making.piece is Piece.COPY and role is Role.SIBLING
+            is_apart = self.held_only or self.on_labels or self.boundary.scheme.keeps_groups
+            return Leak.RESAMPLING if is_copy and not is_apart else None
         if kind is Kind.SAMPLER or (kind is Kind.SAMPLE and self._balances()):
             return Leak.RESAMPLING
         leak = self._of_learned_state(kind)

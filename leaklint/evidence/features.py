@@ -10,6 +10,7 @@ from leaklint.domain.conditions import contradict
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, Mark, Role
 from leaklint.domain.trace import Use
+from leaklint.evidence.siblings import siblings_in
 
 
 def feature_marks(use: Use, *kinds: Kind) -> list[Mark]:
@@ -30,7 +31,9 @@ def lag_in(use: Use) -> Mark | None:
 
 
 def is_time_ordered(use: Use, contract: Contract) -> bool:
-    return contract.time is not None or lag_in(use) is not None
+    makings = (fact.making for fact in siblings_in([use.features]))
+    has_windows = any(making and making.shows_time for making in makings)
+    return contract.time is not None or lag_in(use) is not None or has_windows
 
 
 def sure_names(data: Data) -> Iterator[tuple[str, Hashable]]:

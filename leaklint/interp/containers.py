@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import as_guard
-from leaklint.interp import branches, convert, loops, tables
+from leaklint.interp import branches, convert, loops, siblings, tables
 from leaklint.interp.limits import MAX_CONSTANTS
 from leaklint.interp.values import Const, Container, Either, Entries, Items, Slice, Table, Value
 
@@ -26,6 +26,8 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
         value = _on_rows(value, lambda row: row.but(rows=row.rows.where(*filters)))
     if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
         value = Table(value.data.but(is_part=not over_rows))
+    if around:
+        value = siblings.appended(flow, items, value, around)
     if items.more is not None or is_long or around:
         _add(flow, items, "more", value)
     else:

@@ -11,7 +11,7 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Family, Key, Remainder
 from leaklint.domain.conditions import Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import NO_MARKS, Marks
+from leaklint.domain.facts import NO_MARKS, Marks, Role
 from leaklint.domain.rows import Certainty, Source
 from leaklint.interp.limits import MAX_ALTERNATIVES, MAX_CONSTANTS
 from leaklint.interp.memory import new_serial
@@ -142,9 +142,22 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
         shape = Shape.ARRAY if owner.shape is Shape.FRAME else owner.shape
         extra = NO_MARKS.union(*(d.marks for d in found if not d.is_per_row))
         return rows.but(shape=shape, segments=()).marked(extra)
+    if items.more is not None and owner.grain is Grain.ROWS:
+        found = [_as_entry(data, items) for data in found]
+        owner = algebra.owner_of(found)
     if len(found) == 1:
         return owner
     return algebra.beside(found, family).but(shape=Shape.ARRAY)
+
+
+def _as_entry(data: Data, items: Items) -> Data:
+    """A whole table as one of the many entries of a list: an image, or the frames of a video."""
+    is_own = data.shape is not Shape.FRAME and all(
+        source.serial > items.serial for source in data.rows.sources
+    )
+    if is_own and (own := {m.fact for m in data.marks if m.fact.rows.within(data.rows)}):
+        data = data.but(formed=data.formed | {fact for fact in own if fact.making is None})
+    return data.recast(Role.SIBLING, Role.WHOLE)
 
 
 def _entries_as_data(entries: Entries, depth: int) -> Data | None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
+from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Claim, part_for, purpose_of_part
-from leaklint.interp import classes, convert, loops, tables
+from leaklint.interp import classes, convert, loops, siblings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.values import Const, Entries, Function, Instance, Items, Table, Value, options
 
@@ -59,7 +60,9 @@ def _example(flow: Interpreter, instance: Instance) -> Value:
     call = Call(flow, flow.site(flow.frame.statement), "", [])
     if not classes.member(instance.cls, "__iter__"):
         index = tables.one_row(tables.positions_of(convert.unknown().data))
-        return call.invoke_method(instance, "__getitem__", [Table(index)])
+        index = index.but(amount=counting(Amount.of(0), Amount.of(1)))
+        example = call.invoke_method(instance, "__getitem__", [Table(index)])
+        return siblings.as_example(flow, example)
     found = loops.elements(flow, classes.iterated(flow, instance) or Items()).members
     return convert.join(found)
 

@@ -21,6 +21,7 @@ from leaklint.interp import (
     indexing,
     loops,
     operators,
+    siblings,
 )
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Const, Entries, Items, Scope, Slice, Table, Value
@@ -188,7 +189,7 @@ def _yield(flow: Interpreter, node: cst.Yield) -> Value:
     if isinstance(node.value, cst.From):
         flow.frame.yielded += loops.elements(flow, flow.evaluate(node.value.item)).members
     elif node.value:
-        flow.frame.yielded.append(flow.evaluate(node.value))
+        flow.frame.yielded.append(siblings.yielded(flow, flow.evaluate(node.value)))
     return convert.unknown()
 
 

@@ -1,23 +1,36 @@
 """Where the interpreter is."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import libcst as cst
 
+from leaklint.domain.conditions import Conditions
+from leaklint.domain.data import Data
 from leaklint.interp.memory import JoinPoint
-from leaklint.interp.values import Function, Scope, Value
+from leaklint.interp.values import NONE, Function, Items, Scope, Value
 from leaklint.syntax.document import Statement
+
+
+class Appended(NamedTuple):
+    data: Data
+    path: Conditions
+    statement: Hashable
 
 
 @dataclass
 class Loop:
+    """One pass of a loop."""
+
     serial: int
     summarised: bool  # one pass stands for any number of them
     over_rows: bool
     branches: int  # how many had been taken when it began
     after: JoinPoint
     next_pass: JoinPoint
+    element: Value = NONE
+    appended: dict[Items, list[Appended]] = field(default_factory=dict)
 
 
 @dataclass

@@ -6,12 +6,23 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
+from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column
+from leaklint.domain.conditions import Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Role, in_role
 from leaklint.domain.roles import part_for, purpose_of_part
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, containers, convert, scores, strings, tables
+from leaklint.interp import (
+    branches,
+    containers,
+    convert,
+    counters,
+    scores,
+    siblings,
+    strings,
+    tables,
+)
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
@@ -50,10 +61,10 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
             return flow.for_each(holder.options, lambda option: read(flow, site, option, key))
         case Table():
             key = key.on(holder.data) if isinstance(key, Deferred) else key
-            return _read_table(flow, site, holder, key, None)
+            return _read_piece(flow, site, holder, key, None)
         case Indexer():
             key = key.on(holder.table.data) if isinstance(key, Deferred) else key
-            return _read_table(flow, site, holder.table, key, holder.positional)
+            return _read_piece(flow, site, holder.table, key, holder.positional)
         case Items() if _holds_rows(holder, key):
             return read(flow, site, Table(convert.as_rows(holder).but(shape=Shape.ARRAY)), key)
         case Items():
@@ -82,6 +93,9 @@ def _holds_rows(items: Items, key: Value) -> bool:
 
 def _axes(data: Data, key: Value, positional: bool | None) -> tuple[Value, Value]:
     """The key as (rows, columns)."""
+    if data.shape is Shape.ACROSS:
+        first, second, *_ = *_keys(key), ALL
+        return (ALL if second == Const(...) else second), (ALL if first == Const(...) else first)
     if isinstance(key, Axes):
         rows, columns = key.keys[:2]
         rows = ALL if convert.literal(rows, rows) in (None, ...) else rows
@@ -109,6 +123,20 @@ def _names_columns(data: Data, key: Value) -> bool:
     if found.grain is Grain.ROWS:
         return found.is_opaque and not scores.is_prediction(data)
     return data.shape is Shape.FRAME or found.content is not Content.POSITIONS
+
+
+def _keys(key: Value) -> tuple[Value, ...]:
+    return key.keys if isinstance(key, Axes) else (key,)
+
+
+def _read_piece(
+    flow: Interpreter, site: NodeSite, table: Table, key: Value, positional: bool | None
+) -> Value:
+    found = _read_table(flow, site, table, key, positional)
+    if type(key) is Const or not isinstance(found, Table):
+        return found
+    data = siblings.subscripted(flow, site, table, _keys(key), found.data)
+    return found if data is found.data else Table(data)
 
 
 def _read_table(
@@ -190,21 +218,29 @@ def _slice(data: Data, key: Slice) -> Data:
         return data.vague()
     if key.step != NONE and convert.literal(key.step) not in (1, -1):
         return tables.subset(data, (convert.symbol(key.low), convert.symbol(key.step)))
-    result = tables.row_slice(data, convert.symbol(key.low), convert.symbol(key.high))
-    bounds = [bound.data for bound in (key.low, key.high) if isinstance(bound, Table)]
-    if len(bounds) == 2 and all(bound.grain is Grain.ONE_ROW for bound in bounds):
-        # A window that slides along the rows is one example, and none of the rows it covers.
-        span = tables.span_of(bounds[0])
-        rows = (
-            data.rows if data.segments else (tables.row_slice(data, *span) if span else result).rows
-        )
-        return tables.one_row(data.but(rows=rows)).each(Column.detached)
-    return result
+    if siblings.is_window(key):
+        return _window(data, key)
+    return tables.row_slice(data, convert.symbol(key.low), convert.symbol(key.high))
+
+
+def _window(data: Data, key: Slice) -> Data:
+    """A window that slides along the rows is one example, and none of the rows it covers."""
+    places = [Sliding(convert.symbol(key.low), convert.symbol(key.high))]
+    if span := tables.span_of(convert.as_rows(key.low)):
+        starts_at_first = span.low == 0 or counters.amount_of(key.low).at_first == Amount.of(0)
+        low = None if starts_at_first else span.low
+        high = None if span.high == Symbol(tables.length_term(data)) else span.high
+        places[:0] = [Sliding(low, high)] if (low, high) != (None, None) else []
+    window = data if data.segments else tables.at_positions(data, *places)
+    return tables.one_row(window).each(Column.detached)
 
 
 def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None) -> Data:
     if key == ALL or data.is_single:
         return data.but()
+    if data.shape is Shape.ACROSS:
+        is_one = not isinstance(key, Slice | Items)
+        return data.but(shape=Shape.SERIES if is_one else data.shape)
     by_position = positional or data.shape is Shape.ARRAY or isinstance(key, Slice)
     names = convert.names_in(key)
     if isinstance(key, Slice) or (by_position and names and isinstance(names[0], int)):
@@ -285,6 +321,7 @@ def _write_table(
     new = convert.as_data(branches.guarded(flow, value))
     if new and not new.is_per_row:
         flow.record.applied(site, new.marks, data)
+    new = new and siblings.written(flow, _keys(key), new)
     if rows != ALL and (picker := convert.as_data(rows)):
         if new and new.is_per_row and data.rows.certainty is Certainty.BLANK:
             # Filled piece by piece, as out-of-fold predictions are: in the end it has every piece.

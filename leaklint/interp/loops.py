@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.interp import assignment, classes, convert, datasets, tables
+from leaklint.interp import assignment, classes, convert, datasets, siblings, tables
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_PASSES_OF_A_SEARCH, MAX_UNROLLED
@@ -55,7 +55,8 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
         case Instance() if datasets.has_examples(iterable):
             return _entries_of(datasets.rows_of(flow, iterable))
         case Table() | Instance():
-            return _entries_of(convert.as_rows(iterable))
+            data = convert.as_rows(iterable)
+            return siblings.stepped_through(flow, data) or _entries_of(data)
         case Const():
             return Items(more=Table(Data.scalar(iterable.marks)))
     return _entries_of(convert.unknown().data)
@@ -65,6 +66,8 @@ def _entries_of(data: Data) -> Items:
     if data.window is Window.GROUP:
         group = tables.subset(data).but(window=Window.ALL)
         return Items(more=Items([Table(Data.scalar()), Table(group)]))
+    if data.shape is Shape.ACROSS:
+        return Items(more=Table(data.but(shape=Shape.SERIES)))
     if data.shape is Shape.FRAME and data.is_table:
         data = tables.names_of(data)
     if data.content is Content.NAMES:
@@ -82,6 +85,7 @@ def run_for(
     repeats: bool = True,
 ) -> None:
     def one_pass(element: Value) -> None:
+        flow.frame.loops[-1].element = element
         assignment.assign(flow, target, element)
         body()
 

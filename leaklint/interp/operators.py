@@ -14,7 +14,16 @@ from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.landmarks import as_landmarks
-from leaklint.interp import branches, containers, convert, scores, settings, strings, tables
+from leaklint.interp import (
+    branches,
+    containers,
+    convert,
+    counters,
+    scores,
+    settings,
+    strings,
+    tables,
+)
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.operands import as_used
@@ -119,7 +128,8 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
     if name in ("BitAnd", "BitOr") and a and b:
         predicate = both(a.truth, b.truth) if name == "BitAnd" else ()
         return Table(result.but(content=Content.MASK, predicate=predicate, term=result.term))
-    return Table(result)
+    amount = counters.computed(name, left, right, result)
+    return Table(result.but(amount=amount, term=result.term) if amount else result)
 
 
 def _is_from_network(flow: Interpreter, data: Data) -> bool:

@@ -14,6 +14,7 @@ from leaklint.domain.facts import Fact, Kind, Marks, Role, values_of
 from leaklint.domain.losses import Cause, Loss
 from leaklint.domain.roles import Claim, Purpose, purpose_of
 from leaklint.domain.rows import Rows, Source
+from leaklint.domain.siblings import Making
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
     Act,
@@ -85,6 +86,11 @@ class Recorder:
         if kind is Kind.SCORE:
             self.last_score = fact.serial
         return fact
+
+    def making(self, site: Site, rows: Rows, making: Making, subject: Site | None = None) -> Fact:
+        """Nothing is learned, so this fact lives only in the marks of what was made."""
+        place = self.path, self.callers, subject
+        return Fact(new_serial(), Kind.MADE, site, rows, *place, making=making)
 
     def loss(self, cause: Cause, site: Site, detail: str) -> None:
         self.trace.losses.append(Loss(cause, site, detail))

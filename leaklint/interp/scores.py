@@ -17,7 +17,7 @@ from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, Role, of_ki
 from leaklint.domain.roles import Claim, is_held_out, purpose_of
 from leaklint.domain.rows import Certainty
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Choice, Chose, Reported, Scored, Scoring
+from leaklint.domain.trace import Choice, Chose, Predicted, Reported, Scored, Scoring
 from leaklint.interp import convert
 from leaklint.interp.values import Const, Table, Value
 
@@ -61,6 +61,9 @@ def record(
     is_curve: bool = False,
 ) -> Marks:
     if truth and truth.rows.certainty > predictions.rows.certainty:
+        if predictions.rows.certainty is Certainty.BLANK:  # a forecast, which was given no rows
+            models = values_of(predictions.marks, Kind.MODEL)
+            flow.record.event(Predicted, site, features=truth, models=models)
         predictions = predictions.but(rows=truth.rows)
     fact = flow.record.fact(Kind.SCORE, site, predictions.rows, is_curve=is_curve)
     labels = None if how is Scoring.BY_HAND else truth  # There, it may be anything.

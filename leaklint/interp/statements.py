@@ -14,6 +14,7 @@ from leaklint.interp import (
     branches,
     classes,
     convert,
+    counters,
     decorators,
     functions,
     glances,
@@ -114,7 +115,8 @@ class StatementVisitor(cst.CSTVisitor):
 
     def visit_For(self, node: cst.For) -> None:
         iterable = self.flow.evaluate(node.iter)
-        loops.run_for(self.flow, node.target, iterable, self._block(node.body))
+        with counters.kept_by_hand(self.flow, node.body, self._block(node.body)) as body:
+            loops.run_for(self.flow, node.target, iterable, body)
         self._block(node.orelse)()
 
     def visit_While(self, node: cst.While) -> None:
@@ -125,7 +127,8 @@ class StatementVisitor(cst.CSTVisitor):
             scores.chose(self.flow, self.flow.site(node.test), Choice.STOP, deciding)
             self._block(node.body)()
 
-        loops.run_while(self.flow, body)
+        with counters.kept_by_hand(self.flow, node.body, body) as counted:
+            loops.run_while(self.flow, counted)
         self._block(node.orelse)()
 
     def visit_If(self, node: cst.If) -> None:

@@ -8,10 +8,19 @@ from typing import TYPE_CHECKING
 from leaklint.domain import algebra
 from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Family, Key, Named
-from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnPosition, Symbol
+from leaklint.domain.conditions import (
+    Condition,
+    Conditions,
+    Cut,
+    Interval,
+    OnPosition,
+    Sliding,
+    Symbol,
+)
 from leaklint.domain.data import Content, Data, Grain, Order, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Role, as_choice, as_filter, in_role, row_draws
-from leaklint.domain.rows import Certainty, Rows
+from leaklint.domain.rows import Certainty, Part, Rows
+from leaklint.domain.siblings import Shuffle
 from leaklint.interp import convert
 from leaklint.interp.memory import new_serial
 from leaklint.interp.site import NodeSite
@@ -86,13 +95,17 @@ def row_slice(data: Data, low: Hashable, high: Hashable) -> Data:
     if data.segments and not data.segments[0].overlaps(data.segments[1]):
         # Two stacked tables are cut where they were joined.
         return data.but(rows=data.segments[low is not None], segments=())
-    is_forward = data.order is Order.KEPT
     high = just_after(high) if isinstance(high, str) else high  # A label's slice has both ends.
-    parts = (
-        part.where(Condition(OnPosition(hash(part.conditions), is_forward), Interval(low, high)))
-        for part in data.rows
-    )
-    return data.but(rows=Rows(tuple(parts)), segments=())
+    return at_positions(data, Interval(low, high))
+
+
+def at_positions(data: Data, *intervals: Interval) -> Data:
+    def within(part: Part) -> Part:
+        earlier = tuple(c for c in part.conditions if type(c.side) is not Sliding)
+        cut = OnPosition(hash(earlier), data.order is Order.KEPT)
+        return part.where(*(Condition(cut, interval) for interval in intervals))
+
+    return data.but(rows=Rows(tuple(map(within, data.rows))), segments=())
 
 
 def segment(data: Data, key: Value | None) -> Data | None:
@@ -110,6 +123,7 @@ def span_of(positions: Data) -> Interval | None:
 
 def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
     """The rows that a mask or a list of positions picks."""
+    data = _dealt(data, key)
     if (
         key.content is Content.POSITIONS
         and (span := span_of(key))
@@ -130,9 +144,20 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
     for condition in rows.conditions:
         split = flow.record.splits.get(condition.cut) if isinstance(condition.cut, Cut) else None
         if split and condition not in data.rows.conditions and data not in split.tables:
-            split.tables.append(data)
+            by_row = key.content is Content.POSITIONS  # and not by the ids of their sources
+            split.tables.append(data if by_row else data.recast(Role.SIBLING, None))
     entities = key.keys if key.grain is Grain.GROUPS and data.grain is Grain.ROWS else data.entities
     return data.but(rows=rows, segments=(), entities=entities).marked(as_filter(key.marks))
+
+
+def _dealt(data: Data, key: Data) -> Data:
+    """Shuffled positions shuffle the rows that they pick, and so does a random mask."""
+    if key.shuffle is None or data.shuffle is not None:
+        return data
+    deals = key.content is Content.MASK and not key.shuffle.rows
+    if not (deals or key.content is Content.POSITIONS):
+        return data
+    return data.but(shuffle=Shuffle(key.shuffle.site, data.rows, deals))
 
 
 def extra_conditions(picked: Data, whole: Data) -> Conditions:

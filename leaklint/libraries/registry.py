@@ -13,7 +13,7 @@ from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.process import Launch
 from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
-from leaklint.libraries.effects import passing, splitting, transformers
+from leaklint.libraries.effects import passing, pieces, splitting, transformers
 from leaklint.libraries.effects.containers import on_each_entry
 from leaklint.libraries.stub import Stub
 from leaklint.libraries.stubs import STUBS
@@ -128,7 +128,7 @@ class Libraries:
         return package in _BY_PACKAGE
 
     def unknown(self, call: Call) -> Value:
-        return passing.unknown(call)
+        return pieces.perhaps_altered(call, passing.unknown(call))
 
 
 @lru_cache(maxsize=8192)

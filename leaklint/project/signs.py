@@ -10,11 +10,13 @@ from functools import cache
 
 from leaklint.core.lines import PROSE
 
-_PACKAGES = """autogluon autosklearn boruta catboost category_encoders cudf cuml dask datasets dgl
-    fancyimpute feature_engine flaml gensim geopandas h2o hyperopt imblearn iterstrat keras
-    keras_preprocessing lightgbm medmnist mlflow mlxtend modin optbinning optuna pandas patsy polars
-    pycaret pyspark scikeras sklearn sklearn_pandas skopt skrub statsmodels tensorflow tf_keras timm
-    torch torch_geometric torchaudio torchmetrics torchtext torchvision tpot umap xgboost hydra"""
+_PACKAGES = """autogluon autosklearn boruta catboost category_encoders cudf cuml darts dask datasets
+    dgl fancyimpute fbprophet feature_engine flaml gensim geopandas h2o hydra hyperopt imblearn
+    iterstrat keras keras_preprocessing lightgbm medmnist mlflow mlforecast mlxtend modin
+    neuralforecast neuralprophet optbinning optuna pandas patsy pmdarima polars prophet pycaret
+    pyspark scikeras skforecast sklearn sklearn_pandas skopt skrub sktime statsforecast statsmodels
+    tensorflow tf_keras timm torch torch_geometric torchaudio torchmetrics torchtext torchvision
+    tpot umap utilsforecast xgboost"""
 PACKAGES = frozenset(_PACKAGES.split())
 
 WORKFLOWS = frozenset({"airflow", "dagster", "kedro", "metaflow", "prefect"})

@@ -16,6 +16,7 @@ from leaklint.engine.analysis import Analysis
 from leaklint.engine.result import Report
 from leaklint.evidence import Evidence
 from leaklint.evidence.coverage import is_traced
+from leaklint.evidence.siblings import siblings_in
 from leaklint.report.terminal import filename, location, printable
 
 _VERBS = {
@@ -68,6 +69,14 @@ def _steps(evidence: Evidence) -> Iterator[tuple[float, Site, str]]:
         if fact.kind not in _NOT_LEARNED:
             what = fact.kind.name.lower().replace("_", " ")
             yield fact.serial, fact.site, f"learned from {_rows(evidence, fact.rows)}: {what}"
+    divided = (table for split in trace.of(Split) for table in split.tables)
+    for fact in siblings_in([*divided, *(use.features for use in evidence.uses.all)]):
+        if fact.making:
+            yield (
+                fact.serial,
+                fact.site,
+                f"made {fact.making.piece.value} of {_rows(evidence, fact.rows)}",
+            )
     for event in trace.events:
         if isinstance(event, Split):
             yield event.serial, event.site, f"split {_rows(evidence, event.tables[0].rows)}"

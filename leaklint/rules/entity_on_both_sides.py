@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from leaklint.domain.data import Grain
 from leaklint.domain.facts import Kind, Role, of_kind
+from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Split, Validated
 from leaklint.evidence import Evidence
-from leaklint.rules import wording
+from leaklint.evidence.boundaries import Boundary
+from leaklint.evidence.siblings import parted_siblings, shuffle_before
+from leaklint.rules import sibling_words, wording
 from leaklint.rules.rule import Finding, Rule
 
 
@@ -15,6 +18,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     kept = {each.site for each in evidence.boundaries if each.scheme.keeps_groups}
     for boundary in evidence.boundaries:
         event, scheme = boundary.event, boundary.scheme
+        if not (event and event.groups) and (finding := _of_pieces(boundary)):
+            yield finding
+            continue
         if event is None or scheme.keeps_groups is None:
             continue
         who = f"`{scheme.name}`" if scheme.name.isidentifier() else f"the default {scheme.name}"
@@ -47,6 +53,38 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
+def _of_pieces(boundary: Boundary) -> Finding | None:
+    """The code made several rows from one source, and then deals them out by row."""
+    scheme, shuffle = boundary.scheme, shuffle_before(boundary)
+    if not (shuffle or scheme.keeps_groups is scheme.keeps_time_order is False):
+        return None
+    made = [(fact, fact.making) for fact in parted_siblings(boundary) if fact.making]
+    if any(making.shows_time for _, making in made):  # which is LK401
+        return None
+    site = shuffle.site if shuffle else boundary.site
+    who = wording.code(site) if shuffle else f"`{wording.callee(site)}`"
+    for fact, making in made:
+        noun, source = sibling_words.noun(fact), wording.code(fact.subject, "source")
+        if making.piece is Piece.COPY or not (making.of_each or making.overlap):
+            continue
+        if making.of_each:
+            message = (
+                f"{who} deals out the {noun} of {wording.code(fact.site)} one by one, so {noun} "
+                "of the same source land on both sides"
+            )
+            splitter = "GroupKFold" if boundary.is_cv else "GroupShuffleSplit"
+            help = (
+                f"Split the sources first and make the {noun} of each side, or use `{splitter}` "
+                "with each row's source as `groups`."
+            )
+        else:
+            message = f"{who} deals {sibling_words.overlapping(fact)}"
+            help = f"Divide {source} into regions first, then cut the {noun} within each region."
+        steps = wording.steps(site, sibling_words.step(fact), wording.boundary_step(boundary))
+        return Finding(site, message, help, f"parts the {noun}", steps)
+    return None
+
+
 def _has_one_row_each(event: Split | Validated, group: str) -> bool:
     """Whether what is split is the entities themselves."""
     data = event.tables[0] if isinstance(event, Split) else event.features
@@ -66,7 +104,9 @@ RULE = Rule(
 When one patient, speaker or customer has rows on both sides, the model can score by recognising
 the entity, which does nothing for new ones. It is reported when the contract names a `group`
 column and the split ignores it, or when `groups=` is given to a splitter that takes no notice
-of it. The example has `group = "patient"`.""",
+of it. It is also reported when the code makes several rows from one source (frames of a video,
+slices of a scan, patches, chunks of a document, `explode`) and then splits by row.
+The example has `group = "patient"`.""",
     leaking="""\
 scores = cross_val_score(SVC(), visits[["dose"]], visits["cured"], cv=5)
 """,

@@ -2,40 +2,78 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.facts import Kind
+from leaklint.domain.facts import Fact, Kind, Mark
+from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
+from leaklint.evidence.boundaries import Boundary
+from leaklint.evidence.crossings import is_held_only
 from leaklint.evidence.features import feature_marks, is_time_ordered
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
+_HELP = {
+    Kind.LOOK_AHEAD: "Build features from earlier rows only: a positive shift, a trailing window, "
+    "a backward merge.",
+    Kind.BACKFILL: "Fill gaps from the past, with `ffill`.",
+    Kind.TWO_SIDED: "Compute it anew for each forecast, from the window or the history that is "
+    "known by then, or use a one-sided filter such as `lfilter` or `ewm`.",
+}
+
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for fit in evidence.uses.fits:
-        kinds = [Kind.LOOK_AHEAD, *([Kind.BACKFILL] * is_time_ordered(fit, evidence.contract))]
-        labels = {mark.fact for mark in fit.labels.marks} if fit.labels else set()
+        in_time = is_time_ordered(fit, evidence.contract)
+        kinds = [Kind.LOOK_AHEAD, *([Kind.BACKFILL, Kind.TWO_SIDED] * in_time)]
         for mark in feature_marks(fit, *kinds):
-            fact = mark.fact
-            # Where columns are cut out by position, the label's column seems to be on both sides.
-            if (
-                fact in labels
-                and fit.labels
-                and not fit.labels.flat.holds
-                and fit.labels.name is None
-            ):
+            fact, model = mark.fact, wording.code(fit.subject, "a model")
+            if _may_be_the_label(fact, fit):
                 continue
+            if fact.kind is not Kind.TWO_SIDED:
+                boundary = None
+                does = f"reads {wording.columns(mark.about, 'values')} from later rows"
+            elif boundary := _spanned(fact, fit, evidence):
+                does = (
+                    f"computes each value of {wording.code(fact.subject, 'the series')} from later "
+                    f"ones too, among them {wording.held_out(evidence, boundary)}"
+                )
+            else:
+                continue
+            cut = wording.boundary_step(boundary) if boundary else None
             yield Finding(
                 fact.site,
-                f"{wording.code(fact.site)} reads {wording.columns(mark.about, 'values')} from "
-                f"later rows, and becomes a feature of {wording.code(fit.subject, 'a model')}",
-                "Fill gaps from the past, with `ffill`."
-                if fact.kind is Kind.BACKFILL
-                else "Build features from earlier rows only: a positive shift, a trailing window, "
-                "a backward merge.",
+                f"{wording.code(fact.site)} {does}, and becomes a feature of {model}",
+                _HELP[fact.kind],
                 "looks ahead",
-                wording.steps(fact.site, wording.use_step(fit)),
+                wording.steps(fact.site, cut, wording.use_step(fit)),
+                key=_first_in_chain(mark, fit).site.span,
                 columns=tuple(name for name in mark.about or () if isinstance(name, str)),
                 reaches=(fit.site,),
             )
+
+
+def _may_be_the_label(fact: Fact, fit: Use) -> bool:
+    """Where columns are cut out by position, the label's column seems to be on both sides."""
+    labels = fit.labels
+    if labels is None or labels.flat.holds or labels.name is not None:
+        return False
+    is_whole = fit.features is not None and any(m.fact is fact for m in fit.features.shared.marks)
+    if fact.kind is Kind.TWO_SIDED and is_whole:  # a smoothed series, forecast from its own past
+        return False
+    return any(mark.fact is fact for mark in labels.marks)
+
+
+def _spanned(fact: Fact, fit: Use, evidence: Evidence) -> Boundary | None:
+    """The boundary of this training whose two sides were filtered together."""
+    for boundary in evidence.boundaries:
+        if fit.rows.overlaps(boundary.train) and is_held_only(fact, boundary) is False:
+            return boundary
+    return None
+
+
+def _first_in_chain(mark: Mark, fit: Use) -> Fact:
+    """`interpolate().bfill()` is one cause."""
+    alike = (other for other in feature_marks(fit, mark.fact.kind) if other.about == mark.about)
+    return next(m.fact for m in alike if m.fact.site.statement == mark.fact.site.statement)
 
 
 RULE = Rule(
@@ -44,7 +82,9 @@ RULE = Rule(
     summary="A feature is read from later rows.",
     why="""\
 A negative shift, a centred window and a forward `merge_asof` all read rows that have not
-happened when the prediction is made. On time-ordered data, so do `bfill` and `interpolate`.
+happened when the prediction is made. On time-ordered data, so do `bfill` and `interpolate`, and a
+decomposition or two-sided filter (EMD, VMD, wavelets, STL, `filtfilt`, `savgol_filter`) that runs
+over both sides of the boundary. Filtering each window alone is sound.
 Building the label this way is what a forecast is, and is not reported.""",
     leaking="""\
 days["trend"] = days["load"].rolling(7, center=True).mean()

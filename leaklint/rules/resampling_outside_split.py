@@ -14,6 +14,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         fact, boundary = crossing.fact, crossing.boundary
         held = wording.held_out(evidence, boundary)
         train, test = wording.sides(evidence, boundary)
+        if fact.making:
+            yield wording.leak(
+                evidence,
+                crossing,
+                f"{wording.code(fact.site)} adds altered copies of rows that include {held}, so "
+                "an example and its copies land on both sides",
+                "Augment inside each fold, its training rows only."
+                if boundary.is_cv
+                else wording.first_split(boundary, f"augment `{train}` only."),
+                "copies held-out rows",
+            )
+            continue
         name = wording.variable(fact.subject, "")
         rows = f"`{name}`, which includes {held}" if name else f"rows that include {held}"
         if crossing.held_only:
@@ -42,8 +54,8 @@ RULE = Rule(
 Oversampling puts copies, or blends of neighbours, on both sides of the boundary, so the model
 is tested on rows it has all but seen. Any resampling of the held-out rows also changes the
 share of each class, and with it what the score measures. This covers imbalanced-learn's
-samplers, balancing by hand and repeated rows. A subsample that ignores the class is not
-reported.""",
+samplers, balancing by hand, repeated rows and augmented copies. A subsample that ignores the class
+is not reported.""",
     leaking="""\
 X, y = SMOTE().fit_resample(X, y)
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)

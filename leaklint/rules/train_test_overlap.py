@@ -27,7 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                     "the rows that the later folds score it on"
                 )
                 help = "Build a new model inside the loop."
-            elif score.surely_overlaps(training):
+            elif score.surely_overlaps(training) and not _walks_forward(training, score, evidence):
                 train = evidence.name_of(score.boundary.train) if score.boundary else None
                 if training.losses:
                     rows = f"`{name}`" if (name := evidence.name_of(training.rows)) else rows
@@ -42,6 +42,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             reached = score.boundary.site if score.boundary else score.event.site
             label = "trained on held-out rows"
             yield Finding(training.site, message, help, label, steps, reaches=(reached,))
+
+
+def _walks_forward(training: Trained, score: Score, evidence: Evidence) -> bool:
+    """Whether a loop has lengthened the history by the rows that it has forecast already."""
+    return bool(training.loops) and any(
+        (earlier.site, earlier.loops) == (training.site, training.loops)
+        and earlier.serial < training.serial
+        and earlier.rows.within(training.rows)
+        and not earlier.rows.overlaps(score.rows)
+        for earlier in evidence.trace.of(Trained)
+    )
 
 
 def _is_carried_across_folds(training: Trained, score: Score) -> bool:

@@ -3,7 +3,8 @@
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.interp import convert, tables
+from leaklint.domain.facts import Role
+from leaklint.interp import convert, siblings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.values import (
     Bound,
@@ -112,6 +113,8 @@ def _collected(call: Call, data: Data, value: Value, default: Data) -> Data:
     if not result.is_per_row:
         call.flow.record.applied(call.site, result.marks, data)
         return default.marked(result.marks)
+    if not siblings.in_rows(data):  # What one row gave stays in that row.
+        result = result.recast(Role.SIBLING, Role.WHOLE)
     result = algebra.spread(result, data)
     content = Content.MASK if result.content is Content.MASK else Content.VALUES
     layout = {"columns": result.columns, "rest": result.rest, "dropped": result.dropped}

@@ -5,7 +5,7 @@ import re
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import as_choice
+from leaklint.domain.facts import Kind, Role, as_choice, of_kind
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act
 from leaklint.interp import convert, indexing, tables
@@ -96,6 +96,10 @@ def series(call: Call) -> Value:
     given = call.get(0, "data", "values")
     if given is None:
         return Table(convert.as_rows(passing.blank(call)).but(shape=Shape.SERIES))
+    index = call.data(1, "index")
+    if isinstance(given, Const) and index and index.is_table:  # It flags the rows of its index.
+        marks = index.marks | {m._replace(role=Role.VALUE) for m in of_kind(index.marks, Kind.LAG)}
+        return Table(index.holding(Column(marks)))
     data = convert.as_rows(given)
     data = (
         data
@@ -298,7 +302,8 @@ def reshapes(call: Call) -> Value:
     data = call.input
     if data.is_single or not data.is_per_row:
         return Table(data.but())
-    return Table(data.holding(data.flat.vague(), data.shape))
+    shape = Shape.ARRAY if data.shape is Shape.ACROSS else data.shape
+    return Table(data.holding(data.flat.vague(), shape))
 
 
 class Accessor(LibraryObject):

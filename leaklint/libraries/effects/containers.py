@@ -5,9 +5,20 @@ from dataclasses import replace
 from itertools import product
 from math import prod
 
+from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_guard
-from leaklint.interp import containers, convert, loops, operators, scores, settings, strings, tables
+from leaklint.interp import (
+    containers,
+    convert,
+    counters,
+    loops,
+    operators,
+    scores,
+    settings,
+    strings,
+    tables,
+)
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.values import (
@@ -172,6 +183,7 @@ def enumerates(call: Call) -> Value:
     number = Table(
         tables.one_row(convert.unknown().data).but(content=Content.POSITIONS, shape=Shape.SERIES)
     )
+    number = Table(number.data.but(amount=counting(Amount.of(0), Amount.of(1))))
     known = (
         Items([Const(start + index) if isinstance(start, int) else number, item])
         for index, item in enumerate(found.items)
@@ -240,7 +252,7 @@ def extreme(call: Call) -> Value:
     """`min` and `max`."""
     if len(call.args) > 1:
         best = scores.better(call.flow, call.site, *call.args[:2])
-        return convert.marked(passing.entrywise(call), best)
+        return convert.marked(counters.capped(passing.entrywise(call), call.args), best)
     data = convert.as_data(call.first)
     is_ranking = isinstance(call.first, Items | Entries) and not (data and data.is_per_row)
     if call.first and ("key" in call.kwargs or is_ranking):

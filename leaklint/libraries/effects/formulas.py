@@ -44,11 +44,6 @@ def regression(call: Call) -> Value:
     return BuiltOnRows(call, Predicts(), call.get(1, "exog"), call.get(0, "endog"))
 
 
-def of_series(call: Call) -> Value:
-    data = call.data(0, "endog", "y")
-    return BuiltOnRows(call, Predicts(), Table(data.vague()) if data else None, None)
-
-
 def by_formula(call: Call) -> Value:
     formula = call.literal(0, "formula")
     spec = Predicts(by_column=lambda _, later, data: _sides(later, formula, data))

@@ -12,7 +12,7 @@ from leaklint.domain.rows import Certainty
 from leaklint.interp import convert, indexing, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import Const, Entries, Items, LibraryObject, Table, Value, options
-from leaklint.libraries.effects import columns, passing, reductions, rows, time
+from leaklint.libraries.effects import columns, passing, pieces, reductions, rows, time
 
 
 def _listed(value: Value | None) -> list[Data]:
@@ -26,7 +26,7 @@ def _listed(value: Value | None) -> list[Data]:
 def stack(call: Call, tables: list[Data]) -> Data:
     if all(table.content is Content.NAMES for table in tables):
         return algebra.stacked(tables)
-    result = algebra.stacked(tables)
+    result = pieces.stacked(call, tables)
     # In a loop, a table meets the one from the pass before, which only seems to be the same.
     if call.flow.repeats_for() or len(tables) > 8:
         return result

@@ -132,13 +132,13 @@ def reorders(call: Call) -> Value:
     if not data.is_per_row:  # a ranking, in which the order is the result
         names = convert.names_in(call.get(None, "by", "columns") or call.args[-1]) or []
         data = data.marked(convert.marks_of(*(Table(data.column(name)) for name in names)))
-    return Table(data.but(segments=()))
+    return Table(data.but(segments=(), shuffle=None))
 
 
 def becomes(shape: Shape) -> Effect:
     def effect(call: Call) -> Value:
         data = call.input
-        kept = data.shape is Shape.SERIES
+        kept = data.shape in (Shape.SERIES, Shape.ACROSS)
         return Table(data.but(shape=data.shape if kept else shape, predicate=data.predicate))
 
     return effect

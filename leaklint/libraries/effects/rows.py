@@ -4,16 +4,18 @@ from collections.abc import Callable, Hashable
 from functools import reduce
 from itertools import pairwise
 
+from leaklint.domain.amounts import counting
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
-from leaklint.domain.data import Content, Data, Grain, Order, Shape, Window
+from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
-from leaklint.interp import convert, datasets, indexing, loops, settings, tables
+from leaklint.interp import convert, counters, datasets, indexing, loops, settings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Table, Value
 from leaklint.libraries.effects import applying, columns, passing, reductions, written
+from leaklint.libraries.effects.shuffling import by_chance, shuffled
 
 
 def length(call: Call) -> Value:
@@ -52,42 +54,23 @@ def counts_up(call: Call) -> Value:
     if call.name != "range" and (marks := convert.marks_of(*call.values)):
         return Table(Data.scalar(marks))  # a grid between a minimum and a maximum
     count = convert.as_data(call.get(1) or call.get(0))
+    start, step = call.get(0) if call.get(1) else Const(0), call.get(2, "step") or Const(1)
+    amount = counting(counters.amount_of(start), counters.amount_of(step))
     if count and count.grain is Grain.ONE_ROW and not count.is_opaque:
-        return Table(tables.unmarked(count).but(content=Content.POSITIONS))
+        return Table(tables.unmarked(count).but(content=Content.POSITIONS, amount=amount))
     positions = _positions(call.get(1) or call.get(0))
     if len(call.args) == 2:
         span = Condition(tables.COUNTED, Interval(*map(convert.symbol, call.args)))
         positions = positions.but(rows=positions.rows.where(span))
-    return Table(positions)
-
-
-def by_chance(call: Call) -> Value:
-    """A shuffle decides which rows a later split holds out, so the audit asks for its seed."""
-    if not isinstance(call.literal(None, "random_state", "seed"), int):
-        call.flow.record.note(Act.DRAWS_BY_CHANCE, call.site)
-    return NONE
-
-
-def _shuffled(data: Data) -> Data:
-    return data.but(segments=(), order=Order.UNKNOWN)
+    return Table(positions.but(amount=amount))
 
 
 def permutes(call: Call) -> Value:
     by_chance(call)
     given = call.get(0, "x")
     data = convert.as_data(given)
-    return Table(_shuffled(data if data and data.is_per_row else _positions(given)))
-
-
-def shuffles(call: Call) -> Value:
-    by_chance(call)
-    shuffled = [Table(_shuffled(convert.as_rows(value))) for value in call.args]
-    return shuffled[0] if len(shuffled) == 1 else Items(shuffled)
-
-
-def shuffles_itself(call: Call) -> Value:
-    by_chance(call)
-    return passing.reorders(call)
+    is_rows = data is not None and data.is_per_row
+    return Table(shuffled(call, data if data and is_rows else _positions(given)))
 
 
 def _draw(call: Call, data: Data, cut: Cut, side: int, by_class: bool = True) -> Data:
@@ -116,7 +99,7 @@ def samples(call: Call) -> Value:
     takes_all = share == 1 or (count is not None and count.term == tables.length_term(data))
     if (takes_all and not repeats) or data.grain is Grain.SUMMARY:
         by_chance(call)
-        return Table(_shuffled(reductions.ungrouped(data)))
+        return Table(shuffled(call, reductions.ungrouped(data)))
     cut = Cut()
     if not repeats:
         seeded = call.get(None, "random_state", "seed") not in (None, NONE)
@@ -146,7 +129,9 @@ def chooses(call: Call) -> Value:
         return convert.unknown()
     if call.get(1, "size", "k") is None:
         return Table(tables.one_row(data))
-    return Table(_draw(call, data if data.is_per_row else _positions(given), Cut(), 0))
+    return Table(
+        _draw(call, shuffled(call, data if data.is_per_row else _positions(given)), Cut(), 0)
+    )
 
 
 def of_generator(effect: Effect) -> Effect:

@@ -19,7 +19,7 @@ from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, T
 from leaklint.libraries.effects import pipelines, scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, cloned, features_of, labels_of
 from leaklint.libraries.effects.models import Model, Predicts
-from leaklint.libraries.effects.rows import by_chance
+from leaklint.libraries.effects.shuffling import by_chance
 
 K_FOLD = Scheme("K-fold", shuffles=False, keeps_time_order=False, keeps_groups=False, seeded=True)
 

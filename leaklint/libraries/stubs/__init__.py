@@ -4,6 +4,7 @@ from leaklint.libraries.stubs import (
     automl,
     boosters,
     encoders,
+    forecasting,
     huggingface,
     imblearn,
     keras,
@@ -15,6 +16,7 @@ from leaklint.libraries.stubs import (
     python,
     scipy,
     settings,
+    signals,
     sklearn,
     statsmodels,
     torch,
@@ -40,4 +42,6 @@ STUBS = (
     *settings.STUBS,
     *workflows.STUBS,
     *others.STUBS,
+    *forecasting.STUBS,
+    *signals.STUBS,
 )

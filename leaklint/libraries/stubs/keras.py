@@ -10,8 +10,10 @@ from leaklint.libraries.effects import (
     models,
     networks,
     passing,
+    pieces,
     rows,
     scoring,
+    shuffling,
     splitting,
     stopping,
 )
@@ -38,7 +40,16 @@ STUB = Stub(
         **each("to_categorical pad_sequences utils.normalize one_hot cast", passing.keeps),
         **each("convert_to_tensor constant", passing.becomes(Shape.ARRAY)),
         **each("reduce_mean reduce_std reduce_min reduce_max", STATISTIC),
-        **each("from_tensor_slices TimeseriesGenerator", files.bundles),
+        "from_tensor_slices": files.bundles,
+        "TimeseriesGenerator": pieces.Slides((2, "length"), (4, "stride"), labels=(1, "targets")),
+        "timeseries_dataset_from_array": pieces.Slides(
+            (2, "sequence_length"), (3, "sequence_stride"), labels=(1, "targets")
+        ),
+        **each(
+            """flip_left_right flip_up_down rot90 random_flip_left_right random_brightness
+            random_rotation random_shift random_zoom""",
+            pieces.alters,
+        ),
         **each("Lambda Rescaling numeric_column DenseFeatures", models.layer),
         "split_dataset": splitting.splits,
         **each("set_seed set_random_seed", splitting.seeds),
@@ -47,8 +58,10 @@ STUB = Stub(
     },
     methods={
         **each("batch prefetch", passing.keeps),
-        "shuffle": rows.shuffles_itself,
+        "shuffle": shuffling.shuffles_itself,
         "skip": rows.skips,
+        "window": pieces.Slides((1, "size"), (2, "shift"), step=None),
+        "random_transform": rows.of_generator(pieces.alters),
         "gradient": networks.backpropagates_argument,
         "get_shape": rows.shape,
         "flow": rows.of_generator(files.bundles),

@@ -11,9 +11,12 @@ from leaklint.libraries.effects import (
     joining,
     ordering,
     passing,
+    pieces,
     readers,
     reductions,
     rows,
+    shuffling,
+    signals,
     splitting,
     time,
 )
@@ -23,6 +26,7 @@ from leaklint.libraries.stub import Effects, Stub, each
 _DISTRIBUTIONS = """normal standard_normal uniform random rand randn randint integers binomial
     poisson gamma beta exponential lognormal random_sample multivariate_normal geometric zipf
     logistic laplace pareto weibull chisquare triangular standard_t dirichlet multinomial"""
+_UNIFORM = "uniform random rand random_sample"
 
 FUNCTIONS: Effects = {
     **each(
@@ -59,12 +63,15 @@ FUNCTIONS: Effects = {
     **each("argsort argpartition", rows.orders),
     **each("array asarray asanyarray ascontiguousarray matrix", passing.becomes(Shape.ARRAY)),
     **each(
-        "copy reshape ravel squeeze expand_dims atleast_2d flip fliplr rot90 pad triu tril",
+        "copy reshape ravel squeeze expand_dims atleast_2d pad triu tril",
         passing.keeps,
     ),
     "transpose": columns.reshapes,
     "sort": ordering.sorts,
     "flipud": ordering.reverses,
+    **each("flip fliplr rot90", pieces.alters),
+    "sliding_window_view": pieces.Slides((1, "window_shape")),
+    "convolve": signals.convolves,
     **each(
         "zeros ones empty full zeros_like ones_like empty_like full_like eye identity",
         passing.blank,
@@ -90,9 +97,10 @@ FUNCTIONS: Effects = {
     "savetxt": files.saves(what=1, where=0),
     **each("savez savez_compressed", files.saves_many),
     **each(_DISTRIBUTIONS, passing.generated),
+    **each(_UNIFORM, shuffling.draws_numbers),
     "permutation": rows.permutes,
     "choice": rows.chooses,
-    "shuffle": rows.by_chance,
+    "shuffle": shuffling.in_place,
     "seed": splitting.seeds,
     **each("default_rng RandomState iinfo finfo", passing.opaque),
 }
@@ -103,6 +111,7 @@ METHODS: Effects = {
     "nonzero": rows.finds,
     # Those of a random generator
     **each(_DISTRIBUTIONS, rows.of_generator(passing.generated)),
+    **each(_UNIFORM, rows.of_generator(shuffling.draws_numbers)),
     "permutation": rows.of_generator(rows.permutes),
     "choice": rows.of_generator(rows.chooses),
 }

@@ -12,6 +12,7 @@ from leaklint.libraries.effects import (
     joining,
     ordering,
     passing,
+    pieces,
     readers,
     reductions,
     rows,
@@ -137,6 +138,7 @@ METHODS: Effects = {
     "filter": rows.filters,
     "take": rows.takes,
     "repeat": rows.repeats,
+    "explode": pieces.explodes,
     "argsort": rows.orders,
     "searchsorted": ordering.searches,
     **each("nlargest nsmallest get_group truncate between_time at_time xs", rows.some_rows),
@@ -166,7 +168,7 @@ METHODS: Effects = {
     # Other forms of the same data
     **each(
         """copy squeeze to_dict to_records convert_dtypes infer_objects rename_axis droplevel
-        swaplevel explode to_period to_timestamp tz_convert tz_localize compute
+        swaplevel to_period to_timestamp tz_convert tz_localize compute
         to_series intersection""",
         passing.keeps,
     ),

@@ -11,6 +11,7 @@ from leaklint.libraries.effects import (
     reductions,
     reflection,
     rows,
+    shuffling,
     storage,
 )
 from leaklint.libraries.effects.reductions import Reduces
@@ -150,7 +151,7 @@ STANDARD_LIBRARY = Stub(
         "pickle.dump": files.saves(what=0, where=1),
         **each("pickle.load pickle.loads", files.restores),
         "random.seed": seeds,
-        "random.shuffle": rows.by_chance,
+        "random.shuffle": shuffling.in_place,
         **each("random.sample random.choices random.choice", rows.chooses),
         "statistics.*": _OF_A_SEQUENCE,
     },

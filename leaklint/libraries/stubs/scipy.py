@@ -1,8 +1,17 @@
 """SciPy."""
 
 from leaklint.domain.data import Shape
-from leaklint.libraries.effects import files, joining, passing, reductions, splitting
+from leaklint.libraries.effects import (
+    files,
+    joining,
+    passing,
+    pieces,
+    reductions,
+    signals,
+    splitting,
+)
 from leaklint.libraries.effects.reductions import STATISTIC, Reduces
+from leaklint.libraries.effects.signals import Smooths
 from leaklint.libraries.stub import Stub, each
 
 STUB = Stub(
@@ -22,6 +31,16 @@ STUB = Stub(
         **each("csr_matrix csc_matrix coo_matrix csr_array", passing.becomes(Shape.ARRAY)),
         "hstack": joining.stacks_columns,
         "vstack": joining.stacks,
+        **each(
+            """savgol_filter medfilt wiener hilbert gaussian_filter1d uniform_filter1d
+            median_filter""",
+            Smooths(),
+        ),
+        "filtfilt": Smooths(series=2),
+        "sosfiltfilt": Smooths(series=1),
+        **each("signal.convolve fftconvolve", signals.convolves),
+        **each("ndimage.rotate ndimage.shift ndimage.zoom gaussian_filter", pieces.alters),
+        "loadmat": files.loads(Shape.UNKNOWN),
         "load_npz": files.loads(Shape.ARRAY),
         "save_npz": files.saves(what=1, where=0, suffix=".npz"),
         **each("minimize minimize_scalar", splitting.minimizes),

@@ -1,6 +1,8 @@
 """statsmodels, whose models get their rows when they are built, and patsy's formulas."""
 
-from leaklint.libraries.effects import formulas, passing, scoring
+from leaklint.libraries.effects import formulas, passing, scoring, signals
+from leaklint.libraries.effects.forecasting import Forecasts
+from leaklint.libraries.effects.signals import Smooths
 from leaklint.libraries.stub import Stub, each
 
 STUB = Stub(
@@ -20,8 +22,11 @@ STUB = Stub(
         **each(
             """ARIMA SARIMAX AutoReg ARDL VAR VARMAX VECM ExponentialSmoothing SimpleExpSmoothing
             Holt ETSModel ThetaModel UnobservedComponents""",
-            formulas.of_series,
+            Forecasts(built_on_series=True),
         ),
+        **each("seasonal_decompose STL MSTL", signals.decomposes),
+        **each("hpfilter cffilter", Smooths(parts=2)),
+        **each("bkfilter lowess", Smooths()),
         "dmatrices": formulas.matrices(labels_first=True),
         "dmatrix": formulas.matrices(labels_first=False),
         **each("add_constant add_trend", passing.keeps),

@@ -1,12 +1,14 @@
 """PyTorch, and the libraries of data sets and metrics around it."""
 
 from leaklint.domain.data import Shape
+from leaklint.domain.siblings import Piece
 from leaklint.libraries.effects import (
     files,
     joining,
     loaders,
     networks,
     passing,
+    pieces,
     rows,
     scoring,
     splitting,
@@ -39,6 +41,7 @@ TORCH = Stub(
         **each("rand randn randint", passing.generated),
         "arange": rows.counts_up,
         "randperm": rows.permutes,
+        **each("flip fliplr flipud rot90", pieces.alters),
         **each("cat concat", joining.concatenates),
         "stack": joining.layers,
         "DataLoader": loaders.batches,
@@ -70,6 +73,8 @@ TORCH = Stub(
         "item": passing.number,
         **each("amin amax", STATISTIC),
         "clamp": passing.edits,
+        "unfold": pieces.unfolds,
+        "flip": pieces.alters,
         "backward": networks.backpropagates_argument,
         "step": networks.steps,
         **each(
@@ -89,6 +94,12 @@ STUBS = (
         {
             **each("ImageFolder DatasetFolder CocoDetection", files.loads(Shape.UNKNOWN)),
             **each("datasets.* medmnist.*", loaders.published),
+            **each(
+                """hflip vflip RandomHorizontalFlip RandomVerticalFlip RandomRotation RandomAffine
+                ColorJitter RandAugment AutoAugment""",
+                pieces.augmenter,
+            ),
+            "read_video": pieces.loads_whole(Piece.FRAME),
             **each("models.* detection.* segmentation.*", networks.network),
         },
     ),

@@ -24,6 +24,8 @@ _HEADINGS = {
     Kind.LAG: "lag or window",
     Kind.LOOK_AHEAD: "look-ahead",
     Kind.BACKFILL: "fill from later rows",
+    Kind.TWO_SIDED: "two-sided filter",
+    Kind.MADE: "rows made from rows",
 }
 
 

@@ -22,7 +22,7 @@ from leaklint.report.audit.model import Remark
 
 Fit = Trained | Validated
 
-_NOT_LEARNING = (Kind.LAG, Kind.LOOK_AHEAD, Kind.BACKFILL, Kind.SAMPLE)
+_NOT_LEARNING = (Kind.LAG, Kind.LOOK_AHEAD, Kind.BACKFILL, Kind.TWO_SIDED, Kind.SAMPLE, Kind.MADE)
 
 
 class Study:

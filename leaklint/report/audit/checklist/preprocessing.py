@@ -70,7 +70,7 @@ def doubts_at(study: Study, boundary: Boundary) -> list[Remark]:
     learned = [
         said(fact.site, "reads held-out rows")
         for fact in facts_in(use.features for use in boundary.uses)
-        if fact.kind not in (Kind.LAG, Kind.SAMPLE)
+        if fact.kind not in (Kind.LAG, Kind.SAMPLE, Kind.MADE)
         and fact.rows.overlaps(boundary.held)
         and (boundary.form is Form.CV or not fact.rows.within(boundary.train))
     ]

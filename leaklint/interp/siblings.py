@@ -1,0 +1,282 @@
+"""Rows made from rows: windows, patches, frames, chunks and altered copies.
+
+A piece bears the mark of its making. It becomes a *sibling* once it is collected as one row among
+others, and is *whole* again where all the siblings of a source are gathered into a single row.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import dropwhile
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from leaklint.domain.amounts import Amount
+from leaklint.domain.columns import Column
+from leaklint.domain.conditions import contradict
+from leaklint.domain.data import Data, Grain, Shape
+from leaklint.domain.facts import Fact, Kind, Mark, Marks, Role, in_role, of_kind
+from leaklint.domain.rows import Certainty
+from leaklint.domain.siblings import Making, Piece, Stretch
+from leaklint.domain.site import Site
+from leaklint.interp import convert, counters, tables
+from leaklint.interp.frames import Appended, Loop
+from leaklint.interp.site import NodeSite
+from leaklint.interp.values import NONE, Either, Entries, Items, Slice, Table, Value
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+
+def made(
+    flow: Interpreter,
+    site: Site,
+    data: Data,
+    making: Making,
+    subject: Site | None = None,
+    role: Role = Role.SIBLING,
+) -> Data:
+    """`data` as pieces of `subject`. Every way to make rows from rows ends here."""
+    fact = flow.record.making(site, data.rows, making, subject)
+    if role is not Role.WHOLE and making.piece is not Piece.COPY:
+        data = data.recast(Role.WHOLE, None).but(shuffle=None)
+    return data.marked(frozenset({Mark(fact, role)}))
+
+
+def in_rows(data: Data) -> Marks:
+    """The marks that say that the rows of this table are pieces."""
+    return in_role(data.marks, Role.SIBLING)
+
+
+# Pieces that are cut by hand
+
+
+def subscripted(
+    flow: Interpreter, site: NodeSite, source: Table, keys: Sequence[Value], result: Data
+) -> Data:
+    """What a subscript gave, marked if it is one of several pieces of the source."""
+    if isinstance(keys[0], Slice) and keys[0].step != NONE:
+        return _thinned(flow, result, counters.amount_of(keys[0].step))
+    making = _making(source, keys, running(flow)) if source.data.is_per_row else None
+    if making is None:
+        return result
+    node = site.node.value if isinstance(site.node, cst.Subscript) else site.node
+    return made(flow, site, result, making, site._replace(node=node), Role.VALUE)
+
+
+def _making(source: Table, keys: Sequence[Value], loops: list[Loop]) -> Making | None:
+    data, counted = source.data, [loop.element for loop in loops[1:] if not loop.summarised]
+    counted = [element for element in counted if type(convert.literal(element)) is int]
+    slices = [key for key in keys if isinstance(key, Slice) and NONE not in (key.low, key.high)]
+    stretches = tuple(
+        Stretch(counters.amount_of(key.low), counters.amount_of(key.high))
+        for key in slices
+        if counted or is_window(key)
+    )
+    steps = [
+        axis
+        for axis, key in enumerate(keys)
+        if counters.is_moving(key) or any(key is element for element in counted)
+    ]
+    if not (stretches or steps):
+        return None
+    # In `signals[k, start:stop]`, the first key picks one of many sources.
+    is_one_of_many = data.grain is Grain.ONE_ROW or 0 in steps
+    is_counted = any(stretch.low.counters for stretch in stretches)
+    is_repeated = len(loops) > 1 and (is_counted or _is_fixed_in(loops[-1], source))
+    of_each = is_repeated and (is_one_of_many or is_loaded_in(loops[0], data))
+    if stretches:
+        piece = Piece.PATCH if len(stretches) > 1 else Piece.WINDOW
+    elif (whole := _whole(data)) and (data.grain is Grain.ONE_ROW or steps[-1] > 0):
+        piece, of_each = whole, bool(loops) and _is_fixed_in(loops[-1], source)
+    elif len(keys) > 2 and steps[-1] > 1 and len(steps) < len(keys) - 1:
+        piece = Piece.SLICE
+    else:
+        return None
+    may_overlap = any(s.overlaps or (s.low.counters and not s.low.stride) for s in stretches)
+    if not (of_each or may_overlap):  # batches
+        return None
+    is_series = piece is Piece.WINDOW and not (is_one_of_many and of_each)
+    return Making(piece, stretches, of_each, is_series, len(loops))
+
+
+def running(flow: Interpreter) -> list[Loop]:
+    """The loops around the current statement, from the outermost that goes over many things."""
+    loops = (loop for frame in flow.frames for loop in frame.loops)
+    return list(dropwhile(lambda loop: not loop.summarised, loops))
+
+
+def _thinned(flow: Interpreter, data: Data, step: Amount) -> Data:
+    """Every so many of the windows, which then lie further apart."""
+    for mark in in_rows(data):
+        fact, making = mark.fact, mark.fact.making
+        if making and (stretch := making.overlap) and (stride := stretch.low.stride):
+            making = replace(making, stretches=(Stretch.sliding(stretch.width, stride * step),))
+            data = made(flow, fact.site, data.recast(Role.SIBLING, None), making, fact.subject)
+    return data
+
+
+def is_window(key: Value) -> bool:
+    return isinstance(key, Slice) and counters.is_moving(key.low) and counters.is_moving(key.high)
+
+
+def stepped_through(flow: Interpreter, data: Data) -> Items | None:
+    """What a loop over one row gives, if that holds pieces such as the frames of its video."""
+    piece = _whole(data) if data.grain is Grain.ONE_ROW else None
+    if piece is None:
+        return None
+    making = Making(piece, depth=len(running(flow)) + 1)
+    return Items(more=Table(made(flow, _wholes(data)[0].site, data, making, role=Role.VALUE)))
+
+
+def _wholes(data: Data) -> list[Fact]:
+    return sorted((m.fact for m in in_role(data.marks, Role.WHOLE)), key=lambda fact: fact.serial)
+
+
+def _whole(data: Data) -> Piece | None:
+    pieces = (fact.making.piece for fact in _wholes(data) if fact.making)
+    return next((piece for piece in pieces if piece is not Piece.COPY), None)
+
+
+def _is_fixed_in(loop: Loop, table: Table) -> bool:
+    return table.serial < loop.serial and table not in convert.contents(loop.element)
+
+
+def is_loaded_in(loop: Loop, data: Data) -> bool:
+    loaded = (source for source in data.rows.sources if source.certainty is Certainty.LOADED)
+    return any(source.serial > loop.serial for source in loaded)
+
+
+# Collecting them
+
+
+def collected(flow: Interpreter, data: Data) -> Data:
+    """The data as one row among others, which a loop is adding to a list or an array."""
+    pending = in_role(of_kind(data.marks, Kind.MADE), Role.VALUE)
+    depth = len(running(flow)) if pending else 0
+    due = {
+        mark
+        for mark in pending
+        if (making := mark.fact.making) and making.piece is not Piece.COPY and making.depth <= depth
+    }
+    if not due:
+        return data
+    row = data if data.grain is Grain.ONE_ROW else tables.one_row(data).each(Column.detached)
+    if row.shape is not Shape.FRAME:  # Its second axis is now that of the piece.
+        row = row.holding(row.flat, row.shape)
+    siblings = frozenset(mark._replace(role=Role.SIBLING) for mark in due)
+    return row.each(
+        lambda c: c._replace(marks=c.marks - due | siblings), is_part=False, entities=()
+    )
+
+
+def written(flow: Interpreter, keys: Sequence[Value], data: Data) -> Data:
+    """The data as it is written into an array, at these keys."""
+    if not of_kind(data.marks, Kind.MADE) or isinstance(keys[0], Slice):
+        return data
+    is_gathered = data.grain is Grain.ROWS and not convert.as_rows(keys[0]).is_table
+    if is_gathered and counters.is_moving(keys[0]) and in_rows(data):
+        return data.recast(Role.SIBLING, Role.WHOLE)
+    # In `clips[video, t] = frame`, the pieces lie along another axis.
+    return data if any(map(counters.is_moving, keys[1:])) else collected(flow, data)
+
+
+def as_example(flow: Interpreter, value: Value) -> Value:
+    """What a data set gives for one position: one piece, or all the pieces of one source."""
+
+    def example(data: Data) -> Data:
+        is_gathered = data.is_table and in_rows(data)
+        return data.recast(Role.SIBLING, Role.WHOLE) if is_gathered else collected(flow, data)
+
+    return _each_table(value, example)
+
+
+def yielded(flow: Interpreter, value: Value) -> Value:
+    return _each_table(value, lambda data: collected(flow, data))
+
+
+def appended(flow: Interpreter, items: Items, value: Value, around: list[Loop]) -> Value:
+    """The value as the loops `around` add it to a list."""
+    value = yielded(flow, value)
+    fields = value.items if isinstance(value, Items) and value.more is None else [value]
+    first = next((convert.as_data(v) for v in fields[:1] if isinstance(v, Table | Either)), None)
+    if first is None or not first.is_per_row:
+        return value
+    site = flow.site(flow.frame.statement)
+    earlier = [each for loop in around for each in loop.appended.get(items, ())]
+    around[-1].appended.setdefault(items, []).append(
+        Appended(first, flow.record.path, site.statement)
+    )
+    is_copy = _is_altered_again(first, running(flow)[-1]) or any(
+        _are_versions(each.data, first)
+        and not contradict(each.path, flow.record.path)
+        and (each.statement != site.statement or not running(flow)[-1].summarised)
+        for each in earlier
+    )
+    if not is_copy or any(has_copies(data) for data in _tables_in(items)):
+        return value
+    node = getattr(site.node, "value", None)
+    site = site._replace(node=node) if isinstance(node, cst.CSTNode) else site
+    fact = flow.record.making(site, first.rows, Making(Piece.COPY))
+    marks = frozenset({Mark(fact, Role.SIBLING)})
+    if isinstance(value, Items):
+        return Items([convert.marked(fields[0], marks), *fields[1:]])
+    return convert.marked(value, marks)
+
+
+def alterations(data: Data) -> frozenset[Fact]:
+    marks = in_role(of_kind(data.marks, Kind.MADE), Role.VALUE)
+    return frozenset(m.fact for m in marks if m.fact.making and m.fact.making.piece is Piece.COPY)
+
+
+def _is_altered_again(data: Data, loop: Loop) -> bool:
+    """Whether an inner loop alters one and the same row in each of its passes."""
+    makings = (fact.making for fact in alterations(data) if fact.serial > loop.serial)
+    return any(making and making.depth for making in makings)
+
+
+def is_reused(flow: Interpreter, value: Value | None) -> bool:
+    """Whether the innermost loop meets this same table in each pass."""
+    loops = running(flow)
+    return len(loops) > 1 and isinstance(value, Table) and _is_fixed_in(loops[-1], value)
+
+
+def _are_versions(a: Data, b: Data) -> bool:
+    """Whether two entries of one pass are one row, before and after some change."""
+    if (first := alterations(a)) != (second := alterations(b)):
+        return first < second or second < first or a.rows == b.rows
+    if in_rows(b):
+        return False
+    is_computed = a.term != b.term and a.rows == b.rows and a.flat.holds <= b.flat.holds
+    return is_computed and bool(a.flat.holds) and a.grain is b.grain is Grain.ONE_ROW
+
+
+def _tables_in(items: Items) -> list[Data]:
+    return [part.data for part in convert.contents(items) if isinstance(part, Table)]
+
+
+def has_copies(data: Data) -> bool:
+    makings = (mark.fact.making for mark in in_rows(data))
+    return any(making and making.piece is Piece.COPY for making in makings)
+
+
+def _each_table(value: Value, change: Callable[[Data], Data]) -> Value:
+    """Change a row, also where it is a tuple or a dict of its fields."""
+    if isinstance(value, Table):
+        changed = change(value.data)
+        return value if changed is value.data else Table(changed)
+    if not of_kind(convert.marks_of(value), Kind.MADE):
+        return value
+
+    def field(entry: Value) -> Value:
+        return _each_table(entry, change) if isinstance(entry, Table | Either) else entry
+
+    if isinstance(value, Either):
+        return replace(value, options=tuple(map(field, value.options)))
+    if isinstance(value, Items) and value.more is None:
+        return Items(map(field, value.items))
+    if isinstance(value, Entries) and value.more is None:
+        return Entries({key: field(entry) for key, entry in value.entries.items()})
+    return value
