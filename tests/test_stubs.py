@@ -127,13 +127,14 @@ def test_all_that_pandas_computes_over_a_group_has_an_entry():
 @pytest.mark.parametrize(
     ("table", "modules", "retired"),
     [
-        (stubs.numpy, "numpy numpy.linalg numpy.random", "in1d row_stack"),
+        (stubs.numpy, "numpy numpy.linalg numpy.random numpy.lib.stride_tricks", "in1d row_stack"),
         (stubs.scipy, "scipy.stats scipy.stats.mstats scipy.special scipy.sparse", ""),
     ],
 )
 def test_every_function_is_in_numpy_and_scipy(table, modules, retired):
     known = [name for module in modules.split() for name in dir(importlib.import_module(module))]
     known += [*dir(np.random.Generator), *dir(scipy.optimize), *dir(scipy.cluster.vq)]
+    known += [*dir(scipy.signal), *dir(scipy.ndimage), *dir(scipy.io)]
     assert unknown(table.STUB.functions, [*known, *retired.split()]) == []
 
 

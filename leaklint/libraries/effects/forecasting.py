@@ -236,7 +236,7 @@ def series_from(position: int, *keywords: str) -> Effect:
 
 def loads(call: Call) -> Value:
     """A series that comes with a library."""
-    return Table(Data.of(files.source_of(call, None, None), Shape.UNKNOWN))
+    return Table(Data.of(files.source_of(call, None, ()), Shape.UNKNOWN))
 
 
 class Published(LibraryObject):
