@@ -90,6 +90,7 @@ class Data:
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
     _flat: Column | None = None
+    _marks: Marks | None = None
 
     @staticmethod
     def of(source: Source, shape: Shape = Shape.UNKNOWN) -> Data:
@@ -104,7 +105,7 @@ class Data:
         fields = self.__dict__.copy()
         fields["predicate"], fields["term"] = (), new_term()
         if "columns" in changes or "rest" in changes:
-            fields["_flat"] = fields["amount"] = None
+            fields["_flat"] = fields["_marks"] = fields["amount"] = None
         fields |= changes
         new = object.__new__(Data)
         object.__setattr__(new, "__dict__", fields)
@@ -125,7 +126,10 @@ class Data:
 
     @property
     def marks(self) -> Marks:
-        return self.flat.marks
+        """Not by way of `flat`, which also has to gather the origins of every column."""
+        if (marks := self._marks) is None:
+            marks = self.__dict__["_marks"] = NO_MARKS.union(*[c.marks for c in self.all_columns])
+        return marks
 
     @property
     def learned(self) -> Marks:
@@ -224,7 +228,7 @@ class Data:
         found = [
             column.detached() if rest and not key.prefix else column.vague()
             for key, column in self.columns.items()
-            if isinstance(key, Family) and key.includes(name)
+            if type(key) is Family and key.includes(name)
         ]
         if rest:
             found.insert(0, rest.member(name))
@@ -258,9 +262,10 @@ class Data:
     def assign(self, key: Key, column: Column, version: int) -> Data:
         if not isinstance(key, Family):
             # A column that is computed from its own earlier values is still that column.
-            own = [o for o in column.origins if isinstance(o, Named) and o.name == key]
+            own = [o for o in column.origins if o[0] == key and type(o) is Named]
             named = max(own, key=lambda origin: origin.version, default=Named(key, version))
-            origins, holds = column.origins | {named}, column.holds | {named}
+            origins = column.origins | {named}
+            holds = origins if column.holds == column.origins else column.holds | {named}
             column = Column(column.marks, origins, holds, named, column.dtype)
         rest = self.rest and self.rest.without([key], self.rest.identity)
         return self.but(columns={**self.columns, key: column}, rest=rest)

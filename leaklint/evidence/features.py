@@ -50,11 +50,12 @@ def sure_names(data: Data) -> Iterator[tuple[str, Hashable]]:
 def holders_of(data: Data, origin: Origin) -> Iterator[tuple[Hashable, Column]]:
     """Each column of the data that surely holds `origin`, with its name or else the origin's."""
     for key, column in [*data.columns.items(), (None, data.rest)]:
-        if column and any(_covers(held, origin) for held in column.holds):
+        if column and _holds(column, origin):
             yield key if isinstance(key, str) else origin.key, column
 
 
-def _covers(held: Origin, origin: Origin) -> bool:
-    if isinstance(held, Remainder) and isinstance(origin, Named):
-        return origin.version == 0 and origin.name in held.seen
-    return held == origin
+def _holds(column: Column, origin: Origin) -> bool:
+    if origin in column.holds or not isinstance(origin, Named) or origin.version:
+        return origin in column.holds
+    remainders = [held for held in column.holds if type(held) is Remainder]
+    return any(origin.name in held.seen for held in remainders)
