@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -70,6 +70,10 @@ def part_for(purpose: Purpose) -> Condition:
     return Condition.one_of(_BY_ROLE, purpose)
 
 
+def is_by_role(condition: Condition) -> bool:
+    return condition.cut is _BY_ROLE
+
+
 class Claim(NamedTuple):
     """`word` is what said so, and `depth` how many calls deep."""
 
@@ -81,11 +85,13 @@ class Claim(NamedTuple):
 @dataclass
 class Roles:
     _claims: dict[Hashable, Claim] = field(default_factory=dict)  # by part, or by side of a split
+    speaks_of_held_out: bool = False  # whether any rows were called so, rightly or not
 
     def __copy__(self) -> Roles:
-        return Roles(dict(self._claims))
+        return replace(self, _claims=dict(self._claims))
 
     def add(self, rows: Rows, claim: Claim) -> None:
+        self.speaks_of_held_out |= claim.purpose is not Purpose.TRAINING
         for part in rows:
             if (old := self._own(part)) and not _overrules(claim, old):
                 continue
@@ -98,6 +104,11 @@ class Roles:
         claims = [self._inherited(part) for part in rows]
         purposes = {claim.purpose if claim else None for claim in claims}
         return claims[0] if len(purposes) == 1 else None
+
+    def has_held_out(self, besides: Rows) -> bool:
+        """Whether some rows that are apart from these are known to be held out."""
+        held = (k for k, claim in self._claims.items() if claim.purpose is not Purpose.TRAINING)
+        return any(isinstance(part, Part) and not besides.overlaps(Rows((part,))) for part in held)
 
     def _own(self, part: Part) -> Claim | None:
         if claim := self._claims.get(part):

@@ -22,6 +22,7 @@ class Tuning:
     acts: tuple[Chose, ...]
     score: Score | None  # on the rows in question
     result: Event
+    training: Trained | None  # whose epochs were chosen among
     is_of_epochs: bool
     is_of_thresholds: bool
 
@@ -32,7 +33,7 @@ class Choices:
         self._scores = scores
         self._by_fact = {score.event.fact: score for score in scores}
         self._training_loops = {  # those through which a model keeps its weights
-            loop
+            loop: event
             for event in trace.of(Trained)
             for loop in event.loops
             if event.resumes_from and event.resumes_from < loop
@@ -43,7 +44,8 @@ class Choices:
                 self._acts[fact].append(act)
 
     def tunings(self) -> Iterator[Tuning]:
-        for tuning in (*self._scored_again(), *self._shown()):
+        found = (*self._scored_again(), *self._shown())
+        for tuning in sorted(found, key=lambda tuning: not self._steering(tuning.choice)):
             if not any(self._is_untouched(score, tuning.choice) for score in self._scores):
                 yield tuning
 
@@ -83,15 +85,19 @@ class Choices:
     def _tuning(self, fact: Fact, score: Score | None, result: Event) -> Tuning:
         own = self._by_fact.get(fact)
         is_watched = own is not None and own.event.how is Scoring.MONITOR
-        of_epochs = is_watched or bool(own and self._training_loops.intersection(own.event.loops))
+        loops = reversed(own.event.loops if own else ())
+        training = next(filter(None, map(self._training_loops.get, loops)), None)
+        of_epochs = is_watched or training is not None
         is_cut = own is not None and own.event.predictions.content is Content.MASK
         acts = tuple(self._acts.get(fact, ()))
-        return Tuning(fact, acts, score, result, of_epochs, fact.is_curve or is_cut)
+        return Tuning(fact, acts, score, result, training, of_epochs, fact.is_curve or is_cut)
 
     def _steering(self, fact: Fact) -> list[Chose]:
         """What it did to a training that was under way."""
         return [
-            a for a in self._acts[fact] if a.what is not Choice.BEST and self._is_in_training(a)
+            a
+            for a in self._acts.get(fact, ())
+            if a.what is not Choice.BEST and self._is_in_training(a)
         ]
 
     def _is_in_training(self, act: Chose) -> bool:

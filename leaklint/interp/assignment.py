@@ -110,12 +110,14 @@ def _pieces(table: Table, targets: Sequence[cst.BaseExpression]) -> list[Data]:
     if data.labels and len(pieces) > 1:
         labels = data.labels.but(rows=data.rows, grain=data.grain)
         return [data.but(labels=None), labels, *(piece.but(labels=None) for piece in pieces[2:])]
-    if data.grain is not Grain.ROWS:
-        return pieces
-    purposes = [purpose_of(_first_name(target)) for target in targets]
-    if Purpose.TRAINING in purposes and len(set(filter(None, purposes))) > 1:
+    names = list(map(_first_name, targets))
+    purposes = list(map(purpose_of, names))
+    are_sides = Purpose.TRAINING in purposes and len(set(filter(None, purposes))) > 1
+    if are_sides and data.is_per_row and not any(map(scores.names_a_measure, names)):
         return [
-            piece.but(rows=piece.rows.where(part_for(purpose))) if purpose else piece
+            piece.but(rows=piece.rows.where(part_for(purpose)), grain=Grain.ROWS)
+            if purpose
+            else piece
             for piece, purpose in zip(pieces, purposes, strict=True)
         ]
     # An unknown function may have split the rows, so these are not provably the same ones.

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from leaklint.domain.facts import Fact
 from leaklint.domain.roles import Purpose, is_held_out, purpose_of
 from leaklint.domain.trace import Predicted, Reported, Scoring, Validated
 from leaklint.evidence import Evidence
-from leaklint.evidence.scores import is_meant_as_held_out
+from leaklint.evidence.coverage import is_traced
+from leaklint.evidence.scores import Score, is_meant_as_held_out
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
@@ -20,9 +22,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for score in scores:
         training = score.trainings[-1]
         is_overlap = is_meant_as_held_out(score, evidence.trace)
-        is_metric = score.event.how is Scoring.METRIC or (
-            score.is_reported and score.event.fact in shown
-        )
+        is_metric = score.event.how is Scoring.METRIC or _is_sure(score, shown, evidence)
         if not is_metric or training.labels is None or is_overlap:
             continue
         yield Finding(
@@ -34,6 +34,19 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             wording.steps(score.event.site, (training.site, "trained here")),
             key=training.site.statement,
         )
+
+
+def _is_sure(score: Score, shown: set[Fact], evidence: Evidence) -> bool:
+    """A score by hand counts if it is given out, and no held-out rows can have gone astray."""
+    training, roles = score.trainings[-1], evidence.trace.roles
+    is_one_step = bool(training.losses) and not training.loops
+    if not score.is_reported or score.event.fact not in shown or is_one_step:
+        return False
+    if any(not use.rows.within(training.rows) for use in evidence.trace.of(Predicted)):
+        return False
+    is_declared = all(purpose_of(source.name) is Purpose.TRAINING for source in score.rows.sources)
+    is_apart = not roles.speaks_of_held_out or roles.has_held_out(besides=score.rows)
+    return is_traced(score.rows) and (is_declared or is_apart)
 
 
 def _is_called_held_out(use: Predicted, evidence: Evidence) -> bool:

@@ -38,6 +38,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
         boundary = score.boundary if score else None
         acts = {act.what: act.site for act in reversed(tuning.acts)}
+        cause = tuning.training or next(iter(tuning.acts), None)
         yield Finding(
             choice.site,
             f"The score on {judged} decides {what}, and {outcome}",
@@ -50,7 +51,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 (result.site, "the result is scored here" if is_scored else "given out here"),
                 wording.boundary_step(boundary) if boundary else None,
             ),
-            key=(tuning.acts[0].site.statement, choice.rows) if tuning.acts else None,
+            key=(cause.site.statement, choice.rows) if cause else None,
             reaches=(boundary.site if boundary else result.site,),
         )
 

@@ -22,25 +22,28 @@ def _published(call: Call, part: object) -> Table:
     return Table(Data.of(record.loaded[key], Shape.UNKNOWN))
 
 
+def _part_asked_for(call: Call) -> object:
+    """By keyword, or by a flag or a role's name among the arguments that follow the folder."""
+    if call.get(None, "train", *_PART):
+        return call.literal(None, "train", *_PART)
+    given = [convert.literal(value) for value in call.args[1:]]
+    named = (word for word in given if isinstance(word, str) and purpose_of_part(word))
+    return next(named, next((flag for flag in given[:2] if isinstance(flag, bool)), None))
+
+
 def published(call: Call) -> Value:
-    """A set with `train=` or a named part, in second place or by keyword."""
-    part = call.literal(None, "train", *_PART)
-    if part is None and isinstance(second := call.literal(1), bool | str):
-        part = second if isinstance(second, bool) or purpose_of_part(second) else None
+    part = _part_asked_for(call)
     if isinstance(part, tuple):
         return Items(_published(call, each) for each in part)
-    if part is None and "name" in call.kwargs:
+    if part is None and (call.args[1:] or "name" in call.kwargs or not call.complete):
         return _published(call, UNKNOWN)
     return _published(call, "test" if part is False else "train" if part in (True, None) else part)
 
 
 def graphs(call: Call) -> Value:
     """A published set that has no parts, unless it is asked for one."""
-    return (
-        published(call)
-        if call.get(None, "train", *_PART)
-        else _published(call, call.literal(1, "name"))
-    )
+    is_whole = _part_asked_for(call) is None
+    return _published(call, UNKNOWN) if is_whole else published(call)
 
 
 def pairs(call: Call) -> Value:

@@ -6,7 +6,7 @@ import re
 from typing import Self, TypeGuard
 
 from leaklint.domain import algebra
-from leaklint.domain.data import Content, Data, Grain
+from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import (
     NO_MARKS,
     Fact,
@@ -89,6 +89,7 @@ class Network(Model):
             kept = call.flow.record.checkpoint = self.copied(call)
             return Items(more=kept) if name in _WEIGHTS else files.save(call, kept, call.get(1))
         is_run = name == "__call__" or name not in FITS | PREDICTS | SCORES
+        is_run &= name != "apply" or len(given.values) > 1
         if is_run and _RUNS.search(name) and (result := _forward(self, given)):
             return result
         if name in _VISITS:
@@ -215,6 +216,8 @@ def _train(
         return  # Gradients of a finished network, for an attack or an explanation.
     record = call.flow.record
     features = fed.input.but(grain=Grain.ROWS, labels=None)
+    if features.shape is not Shape.ARRAY:  # `forward` takes from a record what it likes.
+        features = features.vague()
     sites = {"subject": fed.subject, "learner": record.learners.get(model.serial)}
     fact = record.fact(Kind.MODEL, call.site, features.rows, owner=model.serial, **sites)
     record.note(Act.FITS_MODEL, call.site, name=model.name)
