@@ -8,6 +8,7 @@ from itertools import chain
 
 from leaklint.config.contract import Contract
 from leaklint.domain.facts import Fact
+from leaklint.domain.roles import purpose_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Trace
@@ -73,9 +74,11 @@ class Evidence:
         return bool(self.contract.time) or any(is_time_ordered(use, self.contract) for use in uses)
 
     def name_of(self, rows: Rows) -> str | None:
-        """The first variable that held these rows, or some of them. Tables go before columns."""
+        """The first variable that held these rows, or some of them. Tables go before columns, and
+        a name that gives their role before one that does not."""
+        claim = self.trace.roles.of(rows)
+        said = claim.word if claim and claim.is_variable else None
         for names in (self.trace.table_names, self.trace.names):
             if name := names.get(rows) or next((names[r] for r in names if r.within(rows)), None):
-                return name
-        claim = self.trace.roles.of(rows)
-        return claim.word if claim and claim.word.isidentifier() else None
+                return said if claim and said and purpose_of(name) is not claim.purpose else name
+        return said

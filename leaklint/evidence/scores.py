@@ -8,7 +8,7 @@ from itertools import product, takewhile
 from leaklint.domain.bounds import in_order
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
 from leaklint.domain.facts import Fact, Kind, Mark, Marks, Role, of_kind
-from leaklint.domain.roles import Purpose, is_held_out
+from leaklint.domain.roles import Purpose, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
 from leaklint.domain.trace import Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
@@ -92,6 +92,13 @@ def _holding_out(rows: Rows, boundaries: list[Boundary]) -> Boundary | None:
 
 def is_meant_as_held_out(score: Score, trace: Trace) -> bool:
     """Rows that no boundary accounts for can still say so: a slice or a file named for testing."""
+    claim = trace.roles.of(score.rows)
+    if (
+        claim
+        and claim.purpose is Purpose.TRAINING
+        and not (score.boundary and score.boundary.split)
+    ):
+        return False
     if score.boundary:
         return (
             score.boundary.form is not Form.BY_USE
@@ -136,6 +143,8 @@ def _share(a: Part, b: Part) -> bool:
     if not a.overlaps(b) or all(map(_is_any_piece, (a, b))):
         return False
     mine, theirs = a.beyond(b), b.beyond(a)
+    if any(map(is_by_role, (*mine, *theirs))):  # A name proves no overlap.
+        return False
     if not mine or not theirs or surely_meet(mine, theirs):
         return True
     for first, second in product(mine, theirs):

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.facts import NO_MARKS
 from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Use
-from leaklint.interp import attributes, convert, datasets, decorators, indexing
+from leaklint.interp import (
+    attributes,
+    convert,
+    datasets,
+    decorators,
+    functions,
+    indexing,
+    relevance,
+)
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
 from leaklint.interp.library import Builtin, Call, Effect
@@ -106,12 +116,34 @@ def instantiate(cls: Class, call: Call) -> Instance:
         instance.base.extended_by(cls)
     datasets.hear(instance, call)
     if isinstance(initializer, Function):
-        call_function(initializer, call.but(args=[instance, *call.args]))
+        start = partial(call_function, initializer, call.but(args=[instance, *call.args]))
+        if not functions.is_given_data(call) and is_hidden(call.flow, instance, initializer):
+            instance.unfinished = start
+        else:
+            start()
     elif not isinstance(instance.base, Entries):
         fill_fields(instance, call)
         if member(cls, "__post_init__"):
             call.invoke_method(instance, "__post_init__")
     return instance
+
+
+def is_hidden(flow: Interpreter, instance: Instance, method: Function) -> bool:
+    """Whether the library's object stands in for this method, as a network does for its layers."""
+    is_covered = isinstance(instance.base, LibraryObject) and instance.base.hides(method)
+    return is_covered and not relevance.of_method(flow, method)
+
+
+def finish(flow: Interpreter, instance: Instance) -> None:
+    """Run a constructor that was put off until something would depend on it."""
+    if start := instance.unfinished:
+        instance.unfinished, changes = None, len(flow.memory.log)
+        set_since = {name: value for name, value in instance.state.items() if value}
+        guards, flow.guards = flow.guards, NO_MARKS
+        start()
+        instance.state.update(set_since)
+        flow.guards = guards
+        flow.memory.keep(changes)
 
 
 def fill_fields(instance: Instance, call: Call) -> None:
@@ -173,6 +205,8 @@ def member(cls: Class, name: str, after: Class | None = None) -> Value | None:
 
 def attribute(holder: Instance | Super | Class, call: Call) -> Value:
     flow, name = call.flow, call.name
+    if isinstance(holder, Instance):
+        finish(flow, holder)
     if isinstance(holder, Instance) and (own := holder.state.get(name)):
         assert isinstance(own, Value)
         return own
@@ -253,6 +287,8 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
     if isinstance(base, LibraryObject) and holder is instance and (result := base.before(call)):
         return result
     found = member(instance.cls, name, _parts(holder)[2])
+    if found:
+        finish(flow, instance)
     if isinstance(found, Function):
         first: list[Value] = [instance.cls if "classmethod" in found.decorators else instance]
         first = [] if "staticmethod" in found.decorators else first

@@ -78,7 +78,8 @@ def as_table(example: Value) -> Data | None:
     picked = [field for field in fields if field.grain is Grain.ONE_ROW]
     rows = algebra.owner_of(picked or fields).rows
     features, *others = (field.but(rows=rows, grain=Grain.ROWS, is_part=False) for field in fields)
-    return features.but(labels=next(iter(others), None), shape=Shape.ARRAY, content=Content.VALUES)
+    shape = Shape.UNKNOWN if features.shape is Shape.FRAME else Shape.ARRAY  # a record, or not
+    return features.but(labels=next(iter(others), None), shape=shape, content=Content.VALUES)
 
 
 def in_role(flow: Interpreter, examples: Items, instance: Instance) -> Items:

@@ -106,7 +106,7 @@ def _is_followed(function: Function, call: Call, is_abroad: bool) -> bool:
         if len(outer) >= MAX_RECURSION or _subjects(function, call) in outer:
             return False
     verdict = flow.budget.judge(
-        _account(function), is_abroad, lambda: node in flow.eventful or _is_given_data(call)
+        _account(function), is_abroad, lambda: node in flow.eventful or is_given_data(call)
     )
     if len(running) >= MAX_CALL_DEPTH:
         detail = f"its calls nest deeper than the limit of {MAX_CALL_DEPTH}"
@@ -132,7 +132,7 @@ def _subjects(function: Function, call: Call) -> list[Value]:
     return [function, *(value for value in call.args if isinstance(value, Entries | Instance))]
 
 
-def _is_given_data(call: Call) -> bool:
+def is_given_data(call: Call) -> bool:
     if any(isinstance(value, _CODE) for value in call.values):
         return True
     return any(map(_is_traced, convert.contents(Items(call.values))))
@@ -176,7 +176,7 @@ def _bind(function: Function, call: Call) -> dict[str, Value]:
     if parameters.star_kwarg:
         bound[parameters.star_kwarg.name.value] = Entries(kwargs, more)
     for name, value in bound.items():
-        call.flow.record.named(name, value)
+        call.flow.record.named(name, value, is_parameter=True)
     return bound
 
 

@@ -29,7 +29,7 @@ from leaklint.domain.trace import (
     Trace,
     Trained,
 )
-from leaklint.interp import convert
+from leaklint.interp import convert, scores
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import Class, Entries, Function, Instance, Items, Table, Value, options
 
@@ -133,17 +133,17 @@ class Recorder:
         finally:
             self._enclosure = outer
 
-    def named(self, name: str, value: Value | None) -> None:
+    def named(self, name: str, value: Value | None, is_parameter: bool = False) -> None:
         """Messages call rows by the first variable that held them."""
         if purpose := purpose_of(name):
             for option in options(value):
-                self.claim(option, Claim(purpose, name, len(self.callers)))
+                self.claim(option, Claim(purpose, name, len(self.callers) + is_parameter, True))
         if not isinstance(value, Table):
             return
         data = value.data
         if data.rows in self.trace.table_names:
             return
-        if data.is_table and data.content is Content.VALUES:
+        if data.is_table and data.content is Content.VALUES and not scores.is_prediction(data):
             self.trace.names.setdefault(data.rows, name)
             if not data.is_single:
                 self.trace.table_names[data.rows] = name

@@ -76,6 +76,10 @@ def of_function(flow: Interpreter, function: Function) -> bool:
     return _reaches(flow, [(each.node, each.scope) for each in together], _names_a_side)
 
 
+def of_method(flow: Interpreter, method: Function) -> bool:
+    return _reaches(flow, [(method.node, method.scope)])
+
+
 def _reaches(
     flow: Interpreter,
     start: list[tuple[cst.CSTNode, Scope]],

@@ -105,7 +105,9 @@ def named(flow: Interpreter, name: str, value: Value) -> Value:
         return value
     purpose, roles = purpose_of(name), flow.record.trace.roles
     claim = (
-        Claim(purpose, name, len(flow.record.callers)) if is_held_out(name) and purpose else None
+        Claim(purpose, name, len(flow.record.callers), True)
+        if is_held_out(name) and purpose
+        else None
     )
     if facts := values_of(convert.marks_of(value), Kind.SCORE):
         for fact in facts if claim else ():

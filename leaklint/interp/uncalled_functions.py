@@ -61,7 +61,10 @@ def _examine_function(
         # Methods share one instance, in the order in which they are written.
         if owner not in instances:
             instances[owner] = classes.instantiate(owner, call)
+        if classes.is_hidden(flow, instances[owner], function):
+            return
         call.args.append(instances[owner])
+        classes.finish(flow, instances[owner])
     elif owner and "classmethod" in function.decorators:
         call.args.append(owner)
     if flow.budget.calls[function.node]:

@@ -248,6 +248,7 @@ class Instance(Mutable, Value):
         super().__init__()
         self.cls = cls
         self.base: Value | None = None
+        self.unfinished: Callable[[], object] | None = None  # its constructor, if that was put off
         self.claim: Claim | None = None  # what the code says that its rows are for
         self.examples: tuple[list[Value], Data] | None = None  # its rows, for these attributes
 
@@ -296,6 +297,10 @@ class LibraryObject(Value):
 
     def extended_by(self, cls: Class) -> None:
         """It is the base of an object of this class of the user's."""
+
+    def hides(self, method: Function) -> bool:
+        """Whether that method of the user's need not run until something depends on it."""
+        return False
 
     def before(self, call: Call) -> Value | None:
         """A method of that object is called. A result stands in for the user's code."""

@@ -9,6 +9,7 @@ from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_guard
 from leaklint.interp import (
+    classes,
     containers,
     convert,
     counters,
@@ -138,10 +139,9 @@ def copies(call: Call) -> Value:
             return value.copied(call)
         case Instance():
             twin = Instance(value.cls)
-            twin.state, twin.base = (
-                dict(value.state),
-                value.base and copies(call.having(value.base)),
-            )
+            classes.finish(call.flow, value)
+            twin.state = dict(value.state)
+            twin.base = value.base and copies(call.having(value.base))
             return twin
     return value or NONE
 

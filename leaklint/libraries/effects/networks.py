@@ -49,8 +49,9 @@ _RESETS = re.compile(r"(?:^|_)(?:reset|init|initiali[sz]e)(?:$|_(?:param|weight)
 _VISITS = words("apply children modules named_children named_modules")
 _ITSELF = words("to cuda cpu half float double bfloat16 type requires_grad_ compile")
 _LOADS = words("load_state_dict set_weights")
-_WEIGHTS = words("state_dict get_weights")
 _RUNS = re.compile(r"forward|generate|encode|embed|infer|predict|sample|call|apply")
+_KEEPING = words("add add_module append register_buffer log log_dict build summary")
+_WEIGHTS = words("state_dict get_weights")
 
 
 class Network(Model):
@@ -60,6 +61,10 @@ class Network(Model):
 
     def extended_by(self, cls: Class) -> None:
         self.cls = cls
+
+    def hides(self, method: Function) -> bool:
+        has_forward = self.cls is not None and classes.member(self.cls, "forward") is not None
+        return has_forward and method.name.endswith((".__init__", ".forward"))
 
     def before(self, call: Call) -> Value | None:
         if _RESETS.search(call.name):
@@ -90,7 +95,12 @@ class Network(Model):
             return Items(more=kept) if name in _WEIGHTS else files.save(call, kept, call.get(1))
         is_run = name == "__call__" or name not in FITS | PREDICTS | SCORES
         is_run &= name != "apply" or len(given.values) > 1
-        if is_run and _RUNS.search(name) and (result := _forward(self, given)):
+        is_fed = any(data and not data.is_opaque for data in map(_input, given.values))
+        if (
+            is_run
+            and (_RUNS.search(name) or (is_fed and name not in _KEEPING))
+            and (result := _forward(self, given))
+        ):
             return result
         if name in _VISITS:
             self._start_afresh(call)
