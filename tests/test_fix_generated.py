@@ -8,9 +8,6 @@ from generated.programs import write_program
 from generated.readers import SHAPES, write_with_reader
 from generated.repairs import Result, computes_the_same, try_repair, try_repair_with_reader
 
-# In an empty folder, no file of the checkout is taken for a writer of the data.
-pytestmark = pytest.mark.usefixtures("write")
-
 
 def test_repaired_programs_run_and_no_longer_react():
     results = Counter(try_repair(write_program(Random(seed))) for seed in range(40))

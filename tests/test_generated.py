@@ -10,9 +10,6 @@ from hypothesis import HealthCheck, Phase, given, settings
 
 from leaklint import lint_source
 
-# In an empty folder, no file of the checkout is taken for a writer of the data.
-pytestmark = pytest.mark.usefixtures("write")
-
 
 @settings(
     max_examples=40,

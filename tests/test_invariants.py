@@ -10,9 +10,6 @@ from generated.wrapping import names
 
 from leaklint import lint_source
 
-# In an empty folder, no file of the checkout is taken for a writer of the data.
-pytestmark = pytest.mark.usefixtures("write")
-
 PLOT = """\
 import matplotlib.pyplot as plt
 from sklearn import decomposition

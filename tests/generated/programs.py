@@ -4,6 +4,7 @@ import ast
 import json
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from hypothesis import strategies
 
@@ -37,7 +38,8 @@ class Program:
 
     @property
     def filename(self):
-        return "program.ipynb" if self.is_notebook else "program.py"
+        """In a folder that is not there, so that no file is taken for a writer of the data."""
+        return Path("/generated", "program.ipynb" if self.is_notebook else "program.py").absolute()
 
 
 def write_program(rng):

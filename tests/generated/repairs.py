@@ -3,7 +3,6 @@
 import contextlib
 from collections import Counter
 from enum import Enum
-from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
@@ -68,7 +67,7 @@ def try_repair_with_reader(program):
 
 
 def _repaired(program):
-    path = Path(program.filename).absolute()
+    path = program.filename
     content, count = repaired(path, program.source.encode(), Config())
     if not count:
         found = _findings(program)
