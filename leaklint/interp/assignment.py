@@ -72,6 +72,8 @@ def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> 
         flow.record.named(name, value)
     elif isinstance(holder, Class | Module):
         flow.memory.write(holder.scope, name, value)
+    elif isinstance(holder, LibraryObject):
+        holder.assigned(Call(flow, site, name, [holder, value]))
     elif isinstance(holder, Table):
         if effect := flow.library.method(holder, f"{name}="):
             effect(Call(flow, site, name, [holder, value]))

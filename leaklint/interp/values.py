@@ -292,6 +292,9 @@ class LibraryObject(Value):
         """Also serves `__call__`, `__getitem__` and `__iter__`, which gives a list."""
         return call.without_receiver().passed_through()
 
+    def assigned(self, call: Call) -> None:
+        """Its attribute `call.name` is set."""
+
     def marked(self, marks: Marks) -> Value:
         return self
 

@@ -74,7 +74,7 @@ def _subject(tuning: Tuning) -> tuple[str, str]:
 
 def _watch_instead(choice: Fact, part: str) -> str:
     watched = f"in place of {wording.code(choice.subject)}" if choice.subject else "to watch"
-    return f"Give it {part} (as `eval_set` or `validation_data`) {watched}"
+    return f"Give it {part} {watched}"
 
 
 RULE = Rule(

@@ -1,12 +1,15 @@
 """Data sets and the loaders that deal them out in batches."""
 
+from collections.abc import Hashable
+from dataclasses import dataclass
+
 from leaklint.domain.data import Data, Shape
 from leaklint.domain.roles import purpose_of_part
 from leaklint.domain.rows import Certainty, Source
 from leaklint.interp import convert, datasets, indexing, tables
 from leaklint.interp.library import UNKNOWN, Call
 from leaklint.interp.memory import new_serial
-from leaklint.interp.values import NONE, Const, Items, Table, Value, options
+from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.effects import joining
 
 _PART = ("split", "image_set", "subset", "set", "mode", "stage")
@@ -89,3 +92,14 @@ def concatenates(call: Call) -> Value:
     given = call.get(0, "datasets") or NONE
     members = given.members if isinstance(given, Items) else [given]
     return Table(joining.stack(call, [call.rows(member) for member in members or [given]]))
+
+
+@dataclass(frozen=True)
+class Generator(LibraryObject):
+    """Of random numbers. Two with one seed are equal, and so make the same split."""
+
+    seed: Hashable = None
+
+    def method(self, call: Call) -> Value:
+        is_seeded = call.name == "manual_seed"
+        return Generator(convert.literal(call.get(1))) if is_seeded else convert.unknown()

@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import cast
 
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain, Shape
-from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, Role, of_kind
+from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Certainty, Rows
-from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Scoring, Split, Trained
-from leaklint.interp import convert, scores, tables
+from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Split, Trained
+from leaklint.interp import convert, datasets, scores, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import (
+    NONE,
     Const,
     Function,
     Items,
@@ -24,7 +26,15 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
-from leaklint.libraries.effects import files, paths, scoring, stopping, transformers
+from leaklint.libraries.effects import (
+    checkpoints,
+    epochs,
+    files,
+    monitoring,
+    scoring,
+    stopping,
+    transformers,
+)
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 from leaklint.libraries.effects.stopping import Stopping, Watched
 
@@ -33,7 +43,7 @@ PREDICTS = frozenset(
     | {"predict_generator", "predict_on_batch", "staged_predict", "inplace_predict", "__call__"}
     | {"staged_predict_proba", "staged_decision_function", "predict_joint_log_proba"}
 )
-SCORES = frozenset({"score", "evaluate", "evaluate_generator"})
+SCORES = frozenset({"score", "evaluate", "evaluate_generator", "test_on_batch"})
 _RESTARTS = frozenset({"set_weights", "load_weights", "load_state_dict"})
 _BEST_SCORES = frozenset({"best_score", "best_score_", "get_best_score", "best_loss"})
 _WEIGHTS = frozenset({"get_weights", "state_dict"})
@@ -101,6 +111,8 @@ class Model(Estimator):
     def _take_in(self, call: Call) -> None:
         """A network holds the fitted preprocessing layers that it is built from."""
         layers = of_kind(convert.marks_of(*call.values), Kind.TRANSFORMER)
+        chosen = of_kind(convert.marks_of(*call.values), Kind.SCORE)  # such as a tuner's sizes
+        call.flow.memory.write(self, "tuned", self.state["tuned"] | chosen)
         parts = convert.contents(Items(call.values))
         layers |= convert.marks_of(*(part for part in parts if isinstance(part, Layer)))
         call.flow.memory.write(self, "layers", (self.state.get("layers") or NO_MARKS) | layers)
@@ -126,17 +138,21 @@ class Model(Estimator):
         if name == "load_model":
             call.flow.memory.write(self, "restored", _file_of(call.get(1), call))
         if name in _RESTARTS:
-            self._restart(call)
+            self.restore(call, call.get(1, "filepath"))
         return super().method(call)
 
-    def _restart(self, call: Call) -> None:
+    def restore(self, call: Call, where: Value | None) -> None:
         """Weights are put in, which may be those that a checkpoint kept."""
-        kept = self.state.get("checkpoint")
-        if isinstance(kept, Model) and call.name == "load_weights":
-            call.flow.memory.write(self, "marks", kept.state["marks"])
-        else:
+        found = convert.contents(checkpoints.recall(call, where) or NONE)
+        marks = convert.marks_of(*(each for each in found if isinstance(each, Model)))
+        if not of_kind(marks, Kind.MODEL):
             call.flow.memory.write(self, "since", new_serial())
-            call.flow.memory.write(self, "marks", NO_MARKS)
+        marks = marks or checkpoints.chosen_by(call, where)
+        call.flow.memory.write(self, "marks", of_kind(marks, Kind.MODEL, Kind.SCORE))
+
+    def assigned(self, call: Call) -> None:
+        if call.name == "stop_training":
+            scores.chose(call.flow, call.site, Choice.STOP)
 
     def attribute(self, call: Call) -> Value:
         if call.name.startswith("oob_"):
@@ -149,11 +165,12 @@ class Model(Estimator):
 
     def _best_score(self) -> Value:
         """That of the round at which it stopped."""
-        marks = of_kind(self.state["marks"], Kind.SCORE)
-        return Table(Data.scalar(marks | {Mark(mark.fact, Role.BEST) for mark in marks}))
+        return Table(Data.scalar(epochs.as_best(of_kind(self.state["marks"], Kind.SCORE))))
 
     def inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
-        data = call.rows(rows)
+        batches = rows.more if isinstance(rows, Items) and not rows.items else None
+        is_generator = batches and (self.spec.resumes or call.name.endswith("_generator"))
+        data = (batches and is_generator and datasets.as_table(batches)) or call.rows(rows)
         if self.spec.by_column:
             return self.spec.by_column(self, call, data)
         data = data.marked(self.state.get("layers") or NO_MARKS)
@@ -167,11 +184,18 @@ class Model(Estimator):
         record.note(Act.FITS_MODEL, call.site, name=self.name)
         watched = stopping.watched_by(call)
         if not watched and call.literal(None, "validation_split") not in (0, None):
-            cut = Cut()
+            cut = record.seeded_cuts.setdefault((Model, features.rows), Cut())  # the last rows
             scheme = Scheme("validation_split", False, True, False, True)
             record.event(Split, call.site, cut=cut, tables=[features], scheme=scheme, labels=labels)
             watched = [Watched(Table(features.but(rows=features.rows.where(cut.side(1)))))]
             features = features.but(rows=features.rows.where(cut.side(0)))
+        if chosen := of_kind(convert.marks_of(call.get(None, "epochs")), Kind.SCORE):
+            call.flow.memory.write(self, "tuned", self.state["tuned"] | chosen)
+        train = partial(self.learn, call, rows, features, labels)
+        monitoring.Monitor(call, self, watched).run(train, features.rows)
+
+    def learn(self, call: Call, rows: Value | None, features: Data, labels: Data | None) -> None:
+        record = call.flow.record
         sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
         fact = record.fact(Kind.MODEL, call.site, features.rows, owner=self.serial, **sites)
         resumes = self.spec.resumes or call.name == "partial_fit"
@@ -187,27 +211,6 @@ class Model(Estimator):
         )
         marks = frozenset({Mark(fact)})
         call.flow.memory.write(self, "marks", marks | self.state["marks"] if resumes else marks)
-        if watched:
-            self.watch(call, watched, features.rows)
-
-    def watch(self, call: Call, watched: list[Watched], trained: Rows) -> None:
-        """Score the watched sets. Those that steer the training leave their mark on the model."""
-        predicted = {each: self.predict(call, each.features) for each in watched}
-        for each, predictions in predicted.items():
-            score = scoring.score(call, predictions, convert.as_data(each.labels), Scoring.MONITOR)
-        history = stopping.History(convert.marks_of(score))
-        call.flow.memory.write(self, "history", history)
-        settings = stopping.settings_of(*self.args, *call.args, **{**self.settings, **call.kwargs})
-        steering = (predicted[each].rows for each in self.spec.stops.steering(watched, settings))
-        if rows := Rows.union(rows for rows in steering if rows != trained):
-            chosen = scoring.of_rows(call, Data.scalar(rows=rows))
-            call.flow.memory.write(self, "marks", self.state["marks"] | convert.marks_of(chosen))
-            scores.chose(call.flow, call.site, Choice.STOP, convert.marks_of(chosen))
-        for where in filter(None, (c.checkpoint for c in stopping.callbacks_in(settings))):
-            best = self.copy(marks=self.state["marks"] | history.watched)
-            call.flow.memory.write(self, "checkpoint", best)
-            scores.chose(call.flow, call.site, Choice.CHECKPOINT, history.watched)
-            call.flow.record.files.update(dict.fromkeys(paths.places(call, where), best))
 
     def predict(self, call: Call, rows: Value) -> Data:
         features, _ = self.inputs(call, rows)

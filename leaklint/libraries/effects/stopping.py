@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from leaklint.domain.data import Data
-from leaklint.domain.facts import Marks
+from leaklint.domain.trace import Choice
 from leaklint.interp import convert
-from leaklint.interp.library import UNKNOWN, Call
-from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
+from leaklint.interp.library import Call
+from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Value, options
 
 Settings = Mapping[str, Value]
 _LISTS = ("eval_set", "validation_data", "evals", "valid_sets", "tuning_data")
@@ -28,24 +27,17 @@ class Callback(LibraryObject):
     """Acts on a watched score: it stops, lowers the learning rate, or keeps a checkpoint."""
 
     watches: str | None = None  # the name of a watched set, if not the library's default
+    choice: Choice = Choice.STOP
+    metric: str = ""
+    is_of_training: bool = False  # whether that metric is taken on the training rows
     checkpoint: Value | None = None  # the path at which the best model is kept
+    restores: bool = False  # whether the training ends by loading that model
+    announces: bool = False  # whether it prints the best score, or writes it into the path
 
 
 def stops(call: Call) -> Value:
     name = call.literal(2 if call.name == "EarlyStopping" else None, "data_name")
     return Callback(name if isinstance(name, str) else None)
-
-
-def monitors(call: Call) -> Value:
-    """A Keras callback, which reads the training rows unless its metric starts with `val_`."""
-    is_checkpoint = call.name == "ModelCheckpoint"
-    metric = call.literal(int(is_checkpoint), "monitor", default="val_loss")
-    if isinstance(metric, str) and not metric.startswith("val_"):
-        return LibraryObject()
-    if not is_checkpoint:
-        return Callback()
-    keeps_best = call.literal(3, "save_best_only") not in (None, False, UNKNOWN)
-    return Callback(checkpoint=call.get(0, "filepath")) if keeps_best else LibraryObject()
 
 
 @dataclass(frozen=True)
@@ -56,16 +48,16 @@ class Stopping:
     every: bool = False
     by_default: bool = False  # unless the first of the settings is turned off
 
-    def steering(self, watched: list[Watched], settings: Settings) -> list[Watched]:
-        """The watched sets whose scores decide what the fitted model is."""
-        callbacks = [c for c in callbacks_in(settings) if c.checkpoint is None]
+    def implied(self, settings: Settings) -> Callback | None:
+        """The callback that the settings amount to."""
         is_set = any(convert.literal(settings.get(name, NONE), True) for name in self.settings)
         is_off = any(settings.get(name) == Const(False) for name in self.settings[:1])
-        usual = watched if self.every else watched[-1:]
-        found = list(usual) if is_set or (self.by_default and not is_off) else []
-        for callback in callbacks:
-            found += [w for w in watched if w.name == callback.watches] or usual
-        return found
+        return Callback() if is_set or (self.by_default and not is_off) else None
+
+    def read(self, watched: list[Watched], callback: Callback) -> list[Watched]:
+        """The watched sets whose scores it acts on."""
+        usual = [] if callback.is_of_training else watched if self.every else watched[-1:]
+        return [each for each in watched if each.name == callback.watches] or usual
 
 
 def callbacks_in(settings: Settings) -> list[Callback]:
@@ -99,6 +91,8 @@ def _listed(call: Call, value: Value) -> list[Watched]:
     """One set, a pair of features and labels, or a list of either."""
     if not isinstance(value, Items) or not value.members:
         return [] if isinstance(value, Items) else [Watched(value)]
+    if "validation_data" in call.kwargs and not value.items:  # a generator of batches
+        return [Watched(value)]
     is_list = "validation_data" not in call.kwargs and (
         "valid_sets" in call.kwargs or any(map(_is_whole_set, value.members))
     )
@@ -116,16 +110,3 @@ def _paired(value: Value) -> list[Watched]:
     features, second, *_ = (*value.members, NONE, NONE) if type(value) is Items else (value, NONE)
     name = convert.literal(second)
     return [Watched(features, None, name) if isinstance(name, str) else Watched(features, second)]
-
-
-@dataclass(frozen=True)
-class History(LibraryObject):
-    """The scores of each epoch, by the name of the metric."""
-
-    watched: Marks
-
-    def method(self, call: Call) -> Value:
-        name = call.literal(1)
-        if not (isinstance(name, str) and name.startswith("val_")):
-            return convert.unknown()
-        return Items(more=Table(Data.scalar(self.watched)))

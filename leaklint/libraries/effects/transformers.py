@@ -12,7 +12,7 @@ from leaklint.domain.trace import Act
 from leaklint.interp import convert, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import NONE, Items, Table, Value
-from leaklint.libraries.effects import categories, files, reductions
+from leaklint.libraries.effects import categories, folders, reductions
 from leaklint.libraries.effects.estimators import FITS, Estimator, features_of, labels_of
 from leaklint.libraries.refit import Refit
 
@@ -158,9 +158,8 @@ class Batcher(Transformer):
     def method(self, call: Call) -> Value:
         if call.name in FITS:
             return super().method(call)
-        if call.name != "flow":
-            return call.without_receiver().passed_through()
-        return Table(convert.as_rows(files.bundles(call.without_receiver())).marked(self.marks))
+        is_flow = call.name.startswith("flow")
+        return folders.flows(call) if is_flow else call.without_receiver().passed_through()
 
 
 class Wrapper(Estimator):

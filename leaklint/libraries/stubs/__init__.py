@@ -7,6 +7,7 @@ from leaklint.libraries.stubs import (
     forecasting,
     huggingface,
     imblearn,
+    jax,
     keras,
     numpy,
     others,
@@ -20,6 +21,7 @@ from leaklint.libraries.stubs import (
     sklearn,
     statsmodels,
     torch,
+    trainers,
     workflows,
 )
 
@@ -31,8 +33,11 @@ STUBS = (
     scipy.STUB,
     polars.STUB,
     pyspark.STUB,
+    keras.SESSIONS,
     *torch.STUBS,
-    keras.STUB,
+    *jax.STUBS,
+    *trainers.STUBS,
+    *keras.STUBS,
     statsmodels.STUB,
     huggingface.STUB,
     *boosters.STUBS,

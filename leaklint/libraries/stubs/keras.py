@@ -6,8 +6,10 @@ from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
 from leaklint.libraries.effects import (
     files,
+    folders,
     loaders,
     models,
+    monitoring,
     networks,
     passing,
     pieces,
@@ -15,14 +17,14 @@ from leaklint.libraries.effects import (
     scoring,
     shuffling,
     splitting,
-    stopping,
 )
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.reductions import STATISTIC
 from leaklint.libraries.effects.transformers import Batcher, Learns, given
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.training import keras, sessions
 
-STUB = Stub(
+KERAS = Stub(
     ("keras", "tensorflow", "tf_keras", "scikeras", "keras_preprocessing"),
     functions={
         **each("Sequential Model", networks.network),
@@ -30,7 +32,24 @@ STUB = Stub(
         "losses.*": scoring.loss_or_criterion,
         "metrics.*": scoring.loss_or_criterion,
         **each("KerasClassifier KerasRegressor", Predicts()),
-        **each("EarlyStopping ReduceLROnPlateau ModelCheckpoint", stopping.monitors),
+        **each("Session InteractiveSession", sessions.Session),
+        "placeholder": sessions.placeholder,
+        "Saver": lambda call: sessions.Saver(),
+        **each(
+            "global_variables_initializer initialize_all_variables",
+            lambda call: sessions.Initializer(),
+        ),
+        **each(
+            """image_dataset_from_directory text_dataset_from_directory
+            audio_dataset_from_directory""",
+            folders.from_directory,
+        ),
+        "clone_model": keras.fresh_network,
+        "multi_gpu_model": passing.same,
+        "EarlyStopping": keras.stops,
+        "ReduceLROnPlateau": keras.schedules,
+        "ModelCheckpoint": keras.keeps_best,
+        **each("Callback LambdaCallback", monitoring.Hooks),
         "ImageDataGenerator": partial(
             Batcher, flags="featurewise_center featurewise_std_normalization zca_whitening"
         ),
@@ -54,7 +73,7 @@ STUB = Stub(
         "split_dataset": splitting.splits,
         **each("set_seed set_random_seed", splitting.seeds),
         "save_model": files.saves(what=0, where=1),
-        "load_model": files.restores,
+        "load_model": keras.loads_model,
     },
     methods={
         **each("batch prefetch", passing.keeps),
@@ -63,8 +82,30 @@ STUB = Stub(
         "window": pieces.Slides((1, "size"), (2, "shift"), step=None),
         "random_transform": rows.of_generator(pieces.alters),
         "gradient": networks.backpropagates_argument,
+        "load_weights": networks.as_network,
         "get_shape": rows.shape,
-        "flow": rows.of_generator(files.bundles),
+        **each("flow flow_from_directory flow_from_dataframe", folders.flows),
     },
     aliases={"tf": "tensorflow", "keras": "keras"},
+)
+
+# Before PyTorch's table, which knows `eval` only of a network.
+SESSIONS = Stub(
+    (),
+    methods={
+        "eval": sessions.evaluates,
+        "run": sessions.runs,
+        **each("minimize apply_gradients", sessions.minimizes),
+    },
+)
+
+STUBS = (
+    KERAS,
+    Stub(
+        ("keras_tuner", "kerastuner"),
+        {
+            **each("RandomSearch GridSearch Hyperband BayesianOptimization", keras.Tuner),
+            "Objective": passing.same,
+        },
+    ),
 )

@@ -117,7 +117,7 @@ METHODS: Effects = {
 }
 
 STUB = Stub(
-    ("numpy", "cupy", "jax"),
+    ("numpy", "cupy"),
     FUNCTIONS,
     METHODS,
     constants={

@@ -15,6 +15,7 @@ from leaklint.libraries.effects import (
 )
 from leaklint.libraries.effects.reductions import STATISTIC, Reduces
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.training.lightning.callbacks import Plateau
 
 _CRITERIA = """BCELoss BCEWithLogitsLoss CTCLoss CosineEmbeddingLoss CrossEntropyLoss
     GaussianNLLLoss HingeEmbeddingLoss HuberLoss KLDivLoss L1Loss MSELoss MarginRankingLoss
@@ -59,6 +60,8 @@ TORCH = Stub(
         **each("DataParallel DistributedDataParallel torch.compile jit.script", passing.same),
         **each(_CRITERIA, scoring.Criterion),
         **each(_LOSSES, scoring.loss),
+        "ReduceLROnPlateau": lambda call: Plateau(),
+        "Generator": lambda call: loaders.Generator(),
         "autograd.backward": networks.backpropagates,
         "torch.save": files.saves(what=0, where=1),
         "torch.load": files.restores,
