@@ -19,7 +19,7 @@ from leaklint.syntax.sieve import sieve
 
 ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
-HARMLESS = """numpy cupy jax scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
+HARMLESS = """numpy cupy scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
     pywt PyEMD pyeemd emd vmdpy ewtpy cv2 PIL skimage patchify librosa albumentations imgaug
     audiomentations nlpaug nibabel SimpleITK imageio skvideo decord more_itertools
     joblib dill cloudpickle skops tqdm dateutil duckdb sqlalchemy fancyimpute missingpy

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
@@ -62,6 +62,12 @@ class Order(Enum):
     UNKNOWN = auto()
 
 
+class Stream(NamedTuple):
+    """A data set that is read anew in each epoch, as those of `tf.data` are."""
+
+    reshuffle: Shuffle | None = None  # what gives it another order each time
+
+
 @dataclass(frozen=True, eq=False)
 class Data:
     """Anything that is not provably something else: a frame, a column, a mean, a mask."""
@@ -86,6 +92,7 @@ class Data:
     labels: Data | None = None  # bundled with these rows, as a library's dataset object has them
     blur: int = 0  # stands for the last unknown call, which may have left any of these rows out
     shuffle: Shuffle | None = None  # what put the rows in a random order
+    stream: Stream | None = None
     amount: Amount | None = None  # its value, if it is a size or a position that was computed
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.data import Content
 from leaklint.domain.facts import Fact, Kind, Role, values_of
+from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Purpose
+from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Chose, Event, Reported, Scoring, Trace, Trained
 from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
 
@@ -121,6 +123,8 @@ class Choices:
         event = score.event
         if event.serial < choice.serial or event.how is Scoring.MONITOR or score.is_training_loss:
             return False
+        if _is_never_given(score.rows) and not _is_never_given(choice.rows):
+            return False
         mine, theirs = (self._trace.roles.of(rows) for rows in (choice.rows, score.rows))
         if mine and theirs and mine.purpose != theirs.purpose:
             return mine.purpose < theirs.purpose and not shares_rows(score.rows, choice.rows)
@@ -129,6 +133,11 @@ class Choices:
         ):
             return False
         return not any(score.rows.overlaps(training.rows) for training in score.trainings)
+
+
+def _is_never_given(rows: Rows) -> bool:
+    """Such as the batch of a hook that nothing calls."""
+    return all(s.loss is not None and s.loss.cause is Cause.UNKNOWN_NAME for s in rows.sources)
 
 
 def _is_same_loop(score: Score, other: Score | None) -> bool:

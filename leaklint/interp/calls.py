@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Data
+from leaklint.domain.rows import Certainty
 from leaklint.interp import (
     attributes,
     classes,
@@ -102,7 +103,9 @@ def call_value(function: Value, call: Call) -> Value:
             return flow.for_each(function.options, lambda option: call_value(option, call))
         case Instance() | LibraryObject():
             return call_method(function, call.but(name="__call__"))
-        case Table() if "model" in function.state:
+        case Table() if (
+            "model" in function.state or function.data.rows.certainty is Certainty.LOADED
+        ):
             return call_method(function, call.but(name="__call__"))
     return call.passed_through()
 

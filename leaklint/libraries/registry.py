@@ -78,7 +78,7 @@ class Libraries:
 
     def method(self, receiver: Value, name: str) -> Effect | None:
         if isinstance(receiver, Table):
-            return _table_method(name)
+            return (receiver.data.stream and _METHODS.get(f"stream.{name}")) or _table_method(name)
         effect = _METHODS.get(f"{_PREFIXES.get(type(receiver))}.{name}")
         if effect is None and isinstance(receiver, Entries) and not name.startswith("."):
             return on_each_entry

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.trace import Scoring, Trained
+from leaklint.domain.conditions import OnPosition
+from leaklint.domain.site import Site
+from leaklint.domain.trace import Scoring, Split, Trained
 from leaklint.evidence import Evidence
 from leaklint.evidence.scores import Score, is_meant_as_held_out
 from leaklint.rules import wording
@@ -21,12 +23,27 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             model, rows = wording.learner(training.model), wording.code(training.subject)
             if training.labels is None or training.site in tuned:
                 continue
+            cause = None
             if _is_carried_across_folds(training, score):
                 message = (
                     f"{model} keeps its weights from fold to fold, so it has been trained on "
                     "the rows that the later folds score it on"
                 )
                 help = "Build a new model inside the loop."
+            elif cause := _reshuffle(training, score):
+                message = (
+                    f"{model} is trained on {held} too: the data set is shuffled anew in each "
+                    "epoch, before `take` and `skip` cut it"
+                )
+                help = "Give that `shuffle` `reshuffle_each_iteration=False`, or cut first."
+            elif score.surely_overlaps(training) and (
+                cause := _second_draw(training, score, evidence)
+            ):
+                message = (
+                    f"{model} is trained on some of {held}: the split runs again before they "
+                    "are scored, and draws other sides"
+                )
+                help = "Split once, or give the split a seed of its own."
             elif score.surely_overlaps(training) and not _walks_forward(training, score, evidence):
                 train = evidence.name_of(score.boundary.train) if score.boundary else None
                 if training.losses:
@@ -38,10 +55,32 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             else:
                 continue
             boundary = wording.boundary_step(score.boundary) if score.boundary else None
-            steps = wording.steps(training.site, (score.event.site, "scored here"), boundary)
+            drawn = (cause, "the sides are drawn anew here") if cause else None
+            steps = wording.steps(training.site, (score.event.site, "scored here"), drawn, boundary)
             reached = score.boundary.site if score.boundary else score.event.site
             label = "trained on held-out rows"
             yield Finding(training.site, message, help, label, steps, reaches=(reached,))
+
+
+def _reshuffle(training: Trained, score: Score) -> Site | None:
+    """The shuffle that comes before the slices, if it gives another order at each pass."""
+    mine, theirs = (data and data.stream for data in (training.features, score.event.predictions))
+    shuffle = mine.reshuffle if mine and mine == theirs else None
+    if shuffle is None or training.rows.overlaps(score.rows):
+        return None
+    since = [c for c in score.rows.conditions if c not in shuffle.rows.conditions]
+    is_sliced = all(isinstance(condition.cut, OnPosition) for condition in since)
+    return shuffle.site if is_sliced and score.rows.within(shuffle.rows) else None
+
+
+def _second_draw(training: Trained, score: Score, evidence: Evidence) -> Site | None:
+    """The one call that made both the training side and, at another time, the held-out side."""
+    held = score.boundary.split if score.boundary else None
+    cuts = {condition.cut for condition in training.rows.conditions}
+    if held is None or held.cut in cuts:
+        return None
+    splits = evidence.trace.of(Split)
+    return held.site if any(s.site == held.site and s.cut in cuts for s in splits) else None
 
 
 def _walks_forward(training: Trained, score: Score, evidence: Evidence) -> bool:

@@ -97,15 +97,15 @@ def _for_values(call: Call, data: Data, function: Value) -> Data:
         for name, entry in value.entries.items():
             data = tables.store_columns(call.flow, data, Const(name), convert.as_data(entry), False)
         return data
-    return _collected(call, data, value, default=data)
+    return collected(call, data, value, default=data)
 
 
 def _for_rows(call: Call, data: Data, function: Value) -> Data:
     value = call.invoke(function, Table(tables.one_row(data)))
-    return _collected(call, data, value, default=data.holding(Column()))
+    return collected(call, data, value, default=data.holding(Column()))
 
 
-def _collected(call: Call, data: Data, value: Value, default: Data) -> Data:
+def collected(call: Call, data: Data, value: Value, default: Data) -> Data:
     """The column that a function's results for single rows make up."""
     result = convert.as_data(value)
     if result is None or (result.is_opaque and not data.is_opaque):

@@ -17,7 +17,7 @@ def examples(call: Call, folder: Value, name: object = None) -> Data:
     """`name` is that of the folder, where only the start of its path is not known."""
     if isinstance(text := convert.literal(folder), str):
         folder = Const(text.rstrip("/\\"))
-    source = files.source_of(call, folder, paths.places(call, folder))
+    source = files.source_of(call.but(kwargs={}), folder, paths.places(call, folder))
     if isinstance(name, str):
         source.name = name
     return labelled(Data.of(source, Shape.ARRAY))

@@ -15,7 +15,7 @@ from leaklint.libraries.effects import joining
 _PART = ("split", "image_set", "subset", "set", "mode", "stage")
 
 
-def _published(call: Call, part: object) -> Table:
+def part_of(call: Call, part: object) -> Table:
     """The same part of a published set is the same rows, wherever it is stored."""
     record, key = call.flow.record, (call.name, part if part is not UNKNOWN else new_serial())
     if key not in record.loaded:
@@ -37,21 +37,21 @@ def _part_asked_for(call: Call) -> object:
 def published(call: Call) -> Value:
     part = _part_asked_for(call)
     if isinstance(part, tuple):
-        return Items(_published(call, each) for each in part)
+        return Items(part_of(call, each) for each in part)
     if part is None and (call.args[1:] or "name" in call.kwargs or not call.complete):
-        return _published(call, UNKNOWN)
-    return _published(call, "test" if part is False else "train" if part in (True, None) else part)
+        return part_of(call, UNKNOWN)
+    return part_of(call, "test" if part is False else "train" if part in (True, None) else part)
 
 
 def graphs(call: Call) -> Value:
     """A published set that has no parts, unless it is asked for one."""
     is_whole = _part_asked_for(call) is None
-    return _published(call, UNKNOWN) if is_whole else published(call)
+    return part_of(call, UNKNOWN) if is_whole else published(call)
 
 
 def pairs(call: Call) -> Value:
     """The features and labels of a training part, and those of a test part."""
-    parts = (_published(call, part).data for part in ("train", "test"))
+    parts = (part_of(call, part).data for part in ("train", "test"))
     return Items(
         Items(Table(convert.piece(p, i).but(shape=Shape.ARRAY)) for i in (0, 1)) for p in parts
     )

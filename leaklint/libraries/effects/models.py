@@ -191,10 +191,10 @@ class Model(Estimator):
             features = features.but(rows=features.rows.where(cut.side(0)))
         if chosen := of_kind(convert.marks_of(call.get(None, "epochs")), Kind.SCORE):
             call.flow.memory.write(self, "tuned", self.state["tuned"] | chosen)
-        train = partial(self.learn, call, rows, features, labels)
+        train = partial(self.train_on, call, rows, features, labels)
         monitoring.Monitor(call, self, watched).run(train, features.rows)
 
-    def learn(self, call: Call, rows: Value | None, features: Data, labels: Data | None) -> None:
+    def train_on(self, call: Call, rows: Value | None, features: Data, labels: Data | None) -> None:
         record = call.flow.record
         sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
         fact = record.fact(Kind.MODEL, call.site, features.rows, owner=self.serial, **sites)

@@ -35,7 +35,6 @@ from leaklint.interp.values import (
     LibraryObject,
     Table,
     Value,
-    options,
 )
 from leaklint.libraries.effects import files, passing, scoring
 from leaklint.libraries.effects.estimators import FITS, SAVES
@@ -301,16 +300,3 @@ def steps(call: Call) -> Value:
     scores.chose(call.flow, call.site, Choice.SCHEDULE, marks)
     closures = (value for value in call.values[1:] if isinstance(value, Function))
     return next((call.invoke(closure) for closure in closures), None) or call.passed_through()
-
-
-class Gradient(LibraryObject):
-    """A function that gives the gradient of another, as JAX makes them."""
-
-    def __init__(self, call: Call) -> None:
-        self._function, self._gives_value = call.first or NONE, call.name != "grad"
-
-    def method(self, call: Call) -> Value:
-        value = call.flow.call(self._function, call.without_receiver())
-        losses = (v.items[0] if isinstance(v, Items) and v.items else v for v in options(value))
-        backpropagates(call, convert.join(list(losses)))
-        return Items([value, convert.unknown()]) if self._gives_value else convert.unknown()

@@ -39,7 +39,7 @@ def _split(call: Call, given: list[Data], scheme: Scheme, sides: int = 2) -> lis
     """The sides of each table. With a seed, the same call on the same rows gives the same cut."""
     record, cut, given = call.flow.record, Cut(sides), list(map(algebra.as_examples, given))
     if scheme.seeded:
-        settings = {k: v for k, v in call.kwargs.items() if k != "stratify"}
+        settings = {k: v for k, v in call.kwargs.items() if k not in ("stratify", "lengths")}
         literals = frozenset((name, convert.symbol(value)) for name, value in settings.items())
         key = (given[0].rows, literals, "stratify" in call.kwargs, sides)
         cut = record.seeded_cuts.setdefault(key, cut)

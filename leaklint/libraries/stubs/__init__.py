@@ -5,6 +5,7 @@ from leaklint.libraries.stubs import (
     boosters,
     encoders,
     forecasting,
+    graphs,
     huggingface,
     imblearn,
     jax,
@@ -26,6 +27,7 @@ from leaklint.libraries.stubs import (
 )
 
 STUBS = (
+    keras.SESSIONS,
     pandas.STUB,
     numpy.STUB,
     sklearn.STUB,
@@ -33,7 +35,7 @@ STUBS = (
     scipy.STUB,
     polars.STUB,
     pyspark.STUB,
-    keras.SESSIONS,
+    *graphs.STUBS,
     *torch.STUBS,
     *jax.STUBS,
     *trainers.STUBS,

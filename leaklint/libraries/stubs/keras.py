@@ -4,6 +4,7 @@ from functools import partial
 
 from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
+from leaklint.interp.values import NONE, Table
 from leaklint.libraries.effects import (
     files,
     folders,
@@ -17,6 +18,7 @@ from leaklint.libraries.effects import (
     scoring,
     shuffling,
     splitting,
+    streams,
 )
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.reductions import STATISTIC
@@ -42,7 +44,7 @@ KERAS = Stub(
         **each(
             """image_dataset_from_directory text_dataset_from_directory
             audio_dataset_from_directory""",
-            folders.from_directory,
+            streams.opens(folders.from_directory),
         ),
         "clone_model": keras.fresh_network,
         "multi_gpu_model": passing.same,
@@ -59,7 +61,14 @@ KERAS = Stub(
         **each("to_categorical pad_sequences utils.normalize one_hot cast", passing.keeps),
         **each("convert_to_tensor constant", passing.becomes(Shape.ARRAY)),
         **each("reduce_mean reduce_std reduce_min reduce_max", STATISTIC),
-        "from_tensor_slices": files.bundles,
+        "from_tensor_slices": streams.opens(files.bundles),
+        "from_generator": streams.opens(streams.generated),
+        "Dataset.zip": streams.opens(streams.zips),
+        **each(
+            "TFRecordDataset TextLineDataset list_files make_csv_dataset Dataset.load",
+            streams.opens(lambda call: Table(folders.examples(call, call.first or NONE))),
+        ),
+        "read_data_sets": streams.digits,
         "TimeseriesGenerator": pieces.Slides((2, "length"), (4, "stride"), labels=(1, "targets")),
         "timeseries_dataset_from_array": pieces.Slides(
             (2, "sequence_length"), (3, "sequence_stride"), labels=(1, "targets")
@@ -76,7 +85,17 @@ KERAS = Stub(
         "load_model": keras.loads_model,
     },
     methods={
-        **each("batch prefetch", passing.keeps),
+        **each("batch prefetch next_batch", passing.keeps),
+        **each(
+            "stream.repeat stream.unbatch stream.padded_batch stream.with_options", passing.keeps
+        ),
+        "stream.take": streams.takes,
+        "stream.shuffle": streams.shuffles,
+        "stream.cache": streams.caches,
+        "stream.map": streams.maps,
+        **each("stream.filter stream.shard", streams.filters),
+        "stream.concatenate": streams.concatenates,
+        "stream.as_numpy_iterator": streams.collects,
         "shuffle": shuffling.shuffles_itself,
         "skip": rows.skips,
         "window": pieces.Slides((1, "size"), (2, "shift"), step=None),
@@ -89,7 +108,7 @@ KERAS = Stub(
     aliases={"tf": "tensorflow", "keras": "keras"},
 )
 
-# Before PyTorch's table, which knows `eval` only of a network.
+# It goes first, to tell a tensor's `eval` from that of a table or a network.
 SESSIONS = Stub(
     (),
     methods={
@@ -101,6 +120,7 @@ SESSIONS = Stub(
 
 STUBS = (
     KERAS,
+    Stub(("tensorflow_datasets",), {"load": streams.published, "as_numpy": passing.same}),
     Stub(
         ("keras_tuner", "kerastuner"),
         {

@@ -108,11 +108,4 @@ STUBS = (
     ),
     Stub(("timm",), {"create_model": networks.network}),
     Stub(("torchmetrics",), {"torchmetrics.*": scoring.loss_or_criterion}),
-    Stub(
-        ("torch_geometric", "dgl"),
-        {
-            "datasets.*": loaders.graphs,
-            **each("DataLoader DenseDataLoader GraphDataLoader", loaders.batches),
-        },
-    ),
 )

@@ -101,7 +101,10 @@ class Learner(Network):
             given = Items(
                 epochs.listed(self.setting(None, "cbs")) + epochs.listed(call.get(None, "cbs"))
             )
-            settings = {"validation_data": Table(self.loaders.valid), "callbacks": given}
+            settings: dict[str, Value] = {
+                "validation_data": Table(self.loaders.valid),
+                "callbacks": given,
+            }
             call.flow.record.trace.fit_calls.add(call.site)
             self.fit(call.but(args=[self], kwargs=settings), Table(self.loaders.train), None)
             return NONE

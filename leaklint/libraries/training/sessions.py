@@ -1,5 +1,6 @@
 """TensorFlow 1. The graph is not followed: what a `run` fetches says what it does with its feed."""
 
+from leaklint.libraries.effects import written
 import re
 
 import libcst as cst
@@ -69,7 +70,7 @@ class Session(Network):
         features, labels = fed[0], fed[1] if fed[1:] else fed[0].holding(Column())
         if any(isinstance(fetch, Step) or _TRAINS.search(name) for name, fetch in named):
             call.flow.record.trace.fit_calls.add(call.site)
-            self.learn(call, feed, features, labels)
+            self.train_on(call, feed, features, labels)
             return Items(more=Table(Data.scalar()))
         output = self.predict(call, Table(features))
         are_scores = [_is_score(name, fetch) for name, fetch in named]
@@ -117,8 +118,12 @@ def _in_default_session(call: Call) -> Value:
 
 
 def evaluates(call: Call) -> Value:
-    """`eval` of a tensor, which is given a feed, or else of a network."""
-    is_fed = isinstance(call.get(1, "feed_dict"), Entries) and call.input.grain is not Grain.ONE_ROW
+    """`eval` of a tensor is given a feed, that of a table a text, and that of a network nothing."""
+    if isinstance(call.literal(1, "expr"), str):
+        return written.evaluates(call)
+    feed = call.get(1, "feed_dict")
+    keys = feed.keys.members if isinstance(feed, Entries) else []
+    is_fed = any(str(convert.literal(key, _PLACEHOLDER)).startswith(_PLACEHOLDER) for key in keys)
     return _in_default_session(call) if is_fed else networks.as_network(call)
 
 

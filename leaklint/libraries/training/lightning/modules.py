@@ -83,6 +83,7 @@ def loads_module(call: Call) -> Value:
     building = call.but(args=[], kwargs=dict(call.kwargs))
     building.complete = False  # The checkpoint holds the other arguments.
     module = classes.instantiate(cls, building)
+    classes.finish(call.flow, module)
     for network in networks_in(module):
         network.restore(call, where)
     return module

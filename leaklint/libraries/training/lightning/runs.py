@@ -9,7 +9,7 @@ from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind, values_of
 from leaklint.domain.roles import Purpose, purpose_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Scored, Scoring
-from leaklint.interp import convert, tables
+from leaklint.interp import classes, convert, tables
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import (
@@ -52,6 +52,8 @@ class Run:
 
     def __init__(self, call: Call, trainer: Trainer, module: Value) -> None:
         self._call, self._trainer, self._module = call, trainer, module
+        if isinstance(module, Instance):
+            classes.finish(call.flow, module)
         self.network = self._network_of(module)
         given = [call.get(None, "datamodule"), call.get(2, "train_dataloaders", "dataloaders")]
         self._sources = [each for value in given for each in options(value) if _is_provider(each)]
@@ -164,7 +166,7 @@ class Run:
         facts = values_of(convert.marks_of(*parts), Kind.MODEL)
         if all(fact.serial < start for fact in facts):
             labels = data.labels or convert.piece(data, 1)
-            self.network.learn(call, loader, data.vague(), labels)
+            self.network.train_on(call, loader, data.vague(), labels)
         self._mark(of_kind(convert.marks_of(self.network, *parts), Kind.MODEL))
 
     def _mark(self, marks: Marks) -> None:

@@ -1,0 +1,27 @@
+"""Libraries of graph networks and their data sets."""
+
+from leaklint.libraries.effects import graphs, loaders
+from leaklint.libraries.stub import Stub, each
+
+STUBS = (
+    Stub(
+        ("torch_geometric",),
+        {
+            "datasets.*": loaders.graphs,
+            **each("DataLoader DenseDataLoader", loaders.batches),
+            "NeighborLoader": graphs.around_nodes,
+        },
+        methods={"__call__": graphs.is_called},
+        attributes=each("train_mask val_mask valid_mask test_mask", graphs.mask),
+    ),
+    Stub(
+        ("dgl",),
+        {"data.*": graphs.published, "GraphDataLoader": loaders.batches},
+        attributes={"ndata": graphs.NodeData},
+    ),
+    Stub(
+        ("ogb",),
+        {"ogb.*": graphs.published, "Evaluator": lambda call: graphs.Evaluator()},
+        methods={"get_idx_split": graphs.index_split},
+    ),
+)
