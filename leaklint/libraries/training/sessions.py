@@ -1,6 +1,5 @@
 """TensorFlow 1. The graph is not followed: what a `run` fetches says what it does with its feed."""
 
-from leaklint.libraries.effects import written
 import re
 
 import libcst as cst
@@ -13,7 +12,7 @@ from leaklint.interp import convert, scores
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects import networks, scoring
+from leaklint.libraries.effects import networks, scoring, written
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.networks import Network
 
