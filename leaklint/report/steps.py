@@ -8,10 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.core.diagnostic import Span
-from leaklint.domain.facts import Kind
+from leaklint.domain.facts import Kind, Role, in_role
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Escape, Escaped, Predicted, Scored, Split, Trained, Validated
+from leaklint.domain.trace import (
+    Chose,
+    Escape,
+    Escaped,
+    Predicted,
+    Reported,
+    Scored,
+    Split,
+    Trained,
+    Validated,
+)
 from leaklint.engine.analysis import Analysis
 from leaklint.engine.result import Report
 from leaklint.evidence import Evidence
@@ -83,6 +93,11 @@ def _steps(evidence: Evidence) -> Iterator[tuple[float, Site, str]]:
         elif isinstance(event, Trained | Validated | Predicted | Scored):
             verb = _VERBS[type(event)]
             yield event.serial, event.site, f"{verb} {_rows(evidence, event.rows)}"
+        elif isinstance(event, Chose):
+            rows = Rows.union(fact.rows for fact in sorted(event.scores, key=lambda f: f.serial))
+            yield event.serial, event.site, f"chose by {_rows(evidence, rows)}: {event.what.name.lower()}"
+        elif isinstance(event, Reported) and in_role(event.marks, Role.BEST):
+            yield event.serial, event.site, "reported a best score"
         elif isinstance(event, Escaped) and event.how is Escape.WRITTEN:
             yield event.serial, event.site, f"saved {_rows(evidence, event.rows)}"
     yield from ((float("inf"), loss.site, f"lost track: {loss.detail}") for loss in trace.losses)
