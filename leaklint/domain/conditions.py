@@ -165,6 +165,8 @@ def _ends_first(a: Interval, b: Interval, by_position: bool) -> bool:
     start = plain(b.low)
     if start is not b.low and isinstance(start, int) and a.high == start + 1:
         known = True  # `y < 1` and `y > 0`
+    if by_position and isinstance(a.high, int) and a.high < 0 and b.low == -a.high:
+        return False  # `[:-100]` and `[100:]`
     # A head and a tail with unrelated bounds are taken to be the two sides of one cut.
     return (a.low is None and b.high is None) if known is None else known
 

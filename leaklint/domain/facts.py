@@ -97,6 +97,11 @@ def values_of(marks: Iterable[Mark], kind: Kind) -> frozenset[Fact]:
     return frozenset(m.fact for m in marks if m.fact.kind is kind and m.role is Role.VALUE)
 
 
+def are_alike(a: Fact, b: Fact) -> bool:
+    """Whether they are of the same rows, or of two passes through the same code."""
+    return a.rows == b.rows or (a.site, a.callers) == (b.site, b.callers)
+
+
 def row_draws(marks: Iterable[Mark]) -> Marks:
     """The marks that tell how the rows came to be."""
     return frozenset(m for m in marks if m.fact.kind in _DRAWING_KINDS or m.role is Role.SIBLING)

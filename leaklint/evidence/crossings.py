@@ -186,7 +186,7 @@ class _Case:
     def _imputes(self) -> bool:
         """A model of one feature, whose predictions go into another model, is an imputer."""
         training = self.uses.trainings.get(self.mark.fact)
-        if training is None or training.labels is None or self.on_labels:
+        if training is None or training.labels is None or training.losses or self.on_labels:
             return False
         targets = target_of(self.uses.labels_of(self.use))
         return bool(targets) and targets.isdisjoint(training.labels.flat.keys)
@@ -195,6 +195,8 @@ class _Case:
         """A model of the target has predicted its own training rows, for a model of that target."""
         training, use = self.uses.trainings.get(self.mark.fact), self.use
         if training is None or self.on_labels or self.held_only or self._is_on_labels_too:
+            return False
+        if training.losses:  # the parts of one network
             return False
         if not isinstance(use, Trained | Validated) or not shares_rows(training.rows, use.rows):
             return False

@@ -13,8 +13,6 @@ from leaklint.domain.rows import Part, Rows
 from leaklint.domain.trace import Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
-_FEW = 1000  # rows
-
 
 @dataclass(frozen=True, eq=False)
 class Score:
@@ -169,6 +167,5 @@ def _reach_into(a: object, b: object) -> bool:
 
 
 def _lies_after(end: object, start: object) -> bool:
-    # All but the last few rows reach past all but the first few.
-    is_inner = isinstance(end, int) and isinstance(start, int) and -_FEW <= end < 0 <= start <= _FEW
+    is_inner = isinstance(end, int) and end < 0 and start == -end  # `[:-100]` and `[100:]`
     return is_inner or in_order(end, start, by_position=True) is False

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from leaklint.domain import algebra
 from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Claim, part_for, purpose_of_part
 from leaklint.interp import classes, convert, loops, siblings, tables
@@ -46,9 +47,25 @@ def rows_of(flow: Interpreter, instance: Instance) -> Data:
     attributes = list(instance.state.values())
     if instance.examples is None or instance.examples[0] != attributes:
         instance.examples = attributes, _unknown(flow, instance)  # It may iterate over itself.
+        since = len(flow.record.trace.facts)
         data = as_table(_example(flow, instance)) or instance.examples[1]
+        data = _without_own_statistics(data, instance, flow.record.trace.facts[since:])
         instance.examples = list(instance.state.values()), _in_role(flow, data, instance.claim)
     return instance.examples[1]
+
+
+def _without_own_statistics(data: Data, instance: Instance, facts: list[Fact]) -> Data:
+    """What is measured while an example is made is of that example, unless it is of a table that
+    the object holds."""
+    held = {value.data.rows for value in instance.state.values() if isinstance(value, Table)}
+    own = {fact for fact in facts if fact.kind is Kind.STATISTIC and fact.rows not in held}
+
+    def cleared(table: Data) -> Data:
+        return table.each(
+            lambda c: c._replace(marks=frozenset(m for m in c.marks if m.fact not in own))
+        )
+
+    return cleared(data).but(labels=data.labels and cleared(data.labels)) if own else data
 
 
 def _unknown(flow: Interpreter, instance: Instance) -> Data:
@@ -84,12 +101,25 @@ def as_table(example: Value) -> Data | None:
 
 def in_role(flow: Interpreter, examples: Items, instance: Instance) -> Items:
     """What an iterator gives is the rows that its name or its arguments say."""
-    data = as_table(examples.more) if instance.claim and examples.more else None
-    return (
-        Items(more=Table(tables.one_row(_in_role(flow, data, instance.claim))))
-        if data
-        else examples
-    )
+    whole = as_table(examples.more) if instance.claim and examples.more else None
+    if whole is None or examples.more is None:
+        return examples
+    rows = _in_role(flow, whole, instance.claim).rows
+
+    def field(value: Value) -> Value:
+        data = convert.as_data(value)
+        return Table(tables.one_row(data.but(rows=rows))) if data and data.is_per_row else value
+
+    def example(value: Value) -> Value:
+        if isinstance(value, Entries) and value.entries:
+            return Entries({key: field(entry) for key, entry in value.entries.items()})
+        return (
+            Items(map(field, value.items))
+            if isinstance(value, Items) and value.items
+            else field(value)
+        )
+
+    return Items(more=convert.join(list(map(example, options(examples.more)))))
 
 
 def _in_role(flow: Interpreter, data: Data, claim: Claim | None) -> Data:

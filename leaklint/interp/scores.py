@@ -13,9 +13,19 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain.columns import Column, Named, Remainder
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, Role, of_kind, values_of
+from leaklint.domain.facts import (
+    NO_MARKS,
+    Fact,
+    Kind,
+    Mark,
+    Marks,
+    Role,
+    are_alike,
+    of_kind,
+    values_of,
+)
 from leaklint.domain.roles import Claim, is_held_out, purpose_of
-from leaklint.domain.rows import Certainty
+from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Choice, Chose, Predicted, Reported, Scored, Scoring
 from leaklint.interp import convert
@@ -65,6 +75,11 @@ def record(
             models = values_of(predictions.marks, Kind.MODEL)
             flow.record.event(Predicted, site, features=truth, models=models)
         predictions = predictions.but(rows=truth.rows)
+    if predictions.rows.certainty is Certainty.LOADED:  # not the padding that was joined to them
+        known = (
+            p for p in predictions.rows if p.conditions or p.source.certainty is Certainty.LOADED
+        )
+        predictions = predictions.but(rows=Rows(tuple(known)))
     fact = flow.record.fact(Kind.SCORE, site, predictions.rows, is_curve=is_curve)
     labels = None if how is Scoring.BY_HAND else truth  # There, it may be anything.
     fields = {"labels": labels, "truth": truth, "predictions": predictions, "fact": fact}
@@ -160,7 +175,7 @@ def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
     if not flow.record.last_score or any(map(_are_errors, (first, second))):
         return NO_MARKS
     mine, theirs = (values_of(convert.marks_of(each), Kind.SCORE) for each in (first, second))
-    pairs = [(a, b) for a, b in product(mine, theirs) if a is not b and a.rows == b.rows]
+    pairs = [(a, b) for a, b in product(mine, theirs) if a is not b and are_alike(a, b)]
     if not pairs or (mine == theirs and not any(fact.is_curve for fact in mine)):
         return NO_MARKS
     return _best(flow, site, frozenset(fact for pair in pairs for fact in pair))
@@ -169,7 +184,7 @@ def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
 def best_of(flow: Interpreter, site: Site, marks: Marks, is_list: bool = False) -> Marks:
     """The marks of having taken an extreme, if these are several scores."""
     facts = values_of(marks, Kind.SCORE)
-    is_repeated = len({(fact.site, fact.rows) for fact in facts}) < len(facts)
+    is_repeated = len({(fact.site, fact.callers) for fact in facts}) < len(facts)
     if facts and (is_list or is_repeated or any(fact.is_curve for fact in facts)):
         return _best(flow, site, facts)
     return NO_MARKS

@@ -95,7 +95,11 @@ def _steps(evidence: Evidence) -> Iterator[tuple[float, Site, str]]:
             yield event.serial, event.site, f"{verb} {_rows(evidence, event.rows)}"
         elif isinstance(event, Chose):
             rows = Rows.union(fact.rows for fact in sorted(event.scores, key=lambda f: f.serial))
-            yield event.serial, event.site, f"chose by {_rows(evidence, rows)}: {event.what.name.lower()}"
+            yield (
+                event.serial,
+                event.site,
+                f"chose by {_rows(evidence, rows)}: {event.what.name.lower()}",
+            )
         elif isinstance(event, Reported) and in_role(event.marks, Role.BEST):
             yield event.serial, event.site, "reported a best score"
         elif isinstance(event, Escaped) and event.how is Escape.WRITTEN:
