@@ -125,6 +125,7 @@ def named(flow: Interpreter, name: str, value: Value) -> Value:
         else None
     )
     if facts := values_of(convert.marks_of(value), Kind.SCORE):
+        roles.speaks_of_held_out |= claim is not None
         for fact in facts if claim else ():
             if claim and not roles.of(fact.rows) and not _is_trained_on(flow, fact):
                 roles.add(fact.rows, claim)

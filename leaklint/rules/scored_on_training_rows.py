@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.domain.facts import Fact
 from leaklint.domain.roles import Purpose, is_held_out, purpose_of
+from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Predicted, Reported, Scoring, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.coverage import is_traced
@@ -13,7 +14,12 @@ from leaklint.rules.rule import Finding, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    scores = [score for score in evidence.scores if not score.is_training_loss]
+    trained = [fit.rows for fit in evidence.uses.fits]
+    scores = [
+        score
+        for score in evidence.scores
+        if not score.is_training_loss and not _is_before_training(score, trained)
+    ]
     if evidence.trace.of(Validated) or not all(score.is_on_training_rows for score in scores):
         return
     if any(_is_called_held_out(use, evidence) for use in evidence.trace.of(Predicted)):
@@ -36,6 +42,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
+def _is_before_training(score: Score, trained: list[Rows]) -> bool:
+    is_first = not score.trainings and bool(score.event.predictions.marks)
+    return is_first and score.rows in trained
+
+
 def _is_sure(score: Score, shown: set[Fact], evidence: Evidence) -> bool:
     """A score by hand counts if it is given out, and no held-out rows can have gone astray."""
     training, roles = score.trainings[-1], evidence.trace.roles
@@ -45,7 +56,10 @@ def _is_sure(score: Score, shown: set[Fact], evidence: Evidence) -> bool:
     if any(not use.rows.within(training.rows) for use in evidence.trace.of(Predicted)):
         return False
     is_declared = all(purpose_of(source.name) is Purpose.TRAINING for source in score.rows.sources)
-    is_apart = not roles.speaks_of_held_out or roles.has_held_out(besides=score.rows)
+    is_called_so = any(is_held_out(wording.callee(site)) for site in score.event.callers)
+    is_apart = not (roles.speaks_of_held_out or is_called_so) or roles.has_held_out(
+        besides=score.rows
+    )
     return is_traced(score.rows) and (is_declared or is_apart)
 
 

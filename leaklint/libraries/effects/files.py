@@ -117,7 +117,8 @@ def saves(what: int, where: int, suffix: str = "") -> Effect:
 
 
 def saves_many(call: Call) -> Value:
-    return save(call, Entries(call.kwargs, Items(call.args[1:])), call.get(0), ".npz")
+    numbered = {f"arr_{place}": value for place, value in enumerate(call.args[1:])}
+    return save(call, Entries(numbered | call.kwargs), call.get(0), ".npz")
 
 
 def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Value:
