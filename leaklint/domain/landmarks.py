@@ -13,7 +13,18 @@ from leaklint.domain.data import Data
 from leaklint.domain.facts import Fact, Kind, Marks, Role
 
 _EXTREMES = re.compile("(?:nan_?|a|idx)?(?:min|max)")
-_DATES = {"date", "dates", "datetime", "timestamp", "ts", "ds", "dt", "snapshot", "at"}
+_DATES = {
+    "date",
+    "dates",
+    "datetime",
+    "timestamp",
+    "timestamps",
+    "ts",
+    "ds",
+    "dt",
+    "snapshot",
+    "at",
+}
 # These may be lengths of time as well.
 _TIMES = {"time", "day", "week", "month", "quarter", "year", "yr", "period", "era", "season"}
 
@@ -38,12 +49,13 @@ def is_dated(data: Data, or_a_time: bool = True) -> bool:
     return or_a_time and data.flat.dtype is Dtype.TIME
 
 
-def role_of(fact: Fact, data: Data) -> Role:
-    """What a reduction of this data starts out as."""
-    if is_extreme(fact):
-        return Role.LANDMARK if is_dated(data) else Role.VALUE
-    is_share = fact.statistic in ("quantile", "percentile", "approxQuantile")
-    return Role.LANDMARK if is_share and is_dated(data, or_a_time=False) else Role.VALUE
+def role_of(fact: Fact, data: Data, spelling: str) -> Role:
+    """What a reduction of this data starts out as. `spelling` is what the code calls the data."""
+    is_end = is_extreme(fact)
+    if not (is_end or fact.statistic in ("quantile", "percentile", "approxQuantile")):
+        return Role.VALUE
+    is_called_so = data.name is None and names_a_date(spelling, is_end)
+    return Role.LANDMARK if is_called_so or is_dated(data, is_end) else Role.VALUE
 
 
 def as_landmarks(data: Data) -> Data:

@@ -241,7 +241,8 @@ class _Case:
             case Kind.MODEL:
                 return not self._imputes()
             case Kind.ASSOCIATION:
-                is_unknown = not targets and bool(self.mark.about)
+                is_named = any(isinstance(key, str) for key in self.mark.about or ())
+                is_unknown = not targets and is_named
                 return is_unknown or self._is_about_target
             case Kind.STATISTIC:
                 classes = fact.rows.classes - self.use.rows.classes

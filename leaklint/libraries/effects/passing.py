@@ -46,7 +46,11 @@ def _as_errors(call: Call, result: Table) -> Table:
 
 
 def _passed_through(call: Call) -> Table:
-    values = (value for value in call.values if not _is_own_model(value))
+    values = [value for value in call.values if not _is_own_model(value)]
+    if any(isinstance(value, Table) for value in values):  # as in `check(self, X)`
+        values = [
+            v for v in values if not (isinstance(v, Instance) and v is call.flow.frame.receiver)
+        ]
     given = [data for value in values if (data := convert.as_data(value))]
     _may_evaluate(call, [value.data for value in call.values if isinstance(value, Table)])
     known = [data for data in given if not data.is_opaque]

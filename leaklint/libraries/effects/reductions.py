@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+import libcst as cst
+
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
@@ -81,7 +83,9 @@ class Reduces:
         if not has_rows(data):
             return summary(data)
         fact = learn(call, self.kind, data)
-        mark = Mark(fact, role_of(fact, data), frozenset() if self.counts else about(data))
+        mark = Mark(
+            fact, role_of(fact, data, _spelling(call)), frozenset() if self.counts else about(data)
+        )
         if data.window is not Window.GROUP:
             return summary(data).marked(frozenset({mark}))
         values = _without_row_facts(data).drop(() if data.is_single else data.keys)
@@ -95,6 +99,16 @@ class Reduces:
             formed=frozenset({fact}),
             segments=(),
         )
+
+
+def _spelling(call: Call) -> str:
+    """The variable that holds the first argument, or the name of its column."""
+    site = call.site_of(call.first)
+    node = site.node if site else None
+    if isinstance(node, cst.Subscript) and isinstance(key := node.slice[-1].slice, cst.Index):
+        node = key.value
+    node = node.attr if isinstance(node, cst.Attribute) else node
+    return node.value if isinstance(node, cst.Name) else ""
 
 
 def _columns_named(call: Call) -> list[str]:

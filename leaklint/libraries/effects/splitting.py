@@ -15,7 +15,17 @@ from leaklint.domain.trace import Scheme, Seeded, Split, Validated
 from leaklint.interp import convert, tables
 from leaklint.interp.library import UNKNOWN, Call, Effect
 from leaklint.interp.site import NodeSite
-from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Entries,
+    Function,
+    Items,
+    LibraryObject,
+    Table,
+    Value,
+    options,
+)
 from leaklint.libraries.effects import pipelines, scoring
 from leaklint.libraries.effects.estimators import FITS, Estimator, cloned, features_of, labels_of
 from leaklint.libraries.effects.models import Model, Predicts
@@ -91,13 +101,20 @@ def declared_splitter(call: Call) -> Value:
 
 def splitter(shuffles: bool = False, in_time: bool = False, by_group: bool = False) -> Effect:
     scheme = Scheme("", shuffles, keeps_time_order=in_time, keeps_groups=by_group)
-    return lambda call: Splitter(_shuffling(call, scheme), call.site)
+    return lambda call: Splitter(_shuffling(call, scheme), call.site, call.flow.frame.function)
 
 
 @dataclass(frozen=True, eq=False)
 class Splitter(LibraryObject):
     scheme: Scheme
     site: NodeSite
+    maker: Function | None = None
+
+    def groups_in(self, call: Call, position: int | None) -> Data | None:
+        """Code that hands an unknown argument to a splitter made elsewhere may well hand it None."""
+        groups = call.data(position, "groups")
+        is_forwarded = self.maker is not call.flow.frame.function
+        return None if groups and groups.is_opaque and is_forwarded else groups
 
     def method(self, call: Call) -> Value:
         if call.name == "split":
@@ -126,7 +143,7 @@ class Folds(LibraryObject):
             tables=[data],
             scheme=self.splitter.scheme,
             labels=convert.as_data(labels_of(self.call)),
-            groups=self.call.data(3, "groups"),
+            groups=self.splitter.groups_in(self.call, 3),
         )
         positions = tables.positions_of(tables.unmarked(data))
         pair = Items(Table(_side(positions, cut, side)) for side in (0, 1))
