@@ -20,6 +20,7 @@ from sklearn.utils import all_estimators, get_tags
 
 from leaklint.domain.facts import Kind
 from leaklint.libraries import stubs
+from leaklint.libraries.effects import boosting
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.transformers import Learns
 
@@ -138,6 +139,8 @@ def test_every_function_is_in_numpy_and_scipy(table, modules, retired):
     assert unknown(table.STUB.functions, [*known, *retired.split()]) == []
 
 
+FEATURE_ENGINE = """creation datetime discretisation encoding imputation outliers pipeline
+    preprocessing scaling selection text timeseries.forecasting transformation wrappers"""
 # The libraries below are not needed to develop leaklint, and are checked where they are installed.
 OPTIONAL = [
     (
@@ -159,30 +162,18 @@ OPTIONAL = [
         stubs.statsmodels.STUB,
         """statsmodels.api statsmodels.formula.api statsmodels.tsa.api patsy
         statsmodels.tools.eval_measures statsmodels.miscmodels.ordinal_model
-        statsmodels.othermod.betareg statsmodels.tsa.forecasting.theta""",
+        statsmodels.othermod.betareg statsmodels.tsa.forecasting.theta
+        statsmodels.tsa.seasonal statsmodels.tsa.filters.api statsmodels.nonparametric.api""",
         "",
     ),
-    (stubs.encoders.CATEGORY_ENCODERS, "category_encoders category_encoders.wrapper", ""),
+    (
+        stubs.encoders.CATEGORY_ENCODERS,
+        "category_encoders category_encoders.wrapper category_encoders.glmm",
+        "",
+    ),
     (
         stubs.encoders.FEATURE_ENGINE,
-        " ".join(
-            f"feature_engine.{module}"
-            for module in [
-                "creation",
-                "datetime",
-                "discretisation",
-                "encoding",
-                "imputation",
-                "outliers",
-                "pipeline",
-                "preprocessing",
-                "scaling",
-                "selection",
-                "text",
-                "transformation",
-                "wrappers",
-            ]
-        ),
+        " ".join(f"feature_engine.{module}" for module in FEATURE_ENGINE.split()),
         "",
     ),
 ]
@@ -212,4 +203,4 @@ def test_every_encoder_has_an_entry():
 
 def test_lightgbm_stops_early_under_all_its_aliases():
     aliases = pytest.importorskip("lightgbm").basic._ConfigAliases.get("early_stopping_round")
-    assert set(stubs.boosters.LIGHTGBM.functions["LGBMModel"].stops.settings) == aliases
+    assert set(boosting.LIGHTGBM.stops.settings) == aliases

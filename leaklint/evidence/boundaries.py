@@ -183,7 +183,7 @@ def _served(trace: Trace, uses: Uses) -> Iterator[Boundary]:
     """A whole table that is given to a model from a file is held out from that model."""
     for use in trace.of(Predicted):
         rows = use.rows
-        if not use.restored or rows.certainty is not Certainty.LOADED or _is_divided(rows, trace):
+        if not use.restored or rows.certainty is Certainty.BLANK or _is_divided(rows, trace):
             continue
         claim = trace.roles.of(rows)
         is_trained_on = any(rows.overlaps(fit.rows) for fit in uses.fits)

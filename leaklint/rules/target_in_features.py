@@ -58,6 +58,7 @@ def _made_of(labels: Data) -> Origin | None:
     loaded = [o for o in flat.origins if not isinstance(o, Named) or o.version == 0]
     reads_others = of_kind(flat.marks, Kind.LAG, Kind.LOOK_AHEAD, Kind.RUNNING, Kind.MODEL)
     is_made_up = not all(source.name and source.site for source in labels.rows.sources)
+    is_made_up |= any(mark.fact.statistic == "std" for mark in flat.marks)  # as noise is
     if len(loaded) != 1 or reads_others or labels.formed or is_made_up:
         return None
     return loaded[0] if isinstance(loaded[0], Named) and loaded[0] in flat.holds else None

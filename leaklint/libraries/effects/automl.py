@@ -7,6 +7,7 @@ from dataclasses import replace
 from leaklint.domain import algebra
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Shape
+from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Split
 from leaklint.interp import convert, tables
 from leaklint.interp.library import Call
@@ -14,7 +15,8 @@ from leaklint.interp.values import NONE, Const, Table, Value
 from leaklint.libraries.effects import columns, files, passing, scoring, splitting
 from leaklint.libraries.effects.estimators import features_of
 from leaklint.libraries.effects.models import Model, Predicts
-from leaklint.libraries.effects.stopping import Stopping
+from leaklint.libraries.effects.monitoring import Monitor
+from leaklint.libraries.effects.stopping import Stopping, Watched
 
 _TUNES = Stopping((), by_default=True)
 _SCORED = ("data", "test_data")
@@ -63,6 +65,8 @@ class Tool(Model):
 
 class AutoGluon(Tool):
     def method(self, call: Call) -> Value:
+        if call.name == "calibrate_decision_threshold" and (rows := call.get(1, "data")):
+            Monitor(call.having(), self, [Watched(rows)]).run(lambda: None, Rows())
         if call.name != "fit":
             return super().method(call)
         learner = self.setting(None, "learner_kwargs")

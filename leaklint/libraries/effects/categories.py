@@ -7,7 +7,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, Role, in_role, of_kind
 from leaklint.interp import convert, tables
 from leaklint.interp.library import Call
-from leaklint.interp.values import Const, Items, Table, Value
+from leaklint.interp.values import Const, Entries, Items, Table, Value
 from leaklint.libraries.effects import passing, reductions
 
 _WRITTEN_OUT = "<categories>"
@@ -122,6 +122,12 @@ def _as_categorical(call: Call, listed: Value | None) -> Value:
 
 def casts(call: Call) -> Value:
     data, target = call.input, call.get(1, "dtype")
+    if isinstance(target, Entries) and target.more is None:  # a type for each column
+        for key, wanted in target.entries.items():
+            if isinstance(key, str):
+                column = convert.as_data(casts(call.having(Table(data.column(key)), wanted)))
+                data = tables.store_columns(call.flow, data, Const(key), column, weak=False)
+        return Table(data)
     name = str(convert.literal(target) or getattr(target, "name", ""))
     if name in ("category", _WRITTEN_OUT):
         return _as_categorical(

@@ -1,5 +1,7 @@
 """Column expressions, as in polars and Spark: written without rows, then evaluated on a table."""
 
+from dataclasses import dataclass
+
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Shape
 from leaklint.interp import calls, convert, tables
@@ -50,6 +52,29 @@ def of_columns(count: int | None) -> Effect:
         return Deferred(on)
 
     return effect
+
+
+@dataclass(frozen=True, eq=False)
+class _Branch:
+    call: Call
+    condition: Deferred
+
+    @property
+    def is_polars(self) -> bool:
+        return self.call.name == "then" or isinstance(self.condition.on, _Branch)
+
+    def __call__(self, data: Data) -> Value:
+        value = self.call.get(1, "statement", "value") or NONE
+        (chosen,) = calls.resolved(self.call.having(value), data).args
+        if self.is_polars and isinstance(name := convert.literal(chosen), str):
+            chosen = Table(data.column(name))
+        return passing.entrywise(self.call.having(chosen, self.condition.on(data)))
+
+
+def branch(call: Call) -> Value:
+    """`then` and `otherwise`. In polars a string is the name of a column, and in Spark a text."""
+    assert isinstance(call.args[0], Deferred)
+    return Deferred(_Branch(call, call.args[0]))
 
 
 def in_sql(call: Call) -> Value:

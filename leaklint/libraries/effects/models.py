@@ -15,7 +15,7 @@ from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Split, Trained
 from leaklint.interp import convert, datasets, scores, tables
-from leaklint.interp.library import Call, Effect
+from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import (
     NONE,
@@ -240,22 +240,6 @@ def _file_of(path: Value | None, call: Call) -> Rows:
     return Rows.of(files.source_of(call, path, ()))
 
 
-def trains(spec: Predicts, rows: int = 1, watched: tuple[int, str] | None = None) -> Effect:
-    """A function that takes settings and rows, and gives a trained model.
-
-    `rows` is the position of the training set, and `watched` that of the others, with its keyword.
-    """
-
-    def effect(call: Call) -> Value:
-        model = Model(call.having(), spec)
-        if watched and (sets := call.get(watched[0])):
-            call = call.but(kwargs={watched[1]: sets, **call.kwargs})
-        model.fit(call, call.get(rows, "dtrain", "train_set", "pool"), None)
-        return model
-
-    return effect
-
-
 def on_unknown_object(call: Call) -> Value:
     """Whatever has `fit` and `predict` is a model. What its `transform` does is not known."""
     holder = call.args[0]
@@ -270,12 +254,8 @@ def on_unknown_object(call: Call) -> Value:
         model, transformers.Transformer
     ):
         return call.without_receiver().passed_through()
-    if (
-        model is None
-        and call.name in SCORES
-        and of_kind(convert.marks_of(*call.values), Kind.MODEL)
-    ):
-        return call.without_receiver().passed_through()  # It is given predictions, as a metric is.
+    if model is None and call.name in SCORES and _is_metric(call, holder.data):
+        return call.without_receiver().passed_through()
     if model is None:
         model = Model(call.having(name=""), Predicts())
         model.state["restored"] = holder.data.rows if is_restored else None
@@ -284,6 +264,13 @@ def on_unknown_object(call: Call) -> Value:
         call.nodes[id(model)] = node
     result = call.flow.call_method(model, call.without_receiver())
     return holder if result is model else result
+
+
+def _is_metric(call: Call, holder: Data) -> bool:
+    """It is given predictions, or it scores straight after it was built, with no training."""
+    made = (s.loss.site.text.partition("(")[0] for s in holder.rows.sources if s.loss)
+    is_new = any(name.rpartition(".")[2][:1].isupper() for name in made)
+    return is_new or bool(of_kind(convert.marks_of(*call.values), Kind.MODEL))
 
 
 def ranks_columns(call: Call) -> Value:

@@ -234,7 +234,9 @@ def negates(call: Call) -> Value:
 def tests(call: Call) -> Value:
     """A yes or no for each row."""
     mask = operators.entrywise(call.flow, call.site, call.name, call.values)
-    return Table(mask.vague().but(content=Content.MASK, term=mask.term))
+    is_sure = mask.is_single and call.name != "duplicated"
+    found = mask.each(lambda column: column._replace(identity=None)) if is_sure else mask.vague()
+    return Table(found.but(content=Content.MASK, term=mask.term))
 
 
 def blank(call: Call) -> Value:

@@ -66,7 +66,12 @@ class Reduces:
         if call.name in ("std", "nanstd", "stdev", "var", "sem"):
             call.flow.record.note(Act.MEASURES_SPREAD, call.site, data)
         if data.window is Window.MOVING:
-            return Table(data.but(window=Window.ALL))
+            total = (
+                {Mark(learn(call, Kind.RUNNING, data), about=about(data))}
+                if call.name == "sum"
+                else ()
+            )
+            return Table(data.marked(frozenset(total)).but(window=Window.ALL))
         if names := _columns_named(call):
             chosen = data.column(names[0]) if len(names) == 1 else data.select(names)
             return Table(self.reduce(call, chosen))

@@ -111,7 +111,7 @@ class Splitter(LibraryObject):
     maker: Function | None = None
 
     def groups_in(self, call: Call, position: int | None) -> Data | None:
-        """Code that hands an unknown argument to a splitter made elsewhere may well hand it None."""
+        """An unknown argument that is handed to a splitter made elsewhere may well be None."""
         groups = call.data(position, "groups")
         is_forwarded = self.maker is not call.flow.frame.function
         return None if groups and groups.is_opaque and is_forwarded else groups
@@ -164,6 +164,9 @@ def validate(
     data = algebra.as_examples(convert.as_rows(rows))
     groups = call.get(None, "groups")
     pipelines.note_fits(call, model)
+    if isinstance(model, Model) and model.spec.by_column:
+        features, truth = model.inputs(call, rows)
+        data = features.but(labels=truth)
     call.flow.record.event(
         Validated,
         call.site,

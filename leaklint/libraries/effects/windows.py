@@ -9,7 +9,8 @@ import libcst as cst
 
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data, Order, Window
-from leaklint.domain.facts import Kind
+from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.landmarks import is_dated
 from leaklint.interp import calls, convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import Const, Deferred, Items, LibraryObject, Table, Value
@@ -53,10 +54,13 @@ class Specification(LibraryObject):
             by = calls.resolved(call.having(*self.groups), data).args
             result = convert.as_rows(expression.on(reductions.grouped(call, data, by)))
             return applying.broadcast(result, data)
+        if expression.on is _rank and self.order:
+            return self._ranked(call, data)
         is_backward = bool(self.order) and isinstance(self.order[0], Descending)
         moving = data.but(window=Window.MOVING, order=Order.BACKWARD if is_backward else Order.KEPT)
         result = convert.as_rows(expression.on(moving)).but(window=Window.ALL, order=data.order)
-        if self.frame is None and result.marks - data.marks:  # `lag` and `lead` ignore the frame
+        shifted = of_kind(result.marks - data.marks, Kind.LAG, Kind.LOOK_AHEAD)
+        if self.frame is None and shifted:  # `lag` and `lead` ignore the frame
             return result
         start, end = (-end, -start) if is_backward else (start, end)
         if end > 0 and self.frame:
@@ -66,6 +70,21 @@ class Specification(LibraryObject):
         result = time.marked(call, kind, result)
         has_own_row = start <= 0 <= end and kind is not Kind.LOOK_AHEAD
         return result.each(time.unnamed if has_own_row else Column.detached)
+
+    def _ranked(self, call: Call, data: Data) -> Data:
+        """A rank restates a value in terms of its whole column. By date, it counts the past."""
+        first = self.order[0]
+        (key,) = calls.resolved(call.having(getattr(first, "column", first)), data).args
+        name = convert.literal(key)
+        column = data.column(name) if isinstance(name, str) else convert.as_data(key)
+        if column is None or is_dated(column):
+            return data.holding(Column())
+        return convert.as_rows(reductions.rescales()(call.having(Table(column))))
+
+
+def _rank(data: Data) -> Value:
+    """A rank or a tile, which only its window can work out."""
+    return Table(data.holding(Column()))
 
 
 def _bound(call: Call, position: int, keyword: str) -> float:
@@ -89,5 +108,6 @@ def descends(call: Call) -> Value:
 
 
 def numbers_rows(call: Call) -> Value:
-    """`row_number` and the ranks, which read no column but those of their window."""
-    return Deferred(lambda data: Table(data.holding(Column())))
+    """A function that reads no column, but perhaps that of its window."""
+    is_rank = call.name.endswith(("rank", "ntile", "cume_dist"))
+    return Deferred(_rank if is_rank else lambda data: Table(data.holding(Column())))

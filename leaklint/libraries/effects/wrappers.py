@@ -1,4 +1,4 @@
-"""Models that are put around a model which is already trained, and leave its weights alone."""
+"""Models that keep an earlier training: their own, or that of a model within them."""
 
 from leaklint.domain.trace import Scoring
 from leaklint.interp import convert
@@ -40,5 +40,25 @@ class ThresholdTuner(Frozen):
 
 
 def tunes_threshold(call: Call) -> Value:
-    is_trained = call.literal(None, "cv") == "prefit" or isinstance(call.first, Frozen)
-    return ThresholdTuner(call) if is_trained else Model(call, Predicts())
+    return ThresholdTuner(call) if _is_trained(call) else Model(call, Predicts())
+
+
+class Calibrator(Model):
+    def fit(self, call: Call, rows: Value | None, given_labels: Value | None) -> None:
+        super().fit(call, rows, given_labels)
+        inner = self.setting(0, "estimator", "base_estimator")
+        trained = convert.marks_of(inner.inner if isinstance(inner, Frozen) else inner)
+        call.flow.memory.write(self, "marks", self.state["marks"] | trained)
+
+
+def calibrates(call: Call) -> Value:
+    return (Calibrator if _is_trained(call) else Model)(call, Predicts())
+
+
+def _is_trained(call: Call) -> bool:
+    return call.literal(None, "cv") == "prefit" or isinstance(call.first, Frozen)
+
+
+def may_resume(call: Call) -> Value:
+    """With `warm_start`, an ensemble keeps its members, and a network its weights."""
+    return Model(call, Predicts(resumes=call.literal(None, "warm_start") is True))

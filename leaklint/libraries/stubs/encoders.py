@@ -3,7 +3,7 @@
 from leaklint.domain.facts import Kind
 from leaklint.interp.library import Call
 from leaklint.interp.values import Value
-from leaklint.libraries.effects import pipelines
+from leaklint.libraries.effects import lags, pipelines
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.transformers import Learns, given, unless
 from leaklint.libraries.stub import Stub, each
@@ -51,6 +51,7 @@ FEATURE_ENGINE = Stub(
         "CategoricalImputer": Learns(frames=True, fixed_by=unless("imputation_method", "frequent")),
         **each("OneHotEncoder StringSimilarityEncoder", Learns(Kind.CATEGORIES, True, True)),
         "OrdinalEncoder": _ordinal,
+        **each("LagFeatures WindowFeatures ExpandingWindowFeatures", lags.Lagger),
         "MatchCategories": Learns(Kind.CATEGORIES, frames=True),
         **each("Pipeline make_pipeline", pipelines.Pipeline),
         **each(

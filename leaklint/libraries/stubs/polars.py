@@ -15,6 +15,7 @@ from leaklint.libraries.effects import (
     rows,
     splitting,
     time,
+    windows,
 )
 from leaklint.libraries.effects.reductions import COUNT, STATISTIC
 from leaklint.libraries.stub import Stub, each
@@ -63,6 +64,7 @@ STUB = Stub(
         **each("date datetime", dates.instant),
         "duration": dates.stretch,
         "set_random_seed": splitting.seeds,
+        **each("int_range arange row_index", windows.numbers_rows),
         "exclude": expressions.all_but,
         "selectors.*": expressions.some_columns,
         "lit": passing.same,
@@ -77,6 +79,7 @@ STUB = Stub(
         "name.map": columns.affixes,
         "exclude": columns.drops,
         "with_columns": expressions.adds_columns,
+        **each("expr.then expr.otherwise", expressions.branch),
         "expr.over": expressions.over_groups,
         "alias": columns.renames,
         **each("then otherwise when", passing.entrywise),

@@ -1,7 +1,7 @@
 """scikit-learn, with the names that its early versions used."""
 
 from leaklint.domain.facts import Kind
-from leaklint.interp.values import Items
+from leaklint.interp.values import Items, Table
 from leaklint.libraries.effects import (
     estimators,
     files,
@@ -40,12 +40,21 @@ TRANSFORMERS: Effects = {
     "QuantileTransformer": Learns(refit=Refit("scaler", random=True)),
     "KBinsDiscretizer": Learns(refit=Refit("discretizer", Columns.LEARNED, random=True)),
     "VarianceThreshold": Learns(refit=Refit("selector", Columns.LEARNED)),
-    "TfidfTransformer": Learns(refit=Refit("tfidf")),
+    "TfidfTransformer": Learns(fixed_by=set_to("use_idf", False), refit=Refit("tfidf")),
     "KernelCenterer": Learns(),
     **each("KNNImputer IterativeImputer", Learns(refit=_IMPUTER)),
     "SimpleImputer": Learns(fixed_by=set_to("strategy", "constant"), refit=_IMPUTER),
     "CountVectorizer": Learns(mixes=True, fixed_by=given("vocabulary"), refit=_VECTORIZER),
-    **each("TfidfVectorizer DictVectorizer", Learns(mixes=True, refit=_VECTORIZER)),
+    "DictVectorizer": Learns(mixes=True, refit=_VECTORIZER),
+    "TfidfVectorizer": Learns(
+        mixes=True,
+        fixed_by=lambda step: given("vocabulary")(step) and set_to("use_idf", False)(step),
+        refit=_VECTORIZER,
+    ),
+    "MissingIndicator": Learns(mixes=True, fixed_by=set_to("features", "all")),
+    "SplineTransformer": Learns(
+        mixes=True, fixed_by=lambda step: isinstance(step.setting(None, "knots"), Items | Table)
+    ),
     **each(
         "PCA IncrementalPCA KernelPCA",
         Learns(mixes=True, refit=Refit("pca", Columns.NEW, random=True)),
@@ -55,7 +64,7 @@ TRANSFORMERS: Effects = {
         Learns(mixes=True, refit=Refit("reducer", Columns.NEW, random=True)),
     ),
     **each(
-        """MissingIndicator SplineTransformer SparsePCA MiniBatchSparsePCA MiniBatchNMF
+        """SparsePCA MiniBatchSparsePCA MiniBatchNMF
         DictionaryLearning MiniBatchDictionaryLearning TSNE MDS ClassicalMDS LocallyLinearEmbedding
         SpectralEmbedding BernoulliRBM PLSSVD FeatureAgglomeration RandomTreesEmbedding
         KNeighborsTransformer RadiusNeighborsTransformer NeighborhoodComponentsAnalysis""",
@@ -80,7 +89,9 @@ TRANSFORMERS: Effects = {
     "TargetEncoder": Learns(Kind.TARGET_ENCODING),
     **each(
         """SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect""",
-        Learns(Kind.SELECTION, refit=Refit("selector", Columns.LEARNED)),
+        Learns(
+            Kind.SELECTION, fixed_by=set_to("k", "all"), refit=Refit("selector", Columns.LEARNED)
+        ),
     ),
     **each(
         "RFE RFECV SelectFromModel SequentialFeatureSelector",
@@ -104,20 +115,17 @@ _ESTIMATORS: Effects = each(
     ElasticNetCV MultiTaskLasso MultiTaskLassoCV MultiTaskElasticNet MultiTaskElasticNetCV
     OrthogonalMatchingPursuit OrthogonalMatchingPursuitCV BayesianRidge ARDRegression
     HuberRegressor QuantileRegressor RANSACRegressor TheilSenRegressor PoissonRegressor
-    GammaRegressor TweedieRegressor SGDClassifier SGDRegressor Perceptron KernelRidge
-    PassiveAggressiveClassifier PassiveAggressiveRegressor SVC SVR NuSVC NuSVR LinearSVC LinearSVR
-    DecisionTreeClassifier DecisionTreeRegressor ExtraTreeClassifier ExtraTreeRegressor
-    RandomForestClassifier RandomForestRegressor ExtraTreesClassifier ExtraTreesRegressor
-    GradientBoostingClassifier GradientBoostingRegressor
-    AdaBoostClassifier AdaBoostRegressor BaggingClassifier
-    BaggingRegressor VotingClassifier VotingRegressor StackingClassifier StackingRegressor
-    KNeighborsClassifier KNeighborsRegressor RadiusNeighborsClassifier RadiusNeighborsRegressor
-    NearestCentroid GaussianNB MultinomialNB BernoulliNB ComplementNB CategoricalNB
-    LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis GaussianProcessClassifier
-    GaussianProcessRegressor MLPClassifier MLPRegressor DummyClassifier DummyRegressor
-    IsotonicRegression PLSRegression PLSCanonical CCA CalibratedClassifierCV OneVsRestClassifier
-    OneVsOneClassifier OutputCodeClassifier MultiOutputClassifier MultiOutputRegressor
-    ClassifierChain RegressorChain TransformedTargetRegressor LabelPropagation LabelSpreading
+    GammaRegressor TweedieRegressor Perceptron KernelRidge PassiveAggressiveClassifier
+    PassiveAggressiveRegressor SVC SVR NuSVC NuSVR LinearSVC LinearSVR DecisionTreeClassifier
+    DecisionTreeRegressor ExtraTreeClassifier ExtraTreeRegressor AdaBoostClassifier
+    AdaBoostRegressor VotingClassifier VotingRegressor StackingClassifier StackingRegressor
+    KNeighborsClassifier KNeighborsRegressor RadiusNeighborsClassifier
+    RadiusNeighborsRegressor NearestCentroid GaussianNB MultinomialNB BernoulliNB ComplementNB
+    CategoricalNB LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis
+    GaussianProcessClassifier GaussianProcessRegressor DummyClassifier DummyRegressor
+    IsotonicRegression PLSRegression PLSCanonical CCA OneVsRestClassifier OneVsOneClassifier
+    OutputCodeClassifier MultiOutputClassifier MultiOutputRegressor ClassifierChain
+    RegressorChain TransformedTargetRegressor LabelPropagation LabelSpreading
     SelfTrainingClassifier FixedThresholdClassifier""",
     Predicts(),
 )
@@ -127,6 +135,13 @@ MODELS: Effects = {
         "HistGradientBoostingClassifier HistGradientBoostingRegressor",
         Predicts(stops=Stopping(("early_stopping",), by_default=True)),
     ),
+    **each(
+        """RandomForestClassifier RandomForestRegressor ExtraTreesClassifier ExtraTreesRegressor
+        GradientBoostingClassifier GradientBoostingRegressor BaggingClassifier BaggingRegressor
+        MLPClassifier MLPRegressor SGDClassifier SGDRegressor""",
+        wrappers.may_resume,
+    ),
+    "CalibratedClassifierCV": wrappers.calibrates,
     "TunedThresholdClassifierCV": wrappers.tunes_threshold,
 }
 
