@@ -32,6 +32,9 @@ NAMES = {
     "LK501": "saved-without-preprocessing",
     "LK502": "no-unknown-category-policy",
     "LK503": "unseeded-split",
+    "LK601": "benchmark-in-training",
+    "LK602": "evaluated-rows-as-examples",
+    "LK603": "answers-in-index",
 }
 
 OFF_BY_DEFAULT = frozenset({"LK002", "LK003", "LK502", "LK503"})

@@ -26,6 +26,8 @@ class Kind(Enum):
     SAMPLE = auto()  # a draw that is balancing only if it went by class
     MODEL = auto()
     SCORE = auto()
+    EXAMPLES = auto()  # rows that are written into a text
+    INDEX = auto()  # rows that can be retrieved
     LAG = auto()
     RUNNING = auto()  # a total or an extreme up to and with each row
     LOOK_AHEAD = auto()
@@ -66,6 +68,7 @@ class Fact:
     enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer
     making: Making | None = None
     is_curve: bool = False  # a score for each of many thresholds or epochs
+    is_for_a_row: bool = False  # examples that are put together anew for each row that is asked
 
 
 class Mark(NamedTuple):

@@ -40,6 +40,11 @@ _KEY = re.compile(
     (?(array)(?:[_\d]\w*)?|(?:_?(?:{_HOLDER}|{_TABLE}))?)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ANSWER = re.compile(r"(?i)answer|solution|ground_?truth|expected|^(?:gold|label|target)s?$")
+_PASSAGE = re.compile(
+    r"(?i)context|passage|paragraph|document|article|evidence|chunk|source|title|choices|options"
+    r"|candidates|^(?:text|content|body|url)s?$|(?:^|_)(?:doc|id|type)s?(?:$|_)"
+)
 _BY_ROLE = object()  # the cut between rows of which only the roles are known
 
 
@@ -63,6 +68,16 @@ def purpose_of_part(key: str) -> Purpose | None:
 
 def is_held_out(name: str) -> bool:
     return purpose_of(name) in (Purpose.VALIDATION, Purpose.TEST)
+
+
+def is_answer(column: Hashable) -> bool:
+    """Whether the name of a column says that it holds the right answers."""
+    return isinstance(column, str) and bool(_ANSWER.search(column)) and not is_passage(column)
+
+
+def is_passage(column: Hashable) -> bool:
+    """Whether it says that they are to be found there, or among these."""
+    return isinstance(column, str) and bool(_PASSAGE.search(column))
 
 
 def part_for(purpose: Purpose) -> Condition:

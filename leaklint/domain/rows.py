@@ -37,6 +37,8 @@ class Source:
     pieces: dict[int, set[Hashable]] = field(default_factory=dict, repr=False)  # the same, by piece
     dates: set[Hashable] = field(default_factory=set, repr=False)  # that were parsed as such
     loss: Loss | None = field(default=None, repr=False)  # why their origin is not known
+    size: Hashable = field(default=None, repr=False)  # where it is the numbers up to a count
+    is_published: bool = field(default=False, repr=False)  # a named part of a set on a hub
 
 
 class Part:

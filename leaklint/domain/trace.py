@@ -101,6 +101,14 @@ class Predicted(Use):
     restored: Rows | None = None  # stands for what a model that comes from a file was trained on
 
 
+@dataclass(frozen=True, eq=False)
+class Searched(Event):
+    """An index, whose contents these marks tell of, was asked a query."""
+
+    marks: Marks
+    query: Data
+
+
 class Scoring(Enum):
     METRIC = auto()
     BY_HAND = auto()  # predictions met other data in a way that may be a metric
@@ -211,7 +219,8 @@ class Taking(NamedTuple):
     """The statement that first took the rows which meet a condition."""
 
     site: Site
-    mask: Data | None  # None for a slice
+    mask: Data | None  # None for a slice or a call
+    is_for_a_row: bool | None = None  # whether it runs once for each of some rows
 
 
 E = TypeVar("E", bound=Event)

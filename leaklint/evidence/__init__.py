@@ -16,6 +16,7 @@ from leaklint.evidence.boundaries import Boundary, find_boundaries, placing_fact
 from leaklint.evidence.choices import Choices, Tuning
 from leaklint.evidence.crossings import Crossing, Leak, find_crossings, most_specific
 from leaklint.evidence.features import is_time_ordered
+from leaklint.evidence.language import Exam, find_exams
 from leaklint.evidence.scores import Score, find_scores
 from leaklint.evidence.uses import Uses
 
@@ -55,6 +56,10 @@ class Evidence:
     @cached_property
     def tunings(self) -> list[Tuning]:
         return list(Choices(self.trace, self.scores).tunings())
+
+    @cached_property
+    def exams(self) -> list[Exam]:
+        return list(find_exams(self.trace))
 
     @cached_property
     def applications(self) -> dict[Fact, list[Applied]]:

@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING, Any
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import as_guard
-from leaklint.interp import branches, convert, loops, siblings, tables
+from leaklint.interp import branches, convert, loops, siblings, tables, texts
 from leaklint.interp.limits import MAX_CONSTANTS
-from leaklint.interp.values import Const, Container, Either, Entries, Items, Slice, Table, Value
+from leaklint.interp.values import (
+    Const,
+    Container,
+    Either,
+    Entries,
+    Items,
+    Slice,
+    Table,
+    Value,
+    options,
+)
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -26,6 +36,12 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
         value = _on_rows(value, lambda row: row.but(rows=row.rows.where(*filters)))
     if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
         value = Table(value.data.but(is_part=not over_rows))
+    if over_rows and texts.is_message(value):
+        value = texts.said(flow, value, over_rows[-1])
+    if not around and items.more and texts.is_last_line(value, items.more):
+        lines = Either((*options(items.more), Table(convert.as_rows(value).but(is_part=True))))
+        flow.memory.write(items, "more", lines)
+        return
     if around:
         value = siblings.appended(flow, items, value, around)
     if items.more is not None or is_long or around:
@@ -128,7 +144,8 @@ def _picked(found: Value, key: Value) -> Value:
         found = _on_rows(found, partial(tables.row_at, position=key.data))
     if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and key.data.marks:
         data = convert.as_data(found)
-        if isinstance(found, Const) or (data and not data.is_per_row):
+        is_literal = all(isinstance(option, Const) for option in options(found))
+        if is_literal or (data and not data.is_per_row):
             return Table(algebra.combine([key.data, *filter(None, [data])]))
     return convert.marked(found, as_guard(convert.marks_of(key)))
 

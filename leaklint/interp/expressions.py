@@ -22,6 +22,7 @@ from leaklint.interp import (
     loops,
     operators,
     siblings,
+    texts,
 )
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Const, Entries, Items, Scope, Slice, Table, Value
@@ -61,7 +62,7 @@ _shared_constant = lru_cache(maxsize=1024)(_constant)
 
 
 def _concatenated(flow: Interpreter, node: cst.ConcatenatedString) -> Value:
-    return operators.text([flow.evaluate(node.left), flow.evaluate(node.right)])
+    return operators.text(flow, [flow.evaluate(node.left), flow.evaluate(node.right)])
 
 
 def _formatted(flow: Interpreter, node: cst.FormattedString) -> Value:
@@ -71,7 +72,7 @@ def _formatted(flow: Interpreter, node: cst.FormattedString) -> Value:
         else Const(getattr(part, "value", ""))
         for part in node.parts
     ]
-    return operators.text(parts)
+    return operators.text(flow, parts)
 
 
 def _attribute(flow: Interpreter, node: cst.Attribute) -> Value:
@@ -82,7 +83,12 @@ def _attribute(flow: Interpreter, node: cst.Attribute) -> Value:
 
 def _subscript(flow: Interpreter, node: cst.Subscript) -> Value:
     holder = flow.evaluate(node.value)
-    return indexing.read(flow, flow.site(node), holder, subscript_key(flow, node))
+    found = indexing.read(flow, flow.site(node), holder, subscript_key(flow, node))
+    return texts.note_taking(flow, node, found)
+
+
+def _call(flow: Interpreter, node: cst.Call) -> Value:
+    return texts.note_taking(flow, node, calls.evaluate_call(flow, node))
 
 
 def subscript_key(flow: Interpreter, node: cst.Subscript) -> Value:
@@ -201,7 +207,7 @@ def handlers() -> dict[type[cst.BaseExpression], Callable[[Interpreter, Any], Va
         cst.Await: lambda flow, node: flow.evaluate(node.expression),
         cst.BinaryOperation: operators.binary,
         cst.BooleanOperation: operators.boolean,
-        cst.Call: calls.evaluate_call,
+        cst.Call: _call,
         cst.Comparison: operators.comparison,
         cst.ConcatenatedString: _concatenated,
         cst.Dict: _dict,

@@ -43,6 +43,7 @@ class Frame:
     function: Function | None = None
     receiver: Value | None = None
     subjects: Sequence[Value] = ()  # the function, and the objects and dicts that it was given
+    has_row: bool = False  # whether it was given a single row
     exit: JoinPoint | None = None
     returned: list[Value] = field(default_factory=list)
     yielded: list[Value] = field(default_factory=list)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.losses import Cause
-from leaklint.interp import branches, convert, decorators
+from leaklint.interp import branches, convert, decorators, loops
 from leaklint.interp.budget import Verdict
 from leaklint.interp.frames import Frame
 from leaklint.interp.library import Call
@@ -66,6 +66,7 @@ def _run(function: Function, call: Call) -> Value:
     scope.state.update(_bind(function, call))
     frame = Frame(scope, function.site.top, function.site.statement, function)
     frame.subjects = _subjects(function, call)
+    frame.has_row = any(map(loops.is_row, call.args))
     frame.receiver, frame.exit = next(iter(call.args), None), JoinPoint(flow.memory)
     before = flow.record.path, flow.record.callers, flow.guards, flow.pinned
     if call.site.node is not node:

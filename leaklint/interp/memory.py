@@ -54,6 +54,9 @@ class JoinPoint:
     def reached(self) -> bool:
         return bool(self._arrivals)
 
+    def has_changed(self, holder: Mutable, key: str) -> bool:
+        return any(h is holder and k == key for h, k, _ in self._memory.log[self._start :])
+
     def arrive(self) -> None:
         changed = self._memory.log[self._start :]
         self._arrivals.append({(holder, key): holder.state[key] for holder, key, _ in changed})

@@ -23,6 +23,7 @@ from leaklint.interp import (
     settings,
     strings,
     tables,
+    texts,
 )
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
@@ -78,8 +79,16 @@ def binary(flow: Interpreter, node: cst.BinaryOperation) -> Value:
     result = flow.evaluate(chain[-1].left)
     for link in reversed(chain):
         name = type(link.operator).__name__
-        result = arithmetic(flow, flow.site(link), name, result, flow.evaluate(link.right))
+        right = flow.evaluate(link.right)
+        if name == "Add" and _goes_back(flow.frame.statement, chain[-1].left):
+            right = texts.added(flow, chain[-1].left, result, right)
+        result = arithmetic(flow, flow.site(link), name, result, right)
     return result
+
+
+def _goes_back(statement: cst.CSTNode, first: cst.BaseExpression) -> bool:
+    """As in `text = text + line`."""
+    return type(statement) is cst.Assign and statement.targets[0].target.deep_equals(first)
 
 
 def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
@@ -90,6 +99,7 @@ def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
         return left
     if name == "Add" and isinstance(right, Table) and (total := scores.added_up(flow, right.data)):
         right = Table(total)
+    right = texts.added(flow, node.target, left, right) if name == "Add" else right
     if isinstance(left, Const) and flow.repeats_for() and not isinstance(right, Table):
         return Table(Data.scalar(convert.marks_of(left, right)))  # a counter
     result = arithmetic(flow, flow.site(node), name, left, right)
@@ -223,14 +233,16 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         is_cell = isinstance(left, Table) and left.data.grain is Grain.ONE_ROW
         if not is_cell:  # The answer tells nothing of what is in a table.
             return Table(asked)
-    if name in ("In", "NotIn") and isinstance(left, Const) and isinstance(right, Table):
+    has_reply = any(texts.is_reply(flow, side) for side in (left, right))
+    is_in = name in ("In", "NotIn")
+    if is_in and not has_reply and isinstance(left, Const) and isinstance(right, Table):
         # Asking a table for a column tells nothing of what is in its rows.
         present = isinstance(left.value, str) and left.value in right.data.columns
         if present and right.data.columns[str(left.value)].holds:
             return Const(name == "In")
         right = Table(Data.scalar(convert.marks_of(right) if _is_summary(right) else frozenset()))
     mask = entrywise(flow, site, name, [left, right])
-    if name in ("Equal", "NotEqual"):
+    if name in ("Equal", "NotEqual") or (is_in and has_reply):
         mask = scores.compared(flow, site, convert.as_data(left), convert.as_data(right), mask)
     if best := scores.better(flow, site, left, right):
         mask = Data.scalar(mask.marks | best).but(term=mask.term)
@@ -333,13 +345,12 @@ def _unary(flow: Interpreter, node: cst.UnaryOperation, site: NodeSite, value: V
     return arithmetic(flow, site, "Multiply", value, Const(sign))
 
 
-def text(parts: Sequence[Value]) -> Value:
+def text(flow: Interpreter, parts: Sequence[Value]) -> Value:
     """A string that is put together from these."""
     constants = [str(part.value) for part in parts if isinstance(part, Const)]
     if len(constants) == len(parts) and sum(map(len, constants)) <= MAX_TEXT:
         return settings.derived(Const("".join(constants), convert.marks_of(*parts)), parts)
-    operands = [data for part in parts if (data := convert.as_data(part))]
-    result = algebra.combine(operands) if operands else Data.scalar()
+    result = texts.woven(flow, flow.site(flow.frame.statement), parts) or Data.scalar()
     is_name = result.content is Content.NAMES or not result.is_per_row
     return Table(
         result.vague().but(

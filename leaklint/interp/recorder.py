@@ -52,6 +52,7 @@ class Recorder:
         self.loops: tuple[int, ...] = ()
         self.scores: dict[Fact, Scored] = {}
         self.passes: dict[Fact, Pass] = {}
+        self.replies: dict[Fact, Data] = {}  # of language models
         self.learners: dict[int, Site | None] = {}  # what the code calls each network
         self.checkpoint: Value | None = None  # the network that was saved last
         self.named_rows: dict[Purpose, Data] = {}  # those of scores that only their names tell of

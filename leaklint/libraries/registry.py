@@ -29,6 +29,7 @@ _PREFIXES: dict[type[Value], str] = {Items: "list", Entries: "dict", Const: "str
 _DECISIVE = re.compile(
     r"^(?:partial_)?fit|[_a-z]Split$|_split$|KFold|^Leave|^cross_val|^read_|^backward$|sample$"
     r"|_dummies$|^dump$|_curve$|olumn_?[Tt]ransformer$|^predict|^cv$|^permutation_test"
+    r"|^load_dataset$|Trainer$|^(?:completions|responses|invoke|generate|compile)$|_search$"
     r"|^(?:create|compare|tune)_models?$|^split_frame$"
 )
 _LEARNERS = {
@@ -141,7 +142,8 @@ def _function(name: str) -> Effect | None:
     package, *path = name.split(".")
     table: Stub | None = _BY_PACKAGE.get(package)
     found = (table.functions.get(key) for key in _keys([package, *path])) if table else ()
-    return next(filter(None, found), None)
+    matching = (e for p, e in table.patterns.items() if re.fullmatch(p, name)) if table else ()
+    return next(filter(None, found), None) or next(iter(matching), None)
 
 
 def _keys(path: list[str]) -> Iterator[str]:

@@ -26,6 +26,7 @@ class Stub:
     functions: Effects = field(default_factory=dict)
     methods: Effects = field(default_factory=dict)
     attributes: Effects = field(default_factory=dict)
+    patterns: Effects = field(default_factory=dict)  # for whole dotted names that have no entry
     inherited: Effects = field(default_factory=dict)  # `Base.method`, for the user's subclasses
     constants: Mapping[str, Value] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # customary names, such as `pd`

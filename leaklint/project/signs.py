@@ -18,7 +18,14 @@ _PACKAGES = """autogluon autosklearn boruta catboost category_encoders cudf cuml
     pytorch_lightning scikeras skforecast sklearn sklearn_pandas skopt skorch skrub sktime
     statsforecast statsmodels tensorflow tensorflow_datasets tf_keras timm torch torch_geometric
     torchaudio torchmetrics torchtext torchvision tpot umap utilsforecast xgboost"""
-PACKAGES = frozenset(_PACKAGES.split())
+_OF_LANGUAGE = """accelerate annoy anthropic bm25s chromadb cohere dspy faiss groq hnswlib
+    huggingface_hub langchain langchain_anthropic langchain_aws langchain_chroma langchain_classic
+    langchain_community langchain_core langchain_google_genai langchain_groq langchain_huggingface
+    langchain_mistralai langchain_ollama langchain_openai langchain_pinecone langchain_qdrant
+    langchain_text_splitters litellm llama_cpp llama_index mistralai ollama openai peft pinecone
+    qdrant_client rank_bm25 sentence_transformers setfit together tokenizers transformers trl
+    unsloth vllm"""
+PACKAGES = frozenset((*_PACKAGES.split(), *_OF_LANGUAGE.split()))
 
 WORKFLOWS = frozenset({"airflow", "dagster", "kedro", "metaflow", "prefect"})
 
@@ -36,6 +43,7 @@ _OF_FINDINGS = (
     # Models, whatever their library.
     (r"fit(?![a-z])", r"""(?:[.'"]|partial_)fit(?![a-z])|\bfit(?:_|\s*\()"""),
     (r"\.(?:predict|evaluate\s*\(|backward\s*\(\s*(?:\)|\w+\s*=|torch))",),
+    (r"\.post\s*\(", r"""['"](?:messages|prompt|inputs)['"]\s*:"""),
     # Names that are known without their import.
     (r"Split\b", r"(?:random|Shuffle|Series|Predefined)Split"),
     (r"KFold",),

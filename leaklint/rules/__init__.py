@@ -2,7 +2,10 @@
 
 from leaklint.rules import (
     aggregate_without_cutoff,
+    answers_in_index,
+    benchmark_in_training,
     entity_on_both_sides,
+    evaluated_rows_as_examples,
     fit_before_split,
     fit_on_held_out,
     fit_outside_cv,
@@ -55,6 +58,9 @@ _MODULES = (
     saved_without_preprocessing,
     no_unknown_category_policy,
     unseeded_split,
+    benchmark_in_training,
+    evaluated_rows_as_examples,
+    answers_in_index,
 )
 
 RULES: dict[str, Rule] = {module.RULE.code: module.RULE for module in _MODULES}

@@ -299,7 +299,7 @@ def on_text(call: Call) -> Value:
                 if call.name in ("lower", "strip") and isinstance(first, Const):
                     return replace(first, value=result)  # It is still that setting.
                 return settings.derived(Const(result, convert.marks_of(*call.args)), call.args)
-    return operators.text([*call.values, Table(Data.scalar())])
+    return operators.text(call.flow, [*call.values, Table(Data.scalar())])
 
 
 def formats(call: Call) -> Value:
@@ -308,9 +308,9 @@ def formats(call: Call) -> Value:
     text = convert.literal(call.first)
     pieces = text.split("{}") if isinstance(text, str) else []
     if len(pieces) != len(call.args) or "{" in "".join(pieces):
-        return operators.text([*call.values, Table(Data.scalar().but(term=hash(text)))])
+        return operators.text(call.flow, [*call.values, Table(Data.scalar().but(term=hash(text)))])
     woven = [part for pair in zip(map(Const, pieces), call.args[1:], strict=False) for part in pair]
-    return operators.text([*woven, Const(pieces[-1])])
+    return operators.text(call.flow, [*woven, Const(pieces[-1])])
 
 
 def folds(call: Call) -> Value:

@@ -66,7 +66,7 @@ def joins(call: Call) -> Value:
     parts = [convert.literal(value) for value in call.args]
     texts = [part for part in parts if isinstance(part, str)]
     if len(texts) < len(parts):
-        return operators.text(call.args)
+        return operators.text(call.flow, call.args)
     text = PureWindowsPath(*texts).as_posix()
     if len(texts) == 1 and isinstance(first := call.args[0], Const):
         return replace(first, value=text)

@@ -41,6 +41,8 @@ def _positions(count: Value | None) -> Data:
     data = convert.as_data(count)
     is_length = data is not None and data.rows and data.term == tables.length_term(data)
     rows = data.rows if data and is_length else convert.unknown().data.rows
+    if count and not is_length:
+        rows.sources[0].size = convert.symbol(count)
     return Data(rows, rest=Column(), shape=Shape.SERIES, content=Content.POSITIONS)
 
 
@@ -304,6 +306,12 @@ def lists(call: Call) -> Value:
         return Table(data.but())
     found = loops.elements(call.flow, call.first)
     return Items(found.items, found.more)
+
+
+def as_dict(call: Call) -> Value:
+    """Records are gone through row by row, unlike the frame that they come from."""
+    is_listed = call.literal(1, "orient") == "records"
+    return passing.becomes(Shape.ARRAY)(call) if is_listed else passing.keeps(call)
 
 
 def iterates(call: Call) -> Value:

@@ -167,11 +167,12 @@ METHODS: Effects = {
     **each("melt pivot stack unstack transpose", columns.reshapes),
     # Other forms of the same data
     **each(
-        """copy squeeze to_dict to_records convert_dtypes infer_objects rename_axis droplevel
+        """copy squeeze to_records convert_dtypes infer_objects rename_axis droplevel
         swaplevel to_period to_timestamp tz_convert tz_localize compute
         to_series intersection""",
         passing.keeps,
     ),
+    "to_dict": rows.as_dict,
     **each("to_numpy as_matrix", passing.becomes(Shape.ARRAY)),
     **each(
         "to_csv to_parquet to_feather to_pickle to_excel to_json to_hdf to_orc to_stata to_sql",

@@ -22,7 +22,16 @@ from leaklint.report.audit.model import Remark
 
 Fit = Trained | Validated
 
-_NOT_LEARNING = (Kind.LAG, Kind.LOOK_AHEAD, Kind.BACKFILL, Kind.TWO_SIDED, Kind.SAMPLE, Kind.MADE)
+_NOT_LEARNING = (
+    Kind.EXAMPLES,
+    Kind.INDEX,
+    Kind.LAG,
+    Kind.LOOK_AHEAD,
+    Kind.BACKFILL,
+    Kind.TWO_SIDED,
+    Kind.SAMPLE,
+    Kind.MADE,
+)
 
 
 class Study:

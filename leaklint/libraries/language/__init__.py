@@ -1,0 +1,1 @@
+"""Language models: their data sets, trainers, prompts and retrieval."""
