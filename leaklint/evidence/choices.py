@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.data import Content
-from leaklint.domain.facts import Fact, Kind, Role, values_of
+from leaklint.domain.facts import Fact, Kind, Role, are_alike, values_of
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Purpose
 from leaklint.domain.rows import Rows
@@ -41,9 +42,15 @@ class Choices:
             if event.resumes_from and event.resumes_from < loop
         }
         self._acts: dict[Fact, list[Chose]] = defaultdict(list)
-        for act in trace.of(Chose):
+        for act in filter(self._is_clear, trace.of(Chose)):
             for fact in sorted(act.scores, key=lambda fact: fact.serial):
                 self._acts[fact].append(act)
+        self._unclear = {f for act in trace.of(Chose) for f in act.scores if f not in self._acts}
+
+    def _is_clear(self, act: Chose) -> bool:
+        """Where validation and test scores lie in one table, the first are taken to decide."""
+        claims = (self._trace.roles.of(fact.rows) for fact in act.scores)
+        return not {Purpose.VALIDATION, Purpose.TEST} <= {c.purpose for c in claims if c}
 
     def tunings(self) -> Iterator[Tuning]:
         found = (*self._scored_again(), *self._shown())
@@ -68,14 +75,18 @@ class Choices:
                 is_later = score.event.serial > fact.serial and not any(
                     act.loops[-1] in score.event.loops for act in acts if self._is_in_training(act)
                 )
-                if is_later and is_meant_as_held_out(score, self._trace):
+                if (
+                    is_later
+                    and fact not in self._unclear
+                    and is_meant_as_held_out(score, self._trace)
+                ):
                     yield self._tuning(fact, score, score.event)
 
     def _shown(self) -> Iterator[Tuning]:
         """On test rows, the best score is itself too good to be the result."""
         reports = self._trace.of(Reported)
         for fact in list(self._acts):
-            if self._purpose(fact) is not Purpose.TEST or self._is_over_folds(fact):
+            if self._purpose(fact) is not Purpose.TEST or self._is_spread(fact):
                 continue
             is_steering = bool(self._steering(fact))
             for report in reports:
@@ -113,11 +124,15 @@ class Choices:
         claim = self._trace.roles.of(fact.rows)
         return claim.purpose if claim else None
 
-    def _is_over_folds(self, fact: Fact) -> bool:
-        """The best and the worst fold show a spread."""
+    def _is_spread(self, fact: Fact) -> bool:
+        """The best and the worst of several folds or seeds show how much the score varies."""
         score = self._by_fact.get(fact)
+        loops = score.event.loops if score else ()
+        if fact.is_curve or not self._training_loops.keys().isdisjoint(loops):
+            return False
+        ends = {end for act in self._acts[fact] for end in re.findall(r"min|max", act.site.text)}
         is_fold = any(isinstance(c.cut, Cut) and c.cut.folds for c in fact.rows.conditions)
-        return is_fold and not fact.is_curve and (score is None or len(score.event.loops) < 2)
+        return len(ends) == 2 or (is_fold and len(loops) < 2)
 
     def _is_untouched(self, score: Score, choice: Fact) -> bool:
         event = score.event
@@ -146,4 +161,4 @@ def _is_same_loop(score: Score, other: Score | None) -> bool:
 
 
 def _shows(report: Reported, choice: Fact) -> bool:
-    return any(fact.rows == choice.rows for fact in values_of(report.marks, Kind.SCORE))
+    return any(are_alike(fact, choice) for fact in values_of(report.marks, Kind.SCORE))

@@ -51,6 +51,7 @@ class Recorder:
         self.callers: tuple[Site, ...] = ()
         self.loops: tuple[int, ...] = ()
         self.scores: dict[Fact, Scored] = {}
+        self.rounds: dict[Fact, int] = {}  # for the score of a batch, the loop that deals it
         self.passes: dict[Fact, Pass] = {}
         self.replies: dict[Fact, Data] = {}  # of language models
         self.learners: dict[int, Site | None] = {}  # what the code calls each network

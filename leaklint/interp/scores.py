@@ -21,6 +21,7 @@ from leaklint.domain.facts import (
     Marks,
     Role,
     are_alike,
+    in_role,
     of_kind,
     values_of,
 )
@@ -82,9 +83,25 @@ def record(
         predictions = predictions.but(rows=Rows(tuple(known)))
     fact = flow.record.fact(Kind.SCORE, site, predictions.rows, is_curve=is_curve)
     labels = None if how is Scoring.BY_HAND else truth  # There, it may be anything.
+    if predictions.grain is Grain.ONE_ROW and (loop := _over_batches(flow)):
+        flow.record.rounds[fact] = loop
     fields = {"labels": labels, "truth": truth, "predictions": predictions, "fact": fact}
     flow.record.scores[fact] = flow.record.event(Scored, site, features=None, how=how, **fields)
     return frozenset({Mark(fact)})
+
+
+def _over_batches(flow: Interpreter) -> int | None:
+    """The innermost loop over rows or batches of them."""
+    for loop in reversed(flow.repeats_for()):
+        parts = (part.data for part in convert.contents(loop.element) if isinstance(part, Table))
+        if any(d.grain is Grain.ONE_ROW and d.content is not Content.POSITIONS for d in parts):
+            return loop.serial
+    return None
+
+
+def _round(flow: Interpreter, score: Fact) -> int:
+    """The batches of one pass through the rows make one score, and are no alternatives."""
+    return flow.record.rounds.get(score, score.serial)
 
 
 def compared(flow: Interpreter, site: Site, a: Data | None, b: Data | None, result: Data) -> Data:
@@ -176,7 +193,8 @@ def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
     if not flow.record.last_score or any(map(_are_errors, (first, second))):
         return NO_MARKS
     mine, theirs = (values_of(convert.marks_of(each), Kind.SCORE) for each in (first, second))
-    pairs = [(a, b) for a, b in product(mine, theirs) if a is not b and are_alike(a, b)]
+    apart = ((a, b) for a, b in product(mine, theirs) if _round(flow, a) != _round(flow, b))
+    pairs = [(a, b) for a, b in apart if are_alike(a, b)]
     if not pairs or (mine == theirs and not any(fact.is_curve for fact in mine)):
         return NO_MARKS
     return _best(flow, site, frozenset(fact for pair in pairs for fact in pair))
@@ -185,7 +203,11 @@ def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
 def best_of(flow: Interpreter, site: Site, marks: Marks, is_list: bool = False) -> Marks:
     """The marks of having taken an extreme, if these are several scores."""
     facts = values_of(marks, Kind.SCORE)
-    is_repeated = len({(fact.site, fact.callers) for fact in facts}) < len(facts)
+    places = {(fact.site, fact.callers) for fact in facts}
+    is_repeated = len({(fact.site, fact.callers, _round(flow, fact)) for fact in facts}) > len(
+        places
+    )
+    is_list &= len({flow.record.rounds.get(fact) for fact in facts} - {None}) != 1
     if facts and (is_list or is_repeated or any(fact.is_curve for fact in facts)):
         return _best(flow, site, facts)
     return NO_MARKS
@@ -211,7 +233,7 @@ def report(flow: Interpreter, site: Site, *values: Value) -> None:
     numbers = (part for part in parts if not _are_errors(part))
     marks = of_kind(convert.marks_of(*numbers), Kind.SCORE)
     if values_of(marks, Kind.SCORE):
-        flow.record.event(Reported, site, marks=marks)
+        flow.record.event(Reported, site, marks=marks | in_role(flow.guards, Role.BEST))
 
 
 def _are_errors(value: Value) -> bool:
