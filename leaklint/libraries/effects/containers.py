@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import product
 from math import prod
 
+import libcst as cst
+
 from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import as_guard
@@ -35,6 +37,7 @@ from leaklint.interp.values import (
 )
 from leaklint.libraries.effects import applying, categories, passing, reductions, rows
 from leaklint.libraries.effects.estimators import Estimator
+from leaklint.syntax.walk import descendants
 
 
 def _items(call: Call) -> Items:
@@ -231,9 +234,18 @@ def _ranked(call: Call, found: Items, key: Value | None) -> Value:
     item = _any_of(found)
     judged = call.invoke(key, item) if key and applying.is_callable(key) else item
     marks = convert.marks_of(judged)
-    if call.name in ("min", "max"):
+    if call.name in ("min", "max") or _is_first_taken(call):
         marks |= scores.best_of(call.flow, call.site, marks, is_list=True)
     return convert.marked(item, as_guard(marks))
+
+
+def _is_first_taken(call: Call) -> bool:
+    """`sorted(...)[0]` is an extreme, and a whole ranking is left to the reader."""
+    around = (n for n in descendants(call.site.statement) if isinstance(n, cst.Subscript))
+    return call.name == "sorted" and any(
+        node.value is call.site.node and isinstance(node.slice[0].slice, cst.Index)
+        for node in around
+    )
 
 
 def sorts(call: Call) -> Value:

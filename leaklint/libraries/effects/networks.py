@@ -260,7 +260,7 @@ def as_network(call: Call) -> Value:
     if not (isinstance(holder, Table) and holder.data.is_opaque):
         return call.passed_through()
     if call.name in ("train", "eval") and not isinstance(call.literal(1, default=True), bool):
-        return call.passed_through()
+        return call.without_receiver().passed_through()
     if not isinstance(model := holder.state.get("model"), Network):
         model = holder.state["model"] = Network(call.having(name=""), Predicts(resumes=True))
     result = call.flow.call_method(model, call.without_receiver())

@@ -11,7 +11,16 @@ from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Choice, Predicted, Scored, Scoring
 from leaklint.interp import branches, convert, operators, scores, tables
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.values import NONE, Const, Instance, Items, LibraryObject, Table, Value
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Entries,
+    Instance,
+    Items,
+    LibraryObject,
+    Table,
+    Value,
+)
 
 
 def operands(call: Call) -> list[Data]:
@@ -29,7 +38,12 @@ def unknown(call: Call) -> Value:
 
 def _as_errors(call: Call, result: Table) -> Table:
     """Unknown code that is given predictions and other rows compares them."""
-    tables = (value for value in call.values if isinstance(value, Table | Items))
+    values = (
+        v
+        for value in call.values
+        for v in (value.members if isinstance(value, Entries) else [value])
+    )
+    tables = (value for value in values if isinstance(value, Table | Items))
     given = [data for value in tables if (data := convert.as_data(value)) and data.is_per_row]
     predictions = next(filter(scores.is_prediction, given), None)
     others = (d for d in given if not scores.is_prediction(d))
@@ -74,6 +88,8 @@ def _is_own_model(value: Value) -> bool:
 def _fresh(call: Call, given: list[Data]) -> Table:
     words = [value.value for value in call.values if isinstance(value, Const)]
     name = " ".join(word.rpartition("/")[2] for word in words if isinstance(word, str))
+    if isinstance(flag := call.literal(None, "train", "is_train"), bool):
+        name += " train" if flag else " test" if "train" in call.kwargs else " validation"
     detail = f"it does not know what `{call.name or 'this call'}` gives"
     data = call.flow.record.lost(Cause.UNKNOWN_CALL, call.site, detail, name).data
     if any(d.grain is Grain.ONE_ROW for d in given):  # such as the image at one path
