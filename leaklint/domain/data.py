@@ -94,6 +94,7 @@ class Data:
     shuffle: Shuffle | None = None  # what put the rows in a random order
     stream: Stream | None = None
     amount: Amount | None = None  # its value, if it is a size or a position that was computed
+    numbered: tuple[Rows, Rows] | None = None  # a table, and the rows of it that a loop looks up
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
     _flat: Column | None = None

@@ -27,6 +27,7 @@ class Kind(Enum):
     MODEL = auto()
     SCORE = auto()
     EXAMPLES = auto()  # rows that are written into a text
+    EMBEDDING = auto()  # by a frozen encoder, which learns nothing from the rows
     INDEX = auto()  # rows that can be retrieved
     LAG = auto()
     RUNNING = auto()  # a total or an extreme up to and with each row

@@ -11,7 +11,7 @@ from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, Role
 from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.siblings import Piece
-from leaklint.domain.trace import Predicted, Trained, Use, Validated
+from leaklint.domain.trace import Predicted, Scored, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.scores import shares_rows
 from leaklint.evidence.uses import Uses, is_called_target, target_of
@@ -77,7 +77,9 @@ def _rank(crossing: Crossing) -> tuple[object, ...]:
 def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> Iterator[Crossing]:
     sight: dict[Fact, bool | None] = {}
     for use in _distinct(boundary.uses, uses):
-        for on_labels, data in ((False, use.features), (True, use.labels)):
+        # With no model to train, what is scored is made straight from the features.
+        features = use.predictions if isinstance(use, Scored) and not uses.fits else use.features
+        for on_labels, data in ((False, features), (True, use.labels)):
             for mark in data.learned if data else ():
                 fact = mark.fact
                 if mark.role is Role.FILTER and fact in placing:

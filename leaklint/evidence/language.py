@@ -65,9 +65,8 @@ def find_exams(trace: Trace) -> Iterator[Exam]:
             name for name in named - questions if not is_passage(name)
         )
         if answers or (event.how is Scoring.METRIC and origins and not named):
-            yield Exam(
-                event, truth.rows or event.rows, answers, models, not models.isdisjoint(asked)
-            )
+            rows = event.rows if event.rows.within(truth.rows) else truth.rows
+            yield Exam(event, rows, answers, models, not models.isdisjoint(asked))
 
 
 def examples_of(exam: Exam, trace: Trace) -> Iterator[Exposure]:

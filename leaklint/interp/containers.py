@@ -7,15 +7,18 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from leaklint.domain import algebra
-from leaklint.domain.data import Content, Data, Grain
+from leaklint.domain.conditions import Condition
+from leaklint.domain.data import Content, Data, Grain, new_term
 from leaklint.domain.facts import as_guard
 from leaklint.interp import branches, convert, loops, siblings, tables, texts
 from leaklint.interp.limits import MAX_CONSTANTS
 from leaklint.interp.values import (
+    NONE,
     Const,
     Container,
     Either,
     Entries,
+    Instance,
     Items,
     Slice,
     Table,
@@ -36,8 +39,8 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
         value = _on_rows(value, lambda row: row.but(rows=row.rows.where(*filters)))
     if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
         value = Table(value.data.but(is_part=not over_rows))
-    if over_rows and texts.is_message(value):
-        value = texts.said(flow, value, over_rows[-1])
+    if texts.is_message(value):
+        value = texts.said(flow, value, items)
     if not around and items.more and texts.is_last_line(value, items.more):
         lines = Either((*options(items.more), Table(convert.as_rows(value).but(is_part=True))))
         flow.memory.write(items, "more", lines)
@@ -64,6 +67,10 @@ def _on_rows(value: Value, change: Callable[[Data], Data], depth: int = 2) -> Va
         return Items(map(inner, value.items), value.more and inner(value.more))
     if isinstance(value, Entries) and value.more is None:
         return Entries({key: inner(entry) for key, entry in value.entries.items()})
+    if isinstance(value, Instance) and value.cls.all_fields and value.base is None:
+        record = Instance(value.cls)
+        record.state = {name: field and inner(field) for name, field in value.state.items()}
+        return record
     return Either(tuple(map(inner, value.options))) if isinstance(value, Either) else value
 
 
@@ -123,6 +130,16 @@ def remove(flow: Interpreter, container: Items | Entries, key: Value) -> None:
         flow.memory.write(container, "more", convert.marked(more, marks))
 
 
+def take_out(flow: Interpreter, items: Items) -> Value | None:
+    """One of the rows of a list, which is then no longer among the others."""
+    if items.items or not items.more or not any(map(loops.is_row, convert.contents(items))):
+        return None
+    taken, rows = Condition(new_term()), items.more
+    others = _on_rows(rows, lambda row: row.but(rows=row.rows.where(taken.complement())))
+    flow.memory.write(items, "more", others)
+    return _on_rows(rows, lambda row: row.but(rows=row.rows.where(taken)))
+
+
 def lookup(container: Items | Entries, key: Value) -> Value:
     index = convert.literal(key, key)
     if isinstance(container, Entries):
@@ -157,6 +174,9 @@ def literal_slice(*bounds: Any) -> slice | None:
 
 def _sliced(items: Items, key: Slice) -> Value:
     bounds = [convert.literal(bound, bound) for bound in (key.low, key.high, key.step)]
+    if isinstance(items.more, Entries | Instance) and not items.items and key.step == NONE:
+        ends = convert.symbol(key.low), convert.symbol(key.high)
+        return Items(more=_on_rows(items.more, lambda row: tables.row_slice(row, *ends)))
     if found := literal_slice(*bounds):
         return Items(items.items[found], items.more)
     return Items(more=convert.join(items.members) if items.members else None)

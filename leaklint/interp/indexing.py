@@ -87,7 +87,7 @@ def _holds_rows(items: Items, key: Value) -> bool:
     """Whether a list is being cut like a table."""
     if isinstance(key, Axes):
         return True
-    data = convert.as_data(items.more) if isinstance(items.more, Table | Items | Entries) else None
+    data = convert.as_data(items.more) if isinstance(items.more, Table | Items) else None
     return isinstance(key, Slice) and data is not None and data.grain is Grain.ONE_ROW
 
 

@@ -233,16 +233,20 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         is_cell = isinstance(left, Table) and left.data.grain is Grain.ONE_ROW
         if not is_cell:  # The answer tells nothing of what is in a table.
             return Table(asked)
-    has_reply = any(texts.is_reply(flow, side) for side in (left, right))
     is_in = name in ("In", "NotIn")
-    if is_in and not has_reply and isinstance(left, Const) and isinstance(right, Table):
+    if (
+        is_in
+        and isinstance(left, Const)
+        and isinstance(right, Table)
+        and not texts.is_reply(flow, right)
+    ):
         # Asking a table for a column tells nothing of what is in its rows.
         present = isinstance(left.value, str) and left.value in right.data.columns
         if present and right.data.columns[str(left.value)].holds:
             return Const(name == "In")
         right = Table(Data.scalar(convert.marks_of(right) if _is_summary(right) else frozenset()))
     mask = entrywise(flow, site, name, [left, right])
-    if name in ("Equal", "NotEqual") or (is_in and has_reply):
+    if name in ("Equal", "NotEqual") or (is_in and not isinstance(left, Const)):
         mask = scores.compared(flow, site, convert.as_data(left), convert.as_data(right), mask)
     if best := scores.better(flow, site, left, right):
         mask = Data.scalar(mask.marks | best).but(term=mask.term)

@@ -13,11 +13,13 @@ import libcst as cst
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Named
+from leaklint.domain.conditions import Interval
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import Kind, Mark, Role, of_kind, row_draws
+from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Taking
-from leaklint.interp import convert, loops
+from leaklint.interp import convert, indexing, loops, tables
 from leaklint.interp.values import Const, Entries, Items, Table, Value, options
 from leaklint.syntax.walk import descendants
 
@@ -35,6 +37,12 @@ def columns_in(data: Data) -> frozenset[Hashable]:
     return frozenset((*named, *(o for o in data.flat.holds if not isinstance(o, Named))))
 
 
+def examples_in(data: Data) -> frozenset[Hashable]:
+    """The same, where a row that went through unknown code is still taken to be whole."""
+    rests = (o for o in data.flat.origins if not isinstance(o, Named) and not data.is_single)
+    return columns_in(data).union(rests)
+
+
 def woven(flow: Interpreter, site: Site, parts: Sequence[Value]) -> Data | None:
     """One text out of these. It is about the last single row among them, and quotes any table."""
     found = [data for part in parts for data in _pieces(part)]
@@ -44,7 +52,7 @@ def woven(flow: Interpreter, site: Site, parts: Sequence[Value]) -> Data | None:
     if not operands:
         return None
     owner = algebra.owner_of(operands[::-1] if is_for_row else operands)
-    if len(operands) > 1 and owner.grain is Grain.ONE_ROW:  # The names need not line up.
+    if owner.grain is Grain.ONE_ROW:  # The names need not line up.
         flat = [each.holding(each.flat) for each in (owner, *operands)]
         return algebra.combine(flat, flat[0]).but(is_part=all(row.is_part for row in rows))
     return algebra.combine(operands, owner)
@@ -52,16 +60,20 @@ def woven(flow: Interpreter, site: Site, parts: Sequence[Value]) -> Data | None:
 
 def _pieces(part: Value) -> list[Data]:
     """A list may hold a line for each example, and after them one for the question."""
-    if not (isinstance(part, Items) and part.more):
+    if not isinstance(part, Items):
         return list(filter(None, [convert.as_data(part)]))
     repeated = (Items(more=option) for option in options(part.more))
-    return [data for each in (*repeated, *part.items) if (data := convert.as_data(each))]
+    found = [data for each in (*repeated, *part.items) if (data := convert.as_data(each))]
+    numbered = [data for data in found if data.grain is Grain.ONE_ROW and data.numbered]
+    if len({rows_of(data) for data in numbered}) < 2:
+        return found
+    return [data.but(grain=Grain.ROWS) if data in numbered else data for data in found]
 
 
 def _shown(flow: Interpreter, site: Site, data: Data, is_for_row: bool) -> Data:
     if data.grain is not Grain.ROWS or data.is_opaque or data.content is not Content.VALUES:
         return data
-    columns = columns_in(data)
+    columns = examples_in(data)
     is_record = len(columns) > 1 or not all(isinstance(name, str) for name in columns)
     return quoted(flow, site, data) if is_record or is_for_row or _is_for_a_row(flow) else data
 
@@ -69,9 +81,9 @@ def _shown(flow: Interpreter, site: Site, data: Data, is_for_row: bool) -> Data:
 def quoted(flow: Interpreter, site: Site, data: Data, loop: Loop | None = None) -> Data:
     """`loop` is the one that goes through these rows, if it is still running."""
     fields = {"owner": loop and loop.serial, "is_for_a_row": _is_for_a_row(flow, loop)}
-    fact = flow.record.fact(Kind.EXAMPLES, site, data.rows, **fields)
+    fact = flow.record.fact(Kind.EXAMPLES, site, rows_of(data), **fields)
     marks = data.marks - row_draws(data.marks) - of_kind(data.marks, Kind.MODEL)
-    return Data.scalar(marks | {Mark(fact, about=columns_in(data))})
+    return Data.scalar(marks | {Mark(fact, about=examples_in(data))})
 
 
 def _is_for_a_row(flow: Interpreter, besides: Loop | None = None) -> bool:
@@ -83,21 +95,53 @@ def _is_for_a_row(flow: Interpreter, besides: Loop | None = None) -> bool:
 
 def note_taking(flow: Interpreter, node: cst.CSTNode, value: Value) -> Value:
     """Remember where some rows were first taken out of a table."""
-    if type(value) is Table and value.data.grain is Grain.ROWS:
+    is_cut = type(value) is Items and type(node) is cst.Subscript and value.more
+    data = convert.as_data(value) if type(value) is Table or is_cut else None
+    if data and data.grain is Grain.ROWS:
         taken = flow.record.trace.taken
-        for last in (part.conditions[-1] for part in value.data.rows if part.conditions):
+        for last in (part.conditions[-1] for part in data.rows if part.conditions):
             if (taking := taken.get(last)) is None or taking.is_for_a_row is None:
                 taking = taking or Taking(flow.site(node), None)
                 taken[last] = taking._replace(is_for_a_row=_is_for_a_row(flow))
     return value
 
 
+def note_number(flow: Interpreter, key: Value, found: Value) -> Value:
+    """A row that is looked up by the counter of a loop is among those that the loop counts."""
+    if not (type(found) is Table and loops.is_row(found) and flow.record.loops):
+        return found
+    number = key.keys[0] if isinstance(key, indexing.Axes) else key
+    if not any(loop.element is number for frame in flow.frames for loop in frame.loops):
+        return found
+    if not (span := _counted(number)):
+        return found
+    rows = tables.row_slice(found.data, *span).rows
+    flow.record.took(flow.site(flow.frame.statement), rows.conditions[-1:])
+    return Table(found.data.but(numbered=(found.data.rows, rows), term=found.data.term), found.view)
+
+
+def _counted(number: Value) -> Interval | None:
+    if isinstance(number, Const):
+        return Interval(number.value, number.value + 1) if type(number.value) is int else None
+    if not isinstance(number, Table) or number.data.content is not Content.POSITIONS:
+        return None
+    sizes = (Interval(None, source.size) for source in number.data.rows.sources if source.size)
+    return tables.span_of(number.data) or next(sizes, None)
+
+
+def rows_of(data: Data) -> Rows:
+    whole, counted = data.numbered or (None, data.rows)
+    return counted if whole == data.rows else data.rows
+
+
 def added(flow: Interpreter, target: cst.CSTNode, left: Value, right: Value) -> Value:
     """What is added to a text. If that goes on from pass to pass of a loop, its rows are quoted."""
     frame = flow.frame
-    if not (frame.loops and frame.loops[-1].over_rows and type(target) is cst.Name):
+    if not (frame.loops and type(target) is cst.Name and isinstance(right, Table)):
         return right
-    if not (isinstance(right, Table) and loops.is_row(right) and columns_in(right.data)):
+    if not (
+        loops.is_row(right) and goes_through(frame.loops[-1], right.data) and columns_in(right.data)
+    ):
         return right
     loop, earlier = frame.loops[-1], of_kind(convert.marks_of(left), Kind.EXAMPLES)
     goes_on = any(mark.fact.owner == loop.serial for mark in earlier)
@@ -106,6 +150,13 @@ def added(flow: Interpreter, target: cst.CSTNode, left: Value, right: Value) -> 
     if not (earlier or isinstance(convert.literal(left), str) or _has_text(frame.statement)):
         return right
     return Table(quoted(flow, flow.site(frame.statement), right.data, loop))
+
+
+def goes_through(loop: Loop, row: Data) -> bool:
+    """Whether the loop gives another such row in each pass."""
+    if loop.over_rows or not (row.numbered and (span := _counted(loop.element))):
+        return loop.over_rows
+    return rows_of(row) == tables.row_slice(row, *span).rows
 
 
 def _has_text(statement: cst.CSTNode) -> bool:
@@ -127,11 +178,18 @@ def is_message(value: Value) -> bool:
     return isinstance(value, Entries) and "role" in value.entries and len(value.entries) < 4
 
 
-def said(flow: Interpreter, message: Value, loop: Loop) -> Value:
+def said(flow: Interpreter, message: Value, conversation: Items) -> Value:
     """A message that a loop over rows adds to a conversation quotes its row."""
     data = convert.as_data(message)
     if data is None or data.grain is not Grain.ONE_ROW or data.is_part:
         return message
+    around = (loop for frame in flow.frames for loop in frame.loops)
+    inner = [
+        loop for loop in around if loop.serial > conversation.serial and goes_through(loop, data)
+    ]
+    if not inner:
+        return message
+    loop = inner[-1]
     content = Table(quoted(flow, flow.site(flow.frame.statement), data, loop))
     return Entries({"role": Const("user"), "content": content})
 

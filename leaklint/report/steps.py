@@ -35,7 +35,7 @@ _VERBS = {
     Predicted: "predicted",
     Scored: "scored",
 }
-_NOT_LEARNED = (Kind.MODEL, Kind.SCORE)
+_NOT_LEARNED = (Kind.EMBEDDING, Kind.MODEL, Kind.SCORE)
 
 
 class Step(NamedTuple):

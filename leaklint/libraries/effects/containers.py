@@ -1,5 +1,6 @@
 """Python's own lists, dicts and strings, and the builtins that work on them."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -21,6 +22,7 @@ from leaklint.interp import (
     settings,
     strings,
     tables,
+    texts,
 )
 from leaklint.interp.library import Call
 from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
@@ -72,6 +74,8 @@ def removes(call: Call) -> Value:
 def pops(call: Call) -> Value:
     container, key = call.args[0], call.get(1) or Const(-1)
     assert isinstance(container, Items | Entries)
+    if isinstance(container, Items) and (row := containers.take_out(call.flow, container)):
+        return row
     found = containers.lookup(container, key)
     containers.remove(call.flow, container, found if isinstance(container, Items) else key)
     return found
@@ -318,11 +322,27 @@ def formats(call: Call) -> Value:
     if known := strings.formatted(call.args[0], call.args[1:], call.kwargs):
         return known
     text = convert.literal(call.first)
+    if isinstance(text, str) and isinstance(row := call.kwargs.get("**"), Table):
+        names = [name for name in re.findall(r"\{(\w+)", text) if name not in call.kwargs]
+        call = call.but(kwargs={**call.kwargs, "**": Table(row.data.select(names))})
     pieces = text.split("{}") if isinstance(text, str) else []
     if len(pieces) != len(call.args) or "{" in "".join(pieces):
         return operators.text(call.flow, [*call.values, Table(Data.scalar().but(term=hash(text)))])
     woven = [part for pair in zip(map(Const, pieces), call.args[1:], strict=False) for part in pair]
     return operators.text(call.flow, [*woven, Const(pieces[-1])])
+
+
+def fills_template(call: Call) -> Value:
+    """`format` of a text that is no literal. Spark's readers have a method of that name too."""
+    is_filled = any(not isinstance(value, Const) for value in call.values[1:])
+    return operators.text(call.flow, call.values) if is_filled else call.passed_through()
+
+
+def serializes(call: Call) -> Value:
+    """`json.dumps`."""
+    scores.report(call.flow, call.site, *call.values)
+    text = texts.woven(call.flow, call.site, call.values[:1])
+    return Table(text) if text and not text.is_opaque else call.passed_through()
 
 
 def folds(call: Call) -> Value:

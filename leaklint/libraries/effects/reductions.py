@@ -10,7 +10,7 @@ from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, Mark, Role, in_role, of_kind, row_draws
 from leaklint.domain.landmarks import role_of
-from leaklint.domain.trace import Act
+from leaklint.domain.trace import Act, Scoring
 from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
@@ -85,7 +85,7 @@ class Reduces:
         return Table(self.reduce(call, data))
 
     def reduce(self, call: Call, data: Data) -> Data:
-        if not has_rows(data):
+        if not (has_rows(data) or _is_of_vectors(call, data)):
             return summary(data)
         fact = learn(call, self.kind, data)
         mark = Mark(
@@ -120,6 +120,13 @@ def _columns_named(call: Call) -> list[str]:
     """Spark's `mean("price")` takes the names of columns where others take an axis."""
     given = (name for value in call.args[1:] for name in convert.names_in(value) or ())
     return [n for n in given if isinstance(n, str) and n not in ("index", "rows", "columns")]
+
+
+def _is_of_vectors(call: Call, data: Data) -> bool:
+    """What a frozen network gives is features, if it is reduced dimension by dimension."""
+    is_frozen = not any(mark.fact.rows for mark in of_kind(data.marks, Kind.MODEL))
+    is_output = data.grain is Grain.ROWS and scores.is_prediction(data)
+    return is_output and is_frozen and call.literal(1, "axis", "dim") == 0
 
 
 STATISTIC = Reduces()
@@ -182,6 +189,16 @@ def distinct(call: Call) -> Value:
 def associates(call: Call) -> Value:
     """A correlation or a test between its arguments, or between the columns of one."""
     given = [data for data in passing.operands(call) if data.grain is not Grain.SUMMARY]
+    is_likeness = [scores.is_prediction(d) or bool(of_kind(d.marks, Kind.EMBEDDING)) for d in given]
+    if sorted(is_likeness) == [False, True] and call.name in (
+        "pearsonr",
+        "spearmanr",
+        "kendalltau",
+    ):
+        found, truth = given if is_likeness[0] else reversed(given)
+        return Table(
+            Data.scalar(scores.record(call.flow, call.site, found, truth, Scoring.BY_HAND))
+        )
     if not given or not all(map(has_rows, given)) or given[0].window is Window.MOVING:
         return Table(summary(call.input)) if not given else passing.unknown(call)
     columns = None

@@ -103,8 +103,8 @@ def template(call: Call) -> Value:
     """A template, or a selector of examples. Either may be given rows to show."""
     takes_first = call.name == "from_examples"
     given = call.get(0 if takes_first else None, "examples")
-    others = [value for value in call.values if value is not given]
-    text = texts.woven(call.flow, call.site, list(convert.contents(Items(others))))
+    others = list(convert.contents(Items(value for value in call.values if value is not given)))
+    text = texts.woven(call.flow, call.site, others)
     made = chained([*(v for v in others if isinstance(v, Step)), Table(text) if text else NONE])
     return replace(made, own=made.own | prompts.examples(call, given))
 

@@ -55,7 +55,7 @@ def _choices(marks: Marks) -> Marks:
 def _asked(prompt: Data | None) -> Data | None:
     """A conversation that grows row by row asks the last of the rows that it holds."""
     if prompt is None or prompt.is_per_row:
-        return prompt
+        return prompt and prompt.but(rows=texts.rows_of(prompt))
     quoted = values_of(prompt.marks, Kind.EXAMPLES)
     last = max(quoted, key=lambda fact: fact.serial, default=None)
     return prompt.but(rows=last.rows, grain=Grain.ONE_ROW) if last else None
@@ -81,7 +81,10 @@ def requests(call: Call) -> Value:
 def embedded(call: Call, given: Value | None) -> Value:
     """A frozen encoder learns nothing: each vector is its text in another form."""
     data = text_of(call, [given or NONE])
-    return Table(data.holding(data.flat._replace(identity=None))) if data else convert.unknown()
+    if data is None:
+        return convert.unknown()
+    marks = frozenset({Mark(call.flow.record.fact(Kind.EMBEDDING, call.site, Rows()))})
+    return Table(data.holding(data.flat._replace(identity=None).marked(marks)))
 
 
 def requests_vectors(call: Call) -> Value:
@@ -149,4 +152,4 @@ def examples(call: Call, given: Value | None) -> Marks:
     subject = call.site_of(given) or call.site
     data = call.rows(given)
     fact = call.flow.record.fact(Kind.EXAMPLES, call.site, data.rows, subject=subject)
-    return frozenset({Mark(fact, about=texts.columns_in(data))})
+    return frozenset({Mark(fact, about=texts.examples_in(data))})

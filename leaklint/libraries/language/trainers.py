@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from leaklint.domain.conditions import OnPosition
 from leaklint.domain.data import Data
+from leaklint.domain.roles import Claim, Purpose, purpose_of
 from leaklint.domain.trace import Choice, Scoring
 from leaklint.interp import calls, convert, scores
 from leaklint.interp.library import Call, Effect
@@ -34,11 +36,24 @@ class Trainer(Mutable, LibraryObject):
     def configure(self, call: Call) -> None:
         self.state |= dict(zip(self._positions, call.args, strict=False)) | call.kwargs
         self._nodes = dict(call.nodes)
+        self._hear(call)
         model, build = self.state.get("model", NONE), self.state.get("model_init", NONE)
         self.state["model"] = model = call.invoke(build) if build != NONE else model
         self._network = pretrained.network_of(call, model)
         if model == NONE or isinstance(model, Const):
             self.state["model"] = self._network
+
+    def _hear(self, call: Call) -> None:
+        """What a trainer evaluates on is for validation, if it is called so or was cut out."""
+        given = self.state.get("eval_dataset")
+        if isinstance(given, Table) and (conditions := given.data.rows.conditions):
+            site = call.site_of(given)
+            is_called_so = site is not None and purpose_of(site.text) is Purpose.VALIDATION
+            claim = call.flow.record.trace.roles.of(given.data.rows)
+            is_slice = isinstance(conditions[-1].cut, OnPosition)
+            purpose = claim.purpose if claim else None
+            if (is_called_so or is_slice) and purpose is not Purpose.TEST:
+                call.flow.record.claim(given, Claim(Purpose.VALIDATION, "eval_dataset"))
 
     def attribute(self, call: Call) -> Value:
         if call.name == "state":

@@ -84,6 +84,7 @@ BUILTINS = Stub(
             containers.on_text,
         ),
         "str.format": containers.formats,
+        "format": containers.fills_template,
         # A path is kept as its text.
         **each("str.resolve str.absolute str.expanduser str.as_posix str..value", paths.same),
         **each("str.read_text str.read_bytes", files.reads_text),
@@ -133,6 +134,7 @@ STANDARD_LIBRARY = Stub(
         **each("sys.path.append sys.path.insert sys.path.extend", paths.extends_import_path),
         "site.addsitedir": paths.extends_import_path,
         **each("json.load json.loads", documents.loads("JSON")),
+        "json.dumps": containers.serializes,
         **each("tomllib.load tomllib.loads", documents.loads("TOML")),
         **each("ConfigParser RawConfigParser SafeConfigParser", lambda call: ini.Ini()),
         "dataclasses.asdict": records.as_dict,

@@ -23,6 +23,7 @@ from leaklint.report.audit.model import Remark
 Fit = Trained | Validated
 
 _NOT_LEARNING = (
+    Kind.EMBEDDING,
     Kind.EXAMPLES,
     Kind.INDEX,
     Kind.LAG,
