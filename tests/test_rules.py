@@ -1,14 +1,15 @@
 import pytest
 
 from leaklint import lint_source
+from leaklint.core.codes import TABLE_CODES
 from leaklint.rules import RULES
 
 CONTRACTS = {"LK303": 'forbidden = ["customer_id"]', "LK402": 'group = "patient"'}
 
 
-@pytest.fixture(params=RULES.values(), ids=RULES)
+@pytest.fixture(params=sorted(RULES.keys() - TABLE_CODES))
 def rule(request, write):
-    rule = request.param
+    rule = RULES[request.param]
     contract = CONTRACTS.get(rule.code, "")
     settings = f'[tool.leaklint]\nextend-select = ["{rule.code}"]\n'
     write({"pyproject.toml": f"{settings}[tool.leaklint.contract]\n{contract}\n"})

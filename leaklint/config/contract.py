@@ -12,6 +12,8 @@ class Contract:
     forbidden: tuple[str, ...] = ()
     group: str | None = None
     time: str | None = None
+    id: str | None = None
+    text: tuple[str, ...] = ()
 
     def forbids(self, column: str) -> bool:
         return any(fnmatchcase(column.lower(), pattern) for pattern in self.forbidden_globs)

@@ -35,7 +35,7 @@ KEYS = (
     "contract",
     "per-file-contracts",
 )
-CONTRACT_KEYS = ("target", "forbidden", "group", "time")
+CONTRACT_KEYS = ("target", "forbidden", "group", "time", "id", "text")
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ def _contract_fields(table: _Table) -> dict[str, Any]:
     """An empty string takes back a column that a wider contract names."""
     return {
         key: table.strings(key)
-        if key == "forbidden"
+        if key in ("forbidden", "text")
         else table.get(key, "", "the name of a column", _is(str)) or None
         for key in table.values
     }

@@ -35,6 +35,15 @@ NAMES = {
     "LK601": "benchmark-in-training",
     "LK602": "evaluated-rows-as-examples",
     "LK603": "answers-in-index",
+    "LK701": "duplicate-rows",
+    "LK702": "near-duplicate-text",
+    "LK703": "shared-entity",
+    "LK704": "time-overlap",
+    "LK705": "giveaway-feature",
+    "LK706": "forbidden-in-table",
+    "LK707": "columns-differ",
 }
+
+TABLE_CODES = frozenset(code for code in NAMES if code.startswith("LK7"))  # for `leaklint-data`
 
 OFF_BY_DEFAULT = frozenset({"LK002", "LK003", "LK502", "LK503"})

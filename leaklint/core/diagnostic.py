@@ -86,6 +86,11 @@ class Diagnostic:
         return raised or IMPACT_OF[self.code]
 
     @property
+    def details(self) -> dict[str, object]:
+        """What a kind of finding adds to these fields, for the JSON."""
+        return {}
+
+    @property
     def spans(self) -> tuple[Span, ...]:
         """Every place that it speaks of."""
         return (self.span, *(step.span for step in self.related), *self.reaches, *self.repeats)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from leaklint import __version__
+from leaklint.core.codes import NAMES, TABLE_CODES
 from leaklint.core.diagnostic import Level
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
@@ -156,13 +158,11 @@ def main(
     collect_rarely()
     from leaklint.frontends.command import Command
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     command = Command(**{field.name: options.pop(field.name) for field in fields(Command)})
     options["no_baseline"] |= command.write_baseline is not None
-    try:
+    with exit_statuses():
         if explain is not None or list_rules:
-            echo(_describe_rules(explain), sys.stdout)
+            echo(describe_rules(explain), sys.stdout)
             return
         config = _config(command.config_file, **options)
         if lsp:
@@ -180,6 +180,15 @@ def main(
             )
             return
         sys.exit(command.execute(config))
+
+
+@contextmanager
+def exit_statuses() -> Iterator[None]:
+    """Whatever goes wrong ends in a message and a status, and no text fails to print."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
     except ConfigError as error:
         raise Refusal(str(error)) from error
     except BrokenPipeError:
@@ -190,13 +199,13 @@ def main(
         sys.exit(_INTERRUPTED)  # click would exit with 1, which means findings.
 
 
-def _describe_rules(selector: str | None) -> str:
+def describe_rules(selector: str | None, listed: Collection[str] = NAMES) -> str:
     from leaklint.config.selection import codes_of
     from leaklint.report.catalogue import explanation, listing
     from leaklint.rules import RULES
 
     if selector is None:
-        return listing(RULES.values())
+        return listing(RULES[code] for code in listed)
     return "\n".join(explanation(RULES[code]) for code in sorted(codes_of(selector)))
 
 
@@ -214,8 +223,10 @@ def _config(
 ) -> Config:
     from leaklint.config.lookup import Config, Overrides
     from leaklint.config.patterns import typed_patterns
-    from leaklint.config.selection import Selection
+    from leaklint.config.selection import Selection, codes_of
 
+    if select and all(codes_of(selector) <= TABLE_CODES for selector in select):
+        raise ConfigError("These rules look at tables and not at code. Run `leaklint-data`.")
     selection = Selection(select or None, extend_select, ignore)
     accepted = baseline and absolute(baseline)
     overrides = Overrides(

@@ -23,6 +23,7 @@ def findings(report: Report) -> str:
                 "fix": _fix(d.fix) if d.fix else None,
                 "no_fix": d.no_fix or None,
                 "entry_points": [filename(path) for path in d.entry_points],
+                **d.details,
             }
             for d in report.diagnostics
         ]

@@ -22,6 +22,7 @@ from leaklint.rules import (
     scored_on_training_rows,
     selection_outside_split,
     shuffled_time_split,
+    tables,
     target_in_features,
     train_test_overlap,
     trained_on_the_future,
@@ -63,4 +64,6 @@ _MODULES = (
     answers_in_index,
 )
 
-RULES: dict[str, Rule] = {module.RULE.code: module.RULE for module in _MODULES}
+RULES: dict[str, Rule] = {
+    rule.code: rule for rule in (*(module.RULE for module in _MODULES), *tables.RULES)
+}
