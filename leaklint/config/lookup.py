@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
+from leaklint.config.loading import SettingsFile, load
 from leaklint.config.patterns import Patterns
 from leaklint.config.selection import Selection
-from leaklint.config.settings import Settings, parse_settings
+from leaklint.config.settings import Settings
 from leaklint.core.diagnostic import Level
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute, is_file
@@ -36,13 +36,6 @@ class Overrides:
             min_impact=self.min_impact or settings.min_impact,
             baseline=None if self.no_baseline else self.baseline or settings.baseline,
         )
-
-
-class SettingsFile(NamedTuple):
-    """`settings` is None if the TOML `content` has no table for leaklint."""
-
-    content: dict[str, Any]
-    settings: Settings | None
 
 
 class Config:
@@ -83,27 +76,9 @@ class Config:
 
     def _read(self, file: Path) -> Settings | None:
         try:
-            self.files[file] = _load(file)
+            self.files[file] = load(file)
         except ConfigError:
             if not self._is_lenient:
                 raise
             return None
         return self.files[file].settings
-
-
-def _load(file: Path) -> SettingsFile:
-    import tomllib  # Slow to import, and many runs have no settings.
-
-    try:
-        content = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        tools = content.get("tool")
-        if not isinstance(tools, dict) or "leaklint" not in tools:
-            return SettingsFile(content, None)
-        settings = parse_settings(tools["leaklint"], file.parent)
-        return SettingsFile(content, replace(settings, file=file))
-    except OSError as error:
-        raise ConfigError(f"{file}: {error.strerror}.") from error
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise ConfigError(f"{file}: Not valid TOML: {error}.") from error
-    except ConfigError as error:
-        raise ConfigError(f"{file}: {error}") from error

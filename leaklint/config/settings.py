@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from leaklint.config.contract import Contract, Declarations
+from leaklint.config.contract import QUESTIONS, Contract, Declarations
 from leaklint.config.patterns import FileSet, Patterns
 from leaklint.config.selection import Selection, codes_of, default_codes
 from leaklint.core.diagnostic import Diagnostic, Level
@@ -34,6 +34,8 @@ KEYS = (
     "stateless",
     "contract",
     "per-file-contracts",
+    "extend",
+    "required-version",
 )
 CONTRACT_KEYS = ("target", "forbidden", "group", "time", "id", "text")
 
@@ -73,7 +75,7 @@ class Settings:
         contract = self.contract
         for files, changes in self.per_file_contracts:
             if path in files:
-                contract = replace(contract, **changes)
+                contract = contract.updated(**changes)
         return contract
 
     def excludes(self, path: Path) -> bool:
@@ -81,6 +83,20 @@ class Settings:
 
     def shows(self, found: Diagnostic) -> bool:
         return rank(found.impact) >= rank(self.min_impact)
+
+    def silencer(self, found: Diagnostic) -> str | None:
+        """The key or the option that leaves a finding out. The last selection is of the options."""
+        path, code = found.span.path, found.code
+        if code not in self.codes:
+            for layer in reversed(self.selections):
+                if code not in layer.apply(frozenset([code])):
+                    key = "ignore" if code in _codes(layer.ignore) else "select"
+                    return f"--{key}" if layer is self.selections[-1] else key
+        elif code not in self.codes_for(path):
+            return "per-file-ignores"
+        elif not self.shows(found):
+            return "min-impact"
+        return "exclude" if self.excludes(path) else None
 
     def with_level(self, found: Diagnostic) -> Diagnostic:
         return replace(found, level=self.levels[found.code]) if found.code in self.levels else found
@@ -118,10 +134,9 @@ def parse_settings(values: object, root: Path) -> Settings:
             table.dotted_names("transformers"),
             table.dotted_names("stateless"),
         ),
-        contract=Contract(**_contract_fields(table.table("contract", CONTRACT_KEYS))),
+        contract=Contract(**_contract_fields(table, "contract")),
         per_file_contracts=tuple(
-            (FileSet.of(root, glob), _contract_fields(contracts.table(glob, CONTRACT_KEYS)))
-            for glob in contracts.values
+            (FileSet.of(root, glob), _contract_fields(contracts, glob)) for glob in contracts.values
         ),
     )
 
@@ -169,7 +184,15 @@ def _levels(table: _Table) -> dict[str, Level]:
     return levels
 
 
-def _contract_fields(table: _Table) -> dict[str, Any]:
+def _contract_fields(outer: _Table, name: str) -> dict[str, Any]:
+    table = outer.table(name, (*CONTRACT_KEYS, "answers"))
+    answers = table.table("answers", QUESTIONS)
+    given = tuple((key, answers.get(key, "", "text", _is(str)).strip()) for key in answers.values)
+    columns = {key: value for key, value in table.values.items() if key != "answers"}
+    return _columns(_Table(table.name, columns, None)) | {"answers": given}
+
+
+def _columns(table: _Table) -> dict[str, Any]:
     """An empty string takes back a column that a wider contract names."""
     return {
         key: table.strings(key)

@@ -38,6 +38,7 @@ def settings(paths: Sequence[Path], config: Config) -> str:
         "baseline": own.baseline and str(own.baseline),
         **asdict(own.declared),
         **{f"contract.{key}": value for key, value in asdict(own.contract_for(path)).items()},
+        "contract.answers": dict(own.contract_for(path).answers),
     }
     head = (
         f"Resolved settings for: {path}",
