@@ -232,7 +232,7 @@ def test_nothing_holds_in_a_notebook_with_an_unread_cell(write, notebook, settin
     root = write({"n.ipynb": notebook(HEAD, "X = (", SPLIT + FIT), "pyproject.toml": settings})
     section = section_of(root / "n.ipynb")
     assert section.verdict == "unread"
-    assert set(section.states) == {UNSEEN}
+    assert {check.state for check, _ in section.checks} == {UNSEEN}
 
 
 def test_an_unreadable_helper_is_a_blind_spot(audit):
@@ -240,34 +240,35 @@ def test_an_unreadable_helper_is_a_blind_spot(audit):
     assert state(section, "Nothing that") is UNSEEN
 
 
-def test_a_leak_in_a_helper_shows_under_both_files(audit, tmp_path):
+def test_a_leak_in_a_helper_belongs_to_the_experiment(audit, tmp_path):
     tools = "def fill(X):\n    return X.fillna(X.mean())\n"
     section = audit("from tools import fill\nX = fill(X)\n" + SPLIT + FIT, tools=tools)
-    assert section.verdict == section_of(tmp_path / "tools.py", tmp_path).verdict == "error"
-    assert ("statistic", 1, "LK105") in drawn(section.audit.experiments[0])
+    assert (section.verdict, section.files) == ("error", [tmp_path / "a.py", tmp_path / "tools.py"])
+    assert len(sections(run_paths([tmp_path], Config(), AUDIT))) == 1
+    assert ("statistic", 1, "LK105") in drawn(section.audit.lineages[0])
 
 
 def test_the_pattern_to_copy_fails_nothing_and_shows_its_proof():
     section = section_of(SAMPLES / "pattern_to_copy" / "train.py")
     held = [check for check, _ in section.checks if check.state is HOLDS]
-    assert (section.verdict, section.states[FAILS], len(held)) == ("clean", 0, 9)
+    assert (section.verdict, section.checklist["fails"], len(held)) == ("clean", [], 9)
     assert all(remark.span for check in held for remark in check.remarks)
     assert pickle.loads(pickle.dumps(section.audit)) == section.audit
 
 
 def test_each_leaking_sample_fails_an_item_and_no_repaired_one_has_a_leak_drawn():
     for section in sections(run_paths([SAMPLES], Config(), AUDIT)):
-        nodes = [node for experiment in section.audit.experiments for node in experiment.nodes]
+        nodes = [node for experiment in section.audit.lineages for node in experiment.nodes]
         shown = {finding.code for node in nodes for finding in node.leaks + node.flaws}
         assert nodes[0].stage is Stage.SOURCE and nodes[-1].stage is Stage.SCORE
         assert shown == {finding.code for finding in section.findings} - {"LK301"}
-        assert bool(section.states[FAILS]) == (section.audit.path.stem == "leaking")
+        assert bool(section.checklist["fails"]) == (section.audit.path.stem == "leaking")
 
 
 def test_forty_steps_and_six_models_fold_into_a_few_nodes(audit):
     fills = "".join(f"X['c{n}'] = X['c{n}'].fillna(X['c{n}'].mean())\n" for n in range(30))
     scales = "".join(f"X_train['c{n}'] /= X_train['c{n}'].max()\n" for n in range(10))
-    [experiment] = audit(fills + SPLIT + scales + FIT * 6).audit.experiments
+    [experiment] = audit(fills + SPLIT + scales + FIT * 6).audit.lineages
     assert drawn(experiment) == [
         ("source", 1),
         ("statistic", 30, "LK105"),
@@ -280,7 +281,7 @@ def test_forty_steps_and_six_models_fold_into_a_few_nodes(audit):
 
 def test_a_step_crosses_only_the_boundary_that_it_leaks_over(audit):
     inner = SCALE.replace("X", "X_train") + CV.replace("X, y", "X_train, y_train")
-    folds, split = audit(SPLIT + inner + FIT).audit.experiments
+    folds, split = audit(SPLIT + inner + FIT).audit.lineages
     assert ("transformer", 1) in drawn(split)
     assert drawn(folds)[1:4] == [
         ("one side of a split", 1),
@@ -291,7 +292,7 @@ def test_a_step_crosses_only_the_boundary_that_it_leaks_over(audit):
 
 def test_a_repeated_split_gets_the_models_that_follow_it(audit):
     again = SCALE + SPLIT + FIT.replace("LogisticRegression", "DummyClassifier")
-    leaking, sound = audit(SPLIT + FIT + again).audit.experiments
+    leaking, sound = audit(SPLIT + FIT + again).audit.lineages
     assert [
         n.entries[0].text for x in (leaking, sound) for n in x.nodes if n.heading == "model"
     ] == [
@@ -303,7 +304,7 @@ def test_a_repeated_split_gets_the_models_that_follow_it(audit):
 
 def test_tables_that_are_loaded_apart_start_in_their_own_lanes(audit):
     code = "model = LogisticRegression().fit(X, y)\nmodel.predict(pd.read_csv('test.csv'))\n"
-    [experiment] = audit(code).audit.experiments
+    [experiment] = audit(code).audit.lineages
     sources = [(n.lane, n.entries[0].text) for n in experiment.nodes if n.stage is Stage.SOURCE]
     assert sources == [(Lane.TRAINING, "`data.csv`"), (Lane.HELD_OUT, "`test.csv`")]
 
@@ -317,13 +318,71 @@ X, test = pd.get_dummies(X), pd.get_dummies(test)
 LogisticRegression().fit(X, y).predict(test)
 ids = pd.read_csv("test.csv")["id"]
 """
-    [experiment] = [x for x in audit(code + CV).audit.experiments if "Cross" not in x.title]
+    [experiment] = [x for x in audit(code + CV).audit.lineages if "Cross" not in x.title]
     assert ("statistic", 1, "LK108") in drawn(experiment)
     lanes = [node.lane for node in experiment.nodes if node.heading == "categories"]
     assert lanes == [Lane.TRAINING, Lane.HELD_OUT]
 
 
 def test_a_score_on_training_rows_has_no_held_out_lane(audit):
-    [experiment] = audit("print(LogisticRegression().fit(X, y).score(X, y))\n").audit.experiments
+    [experiment] = audit("print(LogisticRegression().fit(X, y).score(X, y))\n").audit.lineages
     assert experiment.held_out is None
     assert [finding.code for finding in experiment.nodes[-1].flaws] == ["LK202"]
+
+
+def test_the_stages_of_a_pipeline_are_one_experiment(write):
+    save = "X_train.to_csv('train.csv')\nX_test.to_csv('test.csv')\n"
+    load = "X_train, X_test = pd.read_csv('train.csv'), pd.read_csv('test.csv')\n"
+    labels = "y_train, y_test = X_train.pop('label'), X_test.pop('label')\n"
+    prepare = "df = df.fillna(df.mean())\nX_train, X_test = train_test_split(df)\n"
+    imports = HEAD.partition("df =")[0]
+    root = write({"prepare.py": HEAD + prepare + save, "train.py": imports + load + labels + FIT})
+    [section] = sections(run_paths([root], Config(), AUDIT))
+    assert [path.name for path in section.files] == ["prepare.py", "train.py"]
+    assert [finding.code for finding in section.findings] == ["LK105"]
+
+
+def test_unrelated_data_in_one_file_makes_two_experiments(write):
+    other = "X = pd.read_csv('other.csv')\ny = X.pop('y')\n"
+    root = write({"a.py": HEAD + SPLIT + FIT + other + SCALE + CV})
+    found = [(s.data, s.verdict) for s in sections(run_paths([root], Config(), AUDIT))]
+    assert found == [(["`other.csv`"], "error"), (["`data.csv`"], "clean")]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("import tools\nX, y = tools.load()\n" + SPLIT + FIT, "tools.load"),
+        ("import tools\nX = tools.clean(X)\n" + SPLIT + FIT, "is not known to leaklint"),
+        (SPLIT + "LogisticRegression().fit(X_train, y_train)\n", "No model is seen to be scored"),
+        (SPLIT, "No model is seen to be scored"),
+    ],
+)
+def test_the_verdict_is_green_only_if_the_rows_were_followed(audit, code, words):
+    assert audit(SPLIT + FIT).verdict == audit(CV).verdict == "clean"
+    section = audit(code)
+    assert section.verdict == "unfollowed"
+    assert any(words in remark.text for remark in section.audit.breaks)
+
+
+def test_a_sound_experiment_has_no_item_in_doubt(audit):
+    assert audit(SPLIT + FIT).checklist["doubt"] == []
+
+
+@pytest.mark.parametrize(
+    ("comment", "settings", "by", "reason"),
+    [
+        ("  # leaklint: ignore[LK101] fixed range", "", "a comment", "fixed range"),
+        ("  # leaklint: ignore -- fixed range", "", "a comment", "fixed range"),
+        ("  # noqa: LK101", "", "a comment", ""),
+        ("  # leaklint: ignore-file[LK1]: a demo", "", "a comment for the whole file", "a demo"),
+        ("", "ignore = ['LK1']", "`ignore` in the settings of `pyproject.toml`", None),
+        ("", "select = ['LK3']", "`select` in", None),
+        ("", "per-file-ignores = { 'a.py' = ['LK101'] }", "`per-file-ignores` in", None),
+        ("", "min-impact = 'high'", "`min-impact`", None),
+    ],
+)
+def test_a_silenced_finding_says_by_what_and_why(audit, comment, settings, by, reason):
+    section = audit(SCALE.replace("\n", f"{comment}\n") + SPLIT + FIT, settings)
+    silence = section.silence(*section.findings)
+    assert silence.by.startswith(by) and silence.reason == reason

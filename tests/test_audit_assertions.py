@@ -121,7 +121,7 @@ def test_pasting_them_costs_no_item_and_adds_no_finding(audit, pasted, name):
     contract, source = CONTRACTS.get(name, ""), sample(name, "repaired")
     before, after = audit(source, contract), audit(pasted(source, contract), contract)
     # Only with a list of forbidden columns is there all that the item on assertions asks for.
-    assert after.states["holds"] == before.states["holds"] + bool(contract)
+    assert len(after.checklist["holds"]) == len(before.checklist["holds"]) + bool(contract)
     assert after.findings == []
 
 

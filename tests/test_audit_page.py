@@ -1,5 +1,6 @@
 """The audit page as a document: self-contained, escaped, and with links that lead somewhere."""
 
+import json
 import re
 import shutil
 from html.parser import HTMLParser
@@ -103,10 +104,35 @@ def test_a_file_without_an_experiment_is_not_called_clean(write, content, words)
 
 def test_only_a_leak_crosses_the_boundary_and_no_boxes_overlap():
     for audit in run_paths([SAMPLES], Config(), AUDIT).attachments:
-        for experiment in audit.experiments:
+        for experiment in audit.lineages:
             picture = draw(experiment, lambda span: "line 1")
             assert len(picture.edges) == sum(len(node.leaks) for node in experiment.nodes)
             assert all(edge.end < picture.boundary < picture.held_x for edge in picture.edges)
             for a, b in combinations(picture.boxes, 2):
                 assert a.bottom < b.top or a.right < b.left
             assert all(box.bottom < picture.height for box in picture.boxes)
+
+
+def test_a_question_is_asked_once_and_answered_in_the_contract(write, leak):
+    write({"a.py": leak, "b.py": leak, "c.py": leak})
+    assert Page().text.count("What is one row") == 2  # and once in the table to paste
+    settings = """
+    [tool.leaklint]
+    contract = { group = "id", answers.unit = "An <order>." }
+    per-file-contracts."c.py".answers.risks = "Drift."
+    """
+    write({"pyproject.toml": settings})
+    text = " ".join(Page().text.split())
+    assert (text.count("What is one row"), text.count("An <order>.")) == (1, 1)
+    assert "2 of 10 answered" in text
+    assert "Drift. for c.py Open for a.py, b.py" in text
+
+
+def test_the_baseline_s_reason_is_shown(write, leak):
+    write({"a.py": leak})
+    CliRunner().invoke(main, ["--write-baseline", "known.json"])
+    assert "No reason is given" in Page("--baseline", "known.json").text
+    baseline = json.loads(Path("known.json").read_text())
+    baseline["findings"][0]["reason"] = "Goes in <March>."
+    write({"known.json": json.dumps(baseline)})
+    assert "Goes in <March>." in Page("--baseline", "known.json").text

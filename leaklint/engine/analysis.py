@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from leaklint.config.contract import Contract
+from leaklint.config.lookup import Config
 from leaklint.core.codes import NOT_TRACED, UNREADABLE
 from leaklint.core.diagnostic import Diagnostic, Position, Related, Span
 from leaklint.evidence import Evidence
@@ -24,6 +24,7 @@ class Analysis:
 
     document: Document
     modules: Project
+    config: Config
     evidence: Evidence
     variations: tuple[Evidence, ...]
     diagnostics: tuple[Diagnostic, ...]
@@ -34,9 +35,10 @@ Pass = Callable[[Analysis], Analysis]
 
 
 def judge(
-    document: Document, project: Project, traced: Traced, codes: Collection[str], contract: Contract
+    document: Document, project: Project, traced: Traced, codes: Collection[str], config: Config
 ) -> Analysis:
     """LK003 is always among the diagnostics, since the summary counts it."""
+    contract = config.settings_for(document.path).contract_for(document.path)
     every = [Evidence(trace, contract) for trace in traced.traces]
     rules = (rule for code, rule in RULES.items() if code in codes or code == NOT_TRACED)
     found = [diagnostic for rule in rules for diagnostic in diagnose(rule, *every)]
@@ -47,7 +49,7 @@ def judge(
         if call not in reached
     )
     found += map(_past_limit, traced.abandoned)
-    return Analysis(document, project, every[0], tuple(every[1:]), tuple(found))
+    return Analysis(document, project, config, every[0], tuple(every[1:]), tuple(found))
 
 
 def diagnose(rule: Rule, *evidence: Evidence) -> Iterator[Diagnostic]:

@@ -48,8 +48,7 @@ class Linter:
 
     def analyse(self, document: Document, codes: Collection[str]) -> Analysis:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-        contract = self._config.settings_for(document.path).contract_for(document.path)
-        return judge(document, self._project, self._trace(document), codes, contract)
+        return judge(document, self._project, self._trace(document), codes, self._config)
 
     def _trace(self, document: Document) -> Traced:
         if self._job.task is Task.MODULES:

@@ -28,6 +28,7 @@ class Suppression:
     selector: str
     span: Span
     rows: range | None
+    reason: str
 
     @property
     def codes(self) -> frozenset[str]:
@@ -70,7 +71,7 @@ def _in_cell(document: Document, cell: Cell) -> Iterator[Suppression]:
             for found, selector, start, end in _selectors(comment):
                 extent = Position(row, offset + start), Position(row, offset + end)
                 span = Span(document.path, cell.number, *map(cell.block.place, extent))
-                here = Suppression(selector, span, rows)
+                here = Suppression(selector, span, rows, comment[found.end() :].strip(" \t#:-"))
                 if found.re is _IGNORE and found["file"]:
                     yield replace(here, rows=None)
                 elif found.re is _IGNORE and not line.has_code:

@@ -18,7 +18,13 @@ def repairs(analysis: Analysis) -> Analysis:
 def audit(analysis: Analysis) -> Analysis:
     from leaklint.report.audit import examine
 
-    return replace(analysis, attachments=(*analysis.attachments, examine(analysis)))
+    return replace(analysis, attachments=(*analysis.attachments, *examine(analysis)))
+
+
+def held_out(analysis: Analysis) -> Analysis:
+    """Attaches the path of a program that holds rows out."""
+    paths = [analysis.document.path] if analysis.evidence.boundaries else []
+    return replace(analysis, attachments=(*analysis.attachments, *paths))
 
 
 def steps(analysis: Analysis) -> Analysis:

@@ -1,30 +1,52 @@
-"""Can this metric be trusted? Pictures, a checklist and assertions, from the trace of one file."""
+"""Can this metric be trusted? Pictures, a checklist and assertions, for each experiment."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from leaklint.core.codes import NOT_TRACED, UNREADABLE
 from leaklint.engine.analysis import Analysis, diagnose
 from leaklint.report.audit.assertions import snippets
 from leaklint.report.audit.checklist import checks
-from leaklint.report.audit.lineage import experiments
-from leaklint.report.audit.model import FileAudit, Remark
-from leaklint.report.audit.study import Study
+from leaklint.report.audit.experiments import studies
+from leaklint.report.audit.following import breaks
+from leaklint.report.audit.lineage import lineages
+from leaklint.report.audit.model import Experiment, Remark
+from leaklint.report.audit.silencing import silences
 from leaklint.rules import RULES
 
-__all__ = ["FileAudit", "examine"]
+__all__ = ["examine"]
 
 
-def examine(analysis: Analysis) -> FileAudit:
-    """Every rule is run, because one that is switched off must not make an item hold."""
-    evidence, document = analysis.evidence, analysis.document
+def examine(analysis: Analysis) -> Iterator[Experiment]:
+    """Every rule is run, because one that is switched off must not make an item hold.
+
+    A run with no experiment gives one with no picture, which holds whatever else was found.
+    """
+    every, document = (analysis.evidence, *analysis.variations), analysis.document
     rules = (rule for code, rule in RULES.items() if code != NOT_TRACED)
-    findings = tuple(d for rule in rules for d in diagnose(rule, evidence, *analysis.variations))
+    findings = tuple(d for rule in rules for d in diagnose(rule, *every))
     gaps = (
         *(Remark(problem.message, problem.span) for problem in document.problems),
         *(Remark(d.message, d.span) for d in analysis.diagnostics if d.code == UNREADABLE),
     )
-    audit = FileAudit(document.path, findings, gaps)
-    study = Study(evidence, findings)
-    if pictures := experiments(study):
-        audit = replace(audit, experiments=pictures, checks=checks(study), snippets=snippets(study))
-    return replace(audit, sources=analysis.modules.sources(audit.spans()))
+    whole = Experiment(document.path, analysis.evidence.contract, findings, gaps)
+    found: list[Experiment] = []
+    for evidence in every:  # At its default settings, a program may train nothing.
+        found = found or [
+            replace(
+                whole,
+                findings=tuple(study.findings),
+                lineages=pictures,
+                breaks=breaks(study),
+                checks=checks(study),
+                snippets=snippets(study),
+            )
+            for study in studies(evidence, findings)
+            if (pictures := lineages(study))
+        ]
+    placed = {id(finding) for experiment in found for finding in experiment.findings}
+    if (rest := tuple(d for d in findings if id(d) not in placed)) or not found:
+        found.append(replace(whole, findings=rest))
+    for experiment in found:
+        experiment = replace(experiment, silences=silences(analysis, experiment.findings))
+        yield replace(experiment, sources=analysis.modules.sources(experiment.spans()))

@@ -1,4 +1,4 @@
-"""The way of each experiment's rows, from their sources to the score, with repeats folded."""
+"""The way of the rows across each boundary, from source to score, with repeats folded."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.trace import Act, Predicted, Scheme, Split, Trained
 from leaklint.evidence.boundaries import Boundary, Form
-from leaklint.report.audit.model import Experiment, Lane, Node, Remark, Stage
+from leaklint.report.audit.model import Lane, Lineage, Node, Remark, Stage
 from leaklint.report.audit.study import Fit, Study, facts_in, has_drawn, said, whole
 from leaklint.report.audit.trials import Trial, trials
 
@@ -29,8 +29,8 @@ _HEADINGS = {
 }
 
 
-def experiments(study: Study) -> tuple[Experiment, ...]:
-    return tuple(_Picture(study, trial).experiment() for trial in trials(study))
+def lineages(study: Study) -> tuple[Lineage, ...]:
+    return tuple(_Picture(study, trial).lineage() for trial in trials(study))
 
 
 class _Picture:
@@ -41,7 +41,7 @@ class _Picture:
         self._crossing = {fact for b in trial.boundaries for fact in study.crossing[b]}
         self._leaking = {(fact.site, fact.rows) for fact in self._crossing}
 
-    def experiment(self) -> Experiment:
+    def lineage(self) -> Lineage:
         boundaries = self._trial.boundaries
         facts = facts_in(data for use in self._trial.uses for data in (use.features, use.labels))
         facts = [fact for fact in facts if fact.kind in _HEADINGS]
@@ -60,7 +60,7 @@ class _Picture:
             (node for fit in self._trial.fits for node in self._models(fit)),
             self._scores(),
         )
-        return Experiment(*self._captions(), tuple(n for stage in stages for n in _folded(stage)))
+        return Lineage(*self._captions(), tuple(n for stage in stages for n in _folded(stage)))
 
     def _captions(self) -> tuple[str, str, str | None]:
         boundary, name_of = self._first, self._study.evidence.name_of

@@ -1,10 +1,11 @@
-"""What the audit page shows of one file: plain data, which can be sent to another process."""
+"""What the audit page shows of an experiment: plain data, which can be sent to another process."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from leaklint.config.contract import Contract
 from leaklint.core.diagnostic import Diagnostic, Span
 from leaklint.engine.result import Sources
 
@@ -27,10 +28,10 @@ class State(StrEnum):
 class Check:
     """An item of the checklist as the trace leaves it. A finding of one of `rules` fails it."""
 
-    topic: str
     title: str
-    question: str
     rules: tuple[str, ...]
+    question: str
+    is_practice: bool
     state: State
     remarks: tuple[Remark, ...]
 
@@ -62,7 +63,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Experiment:
+class Lineage:
     """`training` and `held_out` caption the lanes. `held_out` is None if no row is."""
 
     title: str
@@ -81,23 +82,52 @@ class Snippet:
 
 
 @dataclass(frozen=True)
-class FileAudit:
-    """`findings` are those of every rule, silenced or not. `gaps` is code that was not read."""
+class Silence:
+    """What silenced a finding. `reason` is None where none can be given."""
+
+    by: str
+    reason: str | None = None
+    span: Span | None = None
+
+
+Key = tuple[str, Span]
+
+
+def key_of(finding: Diagnostic) -> Key:
+    return finding.code, finding.span
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """What the run of `path` does with one set of data, in whichever files.
+
+    `findings` are those of every rule, silenced or not. `gaps` is code that was not read, and
+    `breaks` is where the rows were not followed.
+    """
 
     path: Path
+    contract: Contract = field(default_factory=Contract)
     findings: tuple[Diagnostic, ...] = ()
     gaps: tuple[Remark, ...] = ()
-    experiments: tuple[Experiment, ...] = ()
+    breaks: tuple[Remark, ...] = ()
+    lineages: tuple[Lineage, ...] = ()
     checks: tuple[Check, ...] = ()
     snippets: tuple[Snippet, ...] = ()
+    silences: Mapping[Key, Silence] = field(default_factory=dict)
     sources: Sources = field(default_factory=dict)
+
+    def steps(self, *stages: Stage) -> list[Remark]:
+        """What the pictures show at these stages, or else at all."""
+        nodes = (node for lineage in self.lineages for node in lineage.nodes)
+        return [e for node in nodes if node.stage in (stages or Stage) for e in node.entries]
 
     def spans(self) -> list[Span]:
         """Every place that is referred to."""
-        remarks = [*self.gaps, *(remark for check in self.checks for remark in check.remarks)]
-        remarks += [e for x in self.experiments for node in x.nodes for e in node.entries]
+        remarks = [*self.gaps, *self.breaks, *self.steps()]
+        remarks += (remark for check in self.checks for remark in check.remarks)
         return [
             *(remark.span for remark in remarks if remark.span),
+            *(silence.span for silence in self.silences.values() if silence.span),
             *(snippet.span for snippet in self.snippets),
             *(finding.span for finding in self.findings),
             *(step.span for finding in self.findings for step in finding.related),

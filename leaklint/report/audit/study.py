@@ -2,15 +2,15 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 from typing import cast
 
 import libcst as cst
 
 from leaklint.core.diagnostic import Diagnostic, Span
-from leaklint.domain.data import Data, Shape
-from leaklint.domain.facts import Fact, Kind
+from leaklint.domain.data import Data, Grain, Shape
+from leaklint.domain.facts import Fact, Kind, of_kind
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Act, Note, Split, Trained, Validated
@@ -36,15 +36,24 @@ _NOT_LEARNING = (
 
 
 class Study:
-    def __init__(self, evidence: Evidence, findings: Sequence[Diagnostic]) -> None:
+    """The part of a trace that works on the rows of some `sources`."""
+
+    def __init__(
+        self, evidence: Evidence, sources: Set[Source], findings: Sequence[Diagnostic]
+    ) -> None:
+        self._sources = sources
         self.evidence = evidence
         self.trace = evidence.trace
         self.contract = evidence.contract
-        self.fits = evidence.uses.fits
+        self.fits = [fit for fit in evidence.uses.fits if self._owns(fit.rows)]
+        self.scores = [score for score in evidence.scores if self._owns(score.rows)]
         self.findings = findings
         self._notes: dict[Act, list[Note]] = defaultdict(list)
         for note in self.trace.notes:
             self._notes[note.act].append(note)
+
+    def _owns(self, rows: Rows) -> bool:
+        return not self._sources.isdisjoint(rows.sources)
 
     def notes(self, act: Act) -> list[Note]:
         return self._notes[act]
@@ -70,10 +79,11 @@ class Study:
     @cached_property
     def boundaries(self) -> list[Boundary]:
         """All but the models that are run on a grid or on an example, which is no experiment."""
-        scored = {score.boundary for score in self.evidence.scores}
+        scored = {score.boundary for score in self.scores}
         return [
             boundary
             for boundary in self.evidence.boundaries
+            if self._owns(whole(boundary))
             if boundary.form is not Form.BY_USE
             or boundary in scored
             or self.crossing[boundary]
@@ -114,7 +124,7 @@ class Study:
         calls = (
             note
             for note in self.notes(Act.CALLS_UNKNOWN)
-            if note.name == "exec" or (note.data and note.data.rows.overlaps(rows))
+            if note.name == "exec" or (note.data and _may_teach(note.data, rows))
             if note.site.statement not in checking
         )
         unseen = (s for s in rows.sources if s in self.trace.sources and s.site is None)
@@ -131,6 +141,12 @@ class Study:
             if note.name == name and note.serial < serial and scope in (None, note.scope)
         )
         return next(found, None)
+
+
+def _may_teach(data: Data, rows: Rows) -> bool:
+    """One row says nothing of the others, and a score comes when the learning is done."""
+    is_score = bool(of_kind(data.marks, Kind.SCORE)) and not data.is_table
+    return data.rows.overlaps(rows) and data.grain is not Grain.ONE_ROW and not is_score
 
 
 def learned_in(tables: Iterable[Data | None]) -> list[Fact]:

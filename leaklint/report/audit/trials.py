@@ -1,4 +1,4 @@
-"""Sorts boundaries, trainings and scores into the experiments that get a picture each."""
+"""Sorts boundaries, trainings and scores into the trials that get a picture each."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -37,7 +37,7 @@ def trials(study: Study) -> Iterator[Trial]:
     tested = {fit.site for trial in found for fit in trial.fits}
     scores = [
         score
-        for score in study.evidence.scores
+        for score in study.scores
         if score.is_reported and score.is_on_training_rows and score.boundary is None
         if not any(training.site in tested for training in score.trainings)
     ]
@@ -75,7 +75,7 @@ def _drawn_last(study: Study, score: Score) -> Boundary | None:
 
 
 def _trial(study: Study, boundaries: list[Boundary]) -> Trial:
-    scores = [s for s in study.evidence.scores if _drawn_last(study, s) in boundaries]
+    scores = [s for s in study.scores if _drawn_last(study, s) in boundaries]
     scores = [score for score in scores if score.is_reported] or scores
     uses = [use for boundary in boundaries for use in boundary.uses]
     predicted = [

@@ -1,5 +1,6 @@
 """The audit page: one HTML file with no script, that asks the network for nothing."""
 
+from collections import Counter
 from textwrap import dedent
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -7,9 +8,10 @@ from markupsafe import Markup
 
 from leaklint import __version__
 from leaklint.engine.result import Report
-from leaklint.report.audit.model import by_text
+from leaklint.report.audit.model import Experiment, by_text
 from leaklint.report.page.listing import Listing
 from leaklint.report.page.picture import draw
+from leaklint.report.page.questions import questions
 from leaklint.report.page.sections import by_rule, sections
 from leaklint.report.terminal import filename, printable
 
@@ -29,10 +31,18 @@ def findings(report: Report) -> str:
         "by_text": by_text,
         "dedent": dedent,
     }
-    files = sections(report)
+    every = sections(report)
+    shown = [section for section in every if section.verdict != "empty"]
+    seen = {path for section in every for path in section.files}
+    seen.update(each.path for each in report.attachments if isinstance(each, Experiment))
     page = environment.get_template("page.html").render(
-        files=files,
-        rules=by_rule(files),
+        sections=shown,
+        empty=[section.audit.path for section in every if section.verdict == "empty"],
+        unanalysed=len(report.linted - report.unit_tests - seen),
+        questions=questions(shown),
+        rules=by_rule(shown),
+        levels=Counter(finding.level for finding in report.diagnostics),
+        impacts=Counter(finding.impact for finding in report.diagnostics),
         file_count=report.file_count,
         version=__version__,
         Listing=Listing,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from leaklint.core.diagnostic import Span
 from leaklint.core.lines import split_lines
-from leaklint.report.audit.model import FileAudit
+from leaklint.report.audit.model import Experiment
 from leaklint.report.terminal import filename
 
 _CONTEXT = 1
@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 
 class Listing:
-    def __init__(self, audit: FileAudit, prefix: str) -> None:
+    def __init__(self, audit: Experiment, prefix: str) -> None:
         self._audit, self._prefix = audit, prefix
         spans: dict[tuple[Path, int | None], list[Span]] = defaultdict(list)
         for span in audit.spans():

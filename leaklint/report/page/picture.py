@@ -1,4 +1,4 @@
-"""Lays an experiment out from top to bottom, in two lanes with the boundary between them.
+"""Lays a lineage out from top to bottom, in two lanes with the boundary between them.
 
 A step that leaks stands in the training lane, and only it has an edge across the boundary.
 """
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from wcwidth import wcswidth
 
 from leaklint.core.diagnostic import Diagnostic, Span
-from leaklint.report.audit.model import Experiment, Lane, Node, Stage, by_text
+from leaklint.report.audit.model import Lane, Lineage, Node, Stage, by_text
 from leaklint.report.terminal import printable
 
 WIDTH = 700
@@ -79,9 +79,9 @@ class Picture:
     held_x: int = WIDTH - 28
 
 
-def draw(experiment: Experiment, label: Callable[[Span], str]) -> Picture:
+def draw(lineage: Lineage, label: Callable[[Span], str]) -> Picture:
     boxes, edges, y = list[Box](), list[Edge](), _TOP
-    for node in experiment.nodes:
+    for node in lineage.nodes:
         captions = [_caption(group) for group in _by_code(node.leaks)]
         # Edges enter a node in the training lane. Under a wide one, they join the rails.
         is_entered = node.lane is Lane.TRAINING

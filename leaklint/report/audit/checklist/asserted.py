@@ -27,12 +27,16 @@ def asserted(study: Study) -> Verdict:
             guarded.update(names)
     wanted, guarded = set(map(str.lower, study.contract.forbidden)), set(map(str.lower, guarded))
     is_complete = guarded >= wanted if wanted else any("forbidden" in name for name in guarded)
-    return (holds if apart and is_complete else unseen)([*apart[:1], *absent])
+    if apart and is_complete:
+        return holds([*apart[:1], *absent])
+    return unseen(
+        [Remark("Assert that the sides are apart, and that no forbidden column is a feature")]
+    )
 
 
 def _claims(study: Study) -> Iterator[tuple[Note, _Pair]]:
     """Functions that nothing calls are traced after the experiment, and guard nothing."""
-    events = (*study.fits, *(score.event for score in study.evidence.scores))
+    events = (*study.fits, *(score.event for score in study.scores))
     end = max((event.serial for event in events), default=0)
     for note in study.notes(Act.ASSERTS):
         if note.serial < end and isinstance(statement := statement_of(note.site), ast.Assert):

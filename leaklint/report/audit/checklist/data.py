@@ -25,12 +25,7 @@ def _target(study: Study) -> Verdict:
     ]
     if all(names and declared in (None, *names) for names in learned):
         return holds(remarks)
-    return unseen([*remarks, *_declared(study, "target")])
-
-
-def _declared(study: Study, *keys: str) -> list[Remark]:
-    values = {key: getattr(study.contract, key) for key in keys}
-    return [Remark(f"The contract's {key} is `{name}`") for key, name in values.items() if name]
+    return unseen([*remarks, *[Remark(f"The contract's target is `{declared}`")] * bool(declared)])
 
 
 def _feature_lists(study: Study) -> list[Remark]:
@@ -44,7 +39,7 @@ def _feature_lists(study: Study) -> list[Remark]:
 def _kept_out(study: Study) -> Verdict:
     forbidden, group = study.contract.forbidden, study.contract.group
     if not forbidden:
-        return unseen([Remark("The contract lists no `forbidden` column")])
+        return unseen()
     patterns = (*forbidden, group) if group else forbidden
     doubts = [
         Remark(f"Its columns are not known to be free of {listed(patterns)}", fit.site.span)
@@ -103,47 +98,34 @@ def _duplicates(study: Study) -> Verdict:
 
 
 def _test_set(study: Study) -> Verdict:
-    scores = [s for s in study.evidence.scores if s.boundary and not s.boundary.is_cv]
+    scores = [s for s in study.scores if s.boundary and not s.boundary.is_cv]
     if not scores:
-        return unseen([Remark("No test set is scored in this code")])
+        return unseen()
     count = len({training for score in scores for training in score.trainings})
     text = f"{count} models are scored on" if count > 1 else "One model is scored on"
     return unseen([Remark(f"{text} held-out rows", scores[0].event.site.span)])
 
 
 ITEMS = (
-    Item(
-        "The target is defined",
-        "What exactly is predicted, and how is its label made?",
-        judge=_target,
-    ),
-    Item(
-        "The unit of analysis, decision time and horizon are defined",
-        "What is one row, when is the prediction made, and how far ahead does it look?",
-        judge=lambda study: unseen(_declared(study, "group", "time")),
-    ),
+    Item("The target is defined", _target, question="target"),
     Item(
         "Each feature was available at decision time",
-        "Was each value known, as it stands here, when the prediction would have been made?",
-        ("LK302", "LK304", "LK305"),
         lambda study: unseen(_feature_lists(study)),
+        ("LK302", "LK304", "LK305"),
+        "timing",
     ),
     Item(
         "Identifiers and future columns are kept out",
-        "Which columns name a row or arise after the decision, and are they all left out?",
-        ("LK301", "LK302", "LK303"),
         _kept_out,
+        ("LK301", "LK302", "LK303"),
     ),
     Item(
-        "Duplicates and groups were dealt with before the split",
-        "Can one case, person or device have several rows, and so land on both sides?",
-        ("LK402",),
-        _duplicates,
+        "Duplicates and groups were dealt with before the split", _duplicates, ("LK402",), "groups"
     ),
     Item(
         "The test set stayed apart during development",
-        "Was any feature, setting or model chosen after a look at the test score?",
-        ("LK108", "LK201", "LK202", "LK203"),
         _test_set,
+        ("LK108", "LK201", "LK202", "LK203", "LK601", "LK602", "LK603"),
+        "test-set",
     ),
 )

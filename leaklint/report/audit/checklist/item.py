@@ -25,10 +25,14 @@ def unseen(hints: Iterable[Remark] = ()) -> Verdict:
 
 @dataclass(frozen=True)
 class Item:
-    """A finding of one of `rules` fails it. Else `judge` decides, on evidence in the trace, and
-    what it cannot see goes to a person as `question`."""
+    """A finding of one of `rules` fails it. Else `judge` decides, on evidence in the trace.
+
+    What code cannot show is left to the project's `question` of that key. A practice guards against
+    leaks, and to lack it is none.
+    """
 
     title: str
-    question: str
+    judge: Callable[[Study], Verdict]
     rules: tuple[str, ...] = ()
-    judge: Callable[[Study], Verdict] = lambda study: unseen()
+    question: str = ""
+    is_practice: bool = False

@@ -61,7 +61,7 @@ def _in_pipeline(study: Study) -> Verdict:
     doubts = _blind_spots(study, study.fits)
     doubts += [said(fact.site, "learns outside a pipeline") for fact in _outside(study.fits)]
     if not (proof or doubts):
-        return unseen([Remark("No model in this code has such a step")])
+        return unseen()
     return unseen(doubts) if doubts else holds(proof)
 
 
@@ -76,7 +76,7 @@ def doubts_at(study: Study, boundary: Boundary) -> list[Remark]:
     ]
     learned += [
         said(training.site, "trains on held-out rows")
-        for score in study.evidence.scores
+        for score in study.scores
         for training in score.trainings
         if score.boundary is boundary and training.rows.overlaps(score.rows)
     ]
@@ -85,7 +85,7 @@ def doubts_at(study: Study, boundary: Boundary) -> list[Remark]:
 
 def _nothing_before(study: Study) -> Verdict:
     if not study.boundaries:
-        return unseen([Remark("No rows are held out in this code")])
+        return unseen()
     if doubts := [doubt for b in study.boundaries for doubt in doubts_at(study, b)]:
         return unseen(doubts)
     proof = "Since they were loaded, no feature has learned from the held-out rows"
@@ -120,10 +120,10 @@ def _saved_whole(study: Study) -> Verdict:
         (save, trainings[fact])
         for save in study.trace.of(Saved)
         for fact in sorted({mark.fact for mark in save.marks}, key=lambda fact: fact.serial)
-        if fact in trainings
+        if trainings.get(fact) in study.fits
     ]
     if not saved:
-        return unseen([Remark("No model is saved in this code")])
+        return unseen()
     doubts = [doubt for save, fit in saved for doubt in _left_out(study, save, fit)]
     proof = (Remark("The model is saved with all its steps", save.site.span) for save, _ in saved)
     return unseen(doubts) if doubts else holds(proof)
@@ -164,7 +164,9 @@ def _inspected(study: Study) -> Verdict:
             (Act.READS_SHAPE, "shows the shape"),
         )
     )
-    return (holds if names and shapes else unseen)(names + shapes)
+    has_steps = _outside(study.fits) or any(study.classes(f, Act.FITS_STEP) for f in study.fits)
+    lacking = [Remark("Show the columns that the model really gets")] * bool(has_steps)
+    return holds(names + shapes) if names and shapes else unseen(lacking)
 
 
 def _is_shown(note: Note) -> bool:
@@ -176,30 +178,19 @@ def _is_shown(note: Note) -> bool:
 ITEMS = (
     Item(
         "Imputers, scalers, encoders and selectors are in the pipeline",
-        "Was the data imputed, scaled, encoded or selected somewhere else?",
-        judge=_in_pipeline,
+        _in_pipeline,
+        is_practice=True,
     ),
     Item(
         "Nothing that learns ran before the split",
-        "Did anything learn from the held-out rows, here or before the data was loaded?",
-        ("LK101", "LK102", "LK103", "LK104", "LK105", "LK106", "LK107"),
         _nothing_before,
+        ("LK101", "LK102", "LK103", "LK104", "LK105", "LK106", "LK107"),
     ),
-    Item(
-        "Unknown categories have a policy",
-        "If a feature has categories, what happens to one that the training rows lack?",
-        ("LK502",),
-        _unknown_categories,
-    ),
-    Item(
-        "The whole pipeline is saved, for inference to use",
-        "Does inference run the very steps that were fitted here?",
-        ("LK501",),
-        _saved_whole,
-    ),
+    Item("Unknown categories have a policy", _unknown_categories, ("LK502",), is_practice=True),
+    Item("The whole pipeline is saved, for inference to use", _saved_whole, ("LK501",)),
     Item(
         "The names and shape of the transformed features were inspected",
-        "Has someone looked at the columns that the model really gets?",
-        judge=_inspected,
+        _inspected,
+        is_practice=True,
     ),
 )

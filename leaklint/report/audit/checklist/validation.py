@@ -42,7 +42,7 @@ def _manner(boundary: Boundary) -> str:
 def _folds(study: Study) -> Verdict:
     folds = [boundary for boundary in study.boundaries if boundary.is_cv]
     if not folds:
-        return unseen([Remark("There is no cross-validation in this code")])
+        return unseen()
     leaks = [said(f.site, "learns from held-out folds") for b in folds for f in study.crossing[b]]
     loops = {boundary.site.span for boundary in folds}
     leaks += [
@@ -66,7 +66,7 @@ def _doubts_of_model(study: Study, folds: Boundary) -> Iterator[Remark]:
     for event in study.trace.of(Configured):
         if event.owner in owners and event.settings.get("warm_start"):
             yield Remark(f"`{event.name}` goes on from the fold before", event.site.span)
-    for score in study.evidence.scores:
+    for score in study.scores:
         if score.boundary is folds:
             yield from (said(c.site, "chooses by the held-out fold") for c in score.choices)
     # A search is a cross-validation and a training in one call.
@@ -105,14 +105,15 @@ def _seeded(study: Study) -> Verdict:
 
 
 def _baseline(study: Study) -> Verdict:
-    scored = {fit for score in study.evidence.scores if score.boundary for fit in score.trainings}
-    return holds(
+    scored = {fit for score in study.scores if score.boundary for fit in score.trainings}
+    proof = [
         Remark(f"`{name}` is scored on held-out rows", fit.site.span)
         for fit in study.fits
         if isinstance(fit, Validated) or fit in scored
         for name in study.classes(fit, Act.FITS_MODEL)
         if name.startswith("Dummy")
-    )
+    ]
+    return holds(proof) if proof else unseen([Remark("Score a trivial model on the same rows")])
 
 
 def _spread(study: Study) -> Verdict:
@@ -123,54 +124,24 @@ def _spread(study: Study) -> Verdict:
         in_loop = any(isinstance(cut, Cut) and cut.folds for cut in cuts)
         return fact.kind is Kind.SCORE and (in_loop or fact.site in validations)
 
-    return holds(
+    proof = [
         said(note.site, "measures it over the folds")
         for note in study.notes(Act.MEASURES_SPREAD)
         if note.data and not note.data.is_table and any(map(is_by_fold, facts_in([note.data])))
         if not _NOT_THE_METRIC.search(note.site.text)
+    ]
+    return (
+        holds(proof)
+        if proof
+        else unseen([Remark("Measure how far the score moves with other held-out rows")])
     )
 
 
 ITEMS = (
-    Item(
-        "The splitter fits the scenario",
-        "Will the model meet new entities or later dates, and does the split rehearse that?",
-        ("LK401", "LK402"),
-        _splitter,
-    ),
-    Item(
-        "Each fold learns from its own training rows only",
-        "If the model is cross-validated, is every step fitted anew in each fold?",
-        ("LK102",),
-        _folds,
-    ),
-    Item(
-        "The splits are seeded",
-        "Does each run hold out the same rows?",
-        ("LK503",),
-        _seeded,
-    ),
-    Item(
-        "Versions and the other seeds are recorded",
-        "Where are the versions of the data and the libraries, and the models' seeds, kept?",
-    ),
-    Item(
-        "There are assertions for separation and forbidden columns",
-        "What stops a later run whose sides overlap, or whose features gain a forbidden column?",
-        judge=asserted,
-    ),
-    Item(
-        "A baseline is scored",
-        "What does a trivial model, or today's practice, score on the same rows?",
-        judge=_baseline,
-    ),
-    Item(
-        "The spread of the metric is measured",
-        "How much would the number move with other held-out rows?",
-        judge=_spread,
-    ),
-    Item(
-        "The remaining risks are written down",
-        "What could still make this number too good, and where does a reader learn of it?",
-    ),
+    Item("The splitter fits the scenario", _splitter, ("LK401", "LK402", "LK403"), "scenario"),
+    Item("Each fold learns from its own training rows only", _folds, ("LK102",)),
+    Item("The splits are seeded", _seeded, ("LK503",), is_practice=True),
+    Item("There are assertions for separation and forbidden columns", asserted, is_practice=True),
+    Item("A baseline is scored", _baseline, is_practice=True),
+    Item("The spread of the metric is measured", _spread, is_practice=True),
 )
