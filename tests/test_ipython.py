@@ -112,3 +112,28 @@ def test_the_kernel_keeps_its_recursion_limit(run):
     after = sys.getrecursionlimit()
     sys.setrecursionlimit(before)
     assert after == 1234
+
+
+def test_cells_that_run_again_unchanged_do_not_repeat_their_finding(run):
+    assert "LK101" in run(ON, LOAD, SCALE, SPLIT)
+    assert [run(cell) for cell in (LOAD, SCALE, SPLIT)] == ["", "", ""]
+    assert "LK101" in run(LOAD, SCALE.replace("()", "(with_std=False)"), SPLIT)
+
+
+MODEL = "from sklearn.linear_model import Ridge\ny = list(range(40))"
+SIDES = "X, X_test, y, y_test = train_test_split(X, y)"
+OWN_SCORE = "model = Ridge().fit(X, y)\nprint(model.score(X, y))"
+
+
+def test_a_training_score_waits_for_the_test_score(run):
+    assert run(ON, LOAD, MODEL, SIDES, OWN_SCORE) == ""
+    assert [run(cell) for cell in ("1", "model.score(X_test, y_test)", "2", "3")] == [""] * 4
+
+
+def test_it_does_not_wait_for_ever(run):
+    run(ON, LOAD, MODEL, SIDES, OWN_SCORE)
+    assert ["LK202" in run(cell) for cell in "1234"] == [False, False, True, False]
+
+
+def test_nor_where_no_rows_are_held_out(run):
+    assert "LK202" in run(ON, LOAD, MODEL, OWN_SCORE)

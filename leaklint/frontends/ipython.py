@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,8 +17,9 @@ from leaklint.core.errors import ConfigError
 from leaklint.core.files import absolute
 from leaklint.core.lines import split_lines
 from leaklint.engine.executor import RunOptions
-from leaklint.engine.result import Sources
+from leaklint.engine.result import Report, Sources
 from leaklint.engine.runner import run_source
+from leaklint.frontends import passes
 from leaklint.report.frame import frame
 from leaklint.report.terminal import printable
 from leaklint.syntax.parse import parse_cell
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
 # Where VS Code and Jupyter leave the notebook's path.
 _PATH_VARIABLES = ("__vsc_ipynb_file__", "__session__")
+_CELLS_TO_WAIT = 3
 _EVENTS = ("pre_run_cell", "post_run_cell")
 
 _watchers: dict[InteractiveShell, _Watcher] = {}
@@ -54,9 +57,11 @@ class _Watcher:
         self._cells = list(map(_if_it_parses, history))
         self._path = _notebook_path(shell)
         self._running: ExecutionInfo | None = None
-        self._told: set[tuple[str, Span]] = set()
+        self._told: set[Hashable] = set()
         self._complaint = ""
-        self._options = RunOptions(cache={})  # The writers of its tables are traced only once.
+        self._waiting: dict[Span, int] = {}
+        # With the cache, the writers of its tables are traced only once.
+        self._options = RunOptions(cache={}, passes=[passes.held_out])
 
     def pre_run_cell(self, info: ExecutionInfo) -> None:
         # `%%capture` runs its body as a cell within the cell.
@@ -85,9 +90,19 @@ class _Watcher:
         notebook = json.dumps({"nbformat": 4, "nbformat_minor": 4, "cells": cells})
         report = run_source(notebook, self._path, Config(), self._options)
         for finding in report.diagnostics:
-            if (finding.code, finding.span) not in self._told:
-                self._told.add((finding.code, finding.span))
+            span = finding.span  # A cell that runs again has a new number, and the same text.
+            source = report.sources.get((span.path, span.cell))
+            key = finding.code, finding.columns, span.path, source, span.start
+            if key not in self._told and not self._is_too_early(finding, report):
+                self._told.add(key)
                 self._print(self._draw(finding, report.sources))
+
+    def _is_too_early(self, finding: Diagnostic, report: Report) -> bool:
+        """Where rows are held out, their score usually follows the training score."""
+        if finding.code != "LK202" or self._path not in report.attachments:
+            return False
+        first_seen = self._waiting.setdefault(finding.span, len(self._cells))
+        return len(self._cells) < first_seen + _CELLS_TO_WAIT
 
     def _draw(self, finding: Diagnostic, sources: Sources) -> str:
         """A place is named by its prompt, since the number is not that of a cell on the page."""
