@@ -81,7 +81,7 @@ def test_a_diff_goes_to_the_output_file(write, leak):
 def test_a_run_with_no_file_says_so(write, options):
     result = run(*options)
     assert (result.exit_code, result.stderr) == (0, "No Python scripts or notebooks to lint.\n")
-    assert ("No Python scripts" in result.stdout) == (options[-1] in ("sarif", "github"))
+    assert ("No Python scripts" in result.stdout) == (options[-1] in ("sarif", "github", "junit"))
 
 
 def test_windows_expands_paths_and_no_option(write, leak, monkeypatch):

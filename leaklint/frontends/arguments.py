@@ -19,6 +19,8 @@ class Program(click.Command):
         return super().main(*arguments, **options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # The reason is optional, so it comes only after `=`. The next word may be a file.
+        args = [f"{word}=" if word in ("--add-ignore", "--add-noqa") else word for word in args]
         return super().parse_args(ctx, _with_plain_files(args) if "--hook" in args else args)
 
 

@@ -110,6 +110,12 @@ def _list_option(name: str, metavar: str, help: str) -> Callable[[Main], Main]:
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
 @click.option("--fix", is_flag=True, help="Apply the repairs. This changes what the code computes.")
 @click.option("--diff", is_flag=True, help="Show the repairs as a diff, and change no code.")
+@click.option(
+    "--add-ignore",
+    "--add-noqa",
+    metavar="[=REASON]",
+    help="Accept the present findings with comments in the code.",
+)
 @click.option("--baseline", type=_FILE, help="Leave out the findings that this file accepts.")
 @click.option("--no-baseline", is_flag=True, help="Report the accepted findings too.")
 @click.option("--write-baseline", type=_FILE, help="Accept the present findings in this file.")

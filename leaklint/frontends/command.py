@@ -46,6 +46,7 @@ class Command:
     exit_zero: bool
     fix: bool
     diff: bool
+    add_ignore: str | None
     write_baseline: Path | None
     prune_baseline: bool
     jobs: int | None
@@ -62,6 +63,8 @@ class Command:
             return self._status(self._show_diff(report, piped, config))
         if self.fix:
             report = self._repair(report, piped, config)
+        if self.add_ignore is not None:
+            report = self._silence(report, config, self.add_ignore)
         part = [] if piped else self.paths or [Path()]  # Unsaved text makes no entry stale.
         if self.write_baseline:
             report = _accept(absolute(self.write_baseline), report, part, config)
@@ -80,6 +83,13 @@ class Command:
             raise ConfigError("--write-baseline cannot be used together with --fix or --diff.")
         if self.prune_baseline and (self.write_baseline or self.diff):
             raise ConfigError("--prune-baseline cannot be used with --write-baseline or --diff.")
+        if self.add_ignore is not None:
+            if self.fix or self.diff or self.write_baseline or self.prune_baseline:
+                raise ConfigError("--add-ignore cannot be used with another option that writes.")
+            if STDIN in self.paths or self.stdin_filename:
+                raise ConfigError("--add-ignore edits files, and not standard input.")
+            if not self.add_ignore.isprintable():
+                raise ConfigError("The reason of --add-ignore must be one line of text.")
         in_use = [*self.paths, *filter(None, (self.stdin_filename, self.config_file))]
         if self.write_baseline:
             check_output("--write-baseline", self.write_baseline, in_use)
@@ -132,10 +142,21 @@ class Command:
         echo(outcome.summary(dry_run=False), sys.stderr)
         return self._lint(piped, config) if outcome.repairs else report
 
+    def _silence(self, report: Report, config: Config, reason: str) -> Report:
+        """Return what is left."""
+        from leaklint.frontends.repairing import silence
+
+        outcome = silence(report, reason)
+        outcome.save()
+        echo(outcome.summary_of_comments(), sys.stderr)
+        return self._lint(None, config) if outcome.repairs else report
+
     def _write(self, report: Report, is_stdout_taken: bool) -> None:
         form = FORMATS[self.output_format]
         text = (form.statistics if self.statistics else form.findings)(report)
         self._put(text, sys.stderr if is_stdout_taken else sys.stdout)
+        if not self.statistics and (caveat := form.caveat(report, text)):
+            echo(f"warning: {caveat}\n", sys.stderr)
         if form.for_people or not report.file_count:
             echo(summary(report), sys.stderr)
         else:

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from leaklint.core.errors import ConfigError
 from leaklint.core.files import is_file
+from leaklint.engine.discovery import is_source
 
 _KINDS = {
     "a script": (".py", ".pyi", ".pyw", ".pyx", ".r", ".sh", ".bat", ".ps1"),
     "a notebook": (".ipynb", ".rmd", ".qmd"),
     "a settings file": (".toml", ".yaml", ".yml", ".cfg", ".ini", ".conf", ".env", ".gitignore"),
 }
-# Of each option, a usual value, and a key by which a JSON object is known as its earlier output.
+# Of each option, a usual value, and a pattern by which a JSON object is known as its output.
 _OPTIONS = {
-    "--output-file": ("report.txt", '"runs"'),
+    "--output-file": ("report.txt", r'"runs"|^\{"code": "LK'),
     "--write-baseline": ("leaklint-baseline.json", '"findings"'),
 }
 
@@ -56,7 +57,9 @@ def _kind_by_content(file: Path, own_key: str) -> str | None:
     text = start.decode(json.detect_encoding(start), errors="replace")
     if text.startswith("#!"):
         return "a script"
-    if re.match(r'\s*\{\s*"', text) and own_key not in text:
+    if file.suffix.lower() == ".md" and is_source(file):
+        return "a notebook"
+    if re.match(r'\s*\{\s*"', text) and not re.search(own_key, text):
         return "a baseline" if '"findings"' in text else "a JSON file of another kind"
     return None
 

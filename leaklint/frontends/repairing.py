@@ -1,10 +1,12 @@
-"""What `--fix` and `--diff` do. Nothing here prints."""
+"""What `--fix`, `--diff` and `--add-ignore` do. Nothing here prints."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from leaklint.config.lookup import Config
+from leaklint.core.codes import UNREADABLE, UNUSED
 from leaklint.core.diagnostic import Fix
 from leaklint.core.errors import INTERNAL_ERROR
 from leaklint.core.files import absolute, read_bytes
@@ -12,11 +14,13 @@ from leaklint.engine.executor import RunOptions
 from leaklint.engine.result import Report
 from leaklint.engine.runner import run_source
 from leaklint.fix import verify
+from leaklint.fix.comments import comments_for
 from leaklint.fix.content import edited
-from leaklint.fix.saving import save
+from leaklint.fix.saving import ChangedMeanwhile, save
 from leaklint.frontends import passes
 from leaklint.report.diff import diff, for_terminal
 from leaklint.report.terminal import filename, printable
+from leaklint.syntax.reading import read_document
 
 _HONEST = "The score will now be the honest one, which is often lower: run the code again."
 
@@ -56,11 +60,38 @@ class Outcome:
         warnings = "".join(self.warnings)
         if not self.repairs:
             return warnings + ("No finding has a repair.\n" if dry_run else "")
-        findings = _counted(sum(repair.count for repair in self.repairs), "finding")
-        what = f"{findings} in {_counted(len(self.repairs), 'file')}"
+        what = self._extent()
         if dry_run:
             return f"{warnings}Would repair {what}. Run with --fix to do so.\n"
         return f"{warnings}Repaired {what}. {_HONEST}\n"
+
+    def summary_of_comments(self) -> str:
+        return "".join(self.warnings) + f"Added comments to ignore {self._extent()}.\n"
+
+    def _extent(self) -> str:
+        findings = _counted(sum(repair.count for repair in self.repairs), "finding")
+        return f"{findings} in {_counted(len(self.repairs), 'file')}"
+
+
+def silence(report: Report, reason: str) -> Outcome:
+    """Work out the comments for the linted files. Code that was not read is never accepted."""
+    outcome, wanted = Outcome(), defaultdict(list)
+    for found in report.diagnostics:
+        if found.code not in (UNREADABLE, UNUSED) and found.span.path in report.linted:
+            wanted[found.span.path].append(found)
+    for path, findings in wanted.items():
+        try:
+            old = read_bytes(path)
+            document = read_document(path, old)
+            cells = {found.span.cell for found in findings}
+            if any(document.source_of(cell) != report.sources.get((path, cell)) for cell in cells):
+                raise ChangedMeanwhile
+            new = edited(path, old, comments_for(findings, document, reason))
+        except (OSError, UnicodeError) as error:
+            outcome.leave(path, getattr(error, "strerror", None) or str(error))
+        else:
+            outcome.repairs.append(Repair(path, old, new, len(findings)))
+    return outcome
 
 
 def repair(report: Report, config: Config, *, stdin: tuple[Path, bytes] | None = None) -> Outcome:

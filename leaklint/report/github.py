@@ -3,8 +3,8 @@
 from leaklint.core.diagnostic import Diagnostic
 from leaklint.engine.result import Report
 from leaklint.report.repository import Places
-from leaklint.report.terminal import location, printable, with_impact
-from leaklint.report.text import NO_FILES
+from leaklint.report.terminal import printable
+from leaklint.report.text import NO_FILES, story
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
@@ -29,14 +29,7 @@ def _command(diagnostic: Diagnostic, places: Places) -> str:
     if place.start.row == place.end.row:  # GitHub refuses columns on several lines.
         properties |= {"col": place.start.column, "endColumn": place.end.column}
     listed = ",".join(f"{key}={_escape(str(v), _IN_PROPERTY)}" for key, v in properties.items())
-    return f"::{diagnostic.level} {listed}::{_escape(_message(diagnostic), _IN_MESSAGE)}\n"
-
-
-def _message(diagnostic: Diagnostic) -> str:
-    """It starts with the place, because the job's log shows none of the properties."""
-    lines = [f"{location(diagnostic.span)}: {diagnostic.code} {with_impact(diagnostic)}"]
-    lines += [f"{location(step.span)}: {step.message}" for step in diagnostic.related]
-    return "\n".join([*lines, f"help: {diagnostic.help}"])
+    return f"::{diagnostic.level} {listed}::{_escape(story(diagnostic), _IN_MESSAGE)}\n"
 
 
 def _escape(text: str, escapes: dict[str, str]) -> str:

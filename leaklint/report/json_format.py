@@ -1,6 +1,7 @@
 """The format that programs read. Keys may be added, but never change their meaning."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 
 from leaklint.core.diagnostic import Fix, Span
@@ -34,6 +35,11 @@ def statistics(report: Report) -> str:
     return _dump(
         [{"code": d.code, "name": d.name, "level": d.level, "count": n} for d, n in report.counts()]
     )
+
+
+def in_lines(form: Callable[[Report], str]) -> Callable[[Report], str]:
+    """The same, with a line for each object in the place of an array."""
+    return lambda report: "".join(f"{json.dumps(each)}\n" for each in json.loads(form(report)))
 
 
 def _fix(fix: Fix) -> dict[str, object]:

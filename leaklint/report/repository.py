@@ -41,6 +41,11 @@ class Places:
         return Place(root, path, cell.in_file(span.start), cell.in_file(span.end))
 
 
+def in_cell(span: Span, text: str) -> str:
+    """A line of a notebook's JSON means little to a reader."""
+    return text if span.cell is None else f"Cell {span.cell}, line {span.start.row}: {text}"
+
+
 def root_of(path: Path) -> Path | None:
     """The repository that the command runs in goes first, as it may hold the file's own."""
     here = Path.cwd()

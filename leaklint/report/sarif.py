@@ -1,5 +1,6 @@
 """SARIF 2.1.0, the format of code-scanning services."""
 
+import gzip
 import json
 import os
 import re
@@ -12,7 +13,7 @@ from leaklint.core.diagnostic import Diagnostic, Related, Span
 from leaklint.core.impact import IMPACT_OF
 from leaklint.engine.fingerprint import VERSION, numbered_fingerprints
 from leaklint.engine.result import Report
-from leaklint.report.repository import Place, Places, root_of
+from leaklint.report.repository import Place, Places, in_cell, root_of
 from leaklint.report.terminal import printable, with_impact
 from leaklint.report.text import NO_FILES
 from leaklint.rules import RULES
@@ -23,6 +24,8 @@ Json = dict[str, object]
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+# GitHub refuses a file past one of these, and shows no more than 100 places of a result.
+_MOST_RESULTS, _MOST_BYTES, _MOST_PLACES = 25_000, 10_000_000, 100
 _RANKS = {"low": 10.0, "medium": 50.0, "high": 90.0}
 
 
@@ -55,6 +58,19 @@ def findings(report: Report) -> str:
         notes = [{"level": "warning", "message": {"text": NO_FILES}}]
         run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def caveat(report: Report, text: str) -> str:
+    """Nothing is left out to keep within the limits, since other readers have none."""
+    count = len(report.findings())
+    if count > _MOST_RESULTS:
+        excess = f"{count:,} results, and the limit is {_MOST_RESULTS:,}"
+    elif len(text) > _MOST_BYTES and (size := len(gzip.compress(text.encode(), 6))) > _MOST_BYTES:
+        excess = f"{size / 1e6:.1f} MB when gzipped, and the limit is {_MOST_BYTES / 1e6:.0f} MB"
+    else:
+        return ""
+    advice = "Raise `--min-impact`, or upload each folder under a category of its own."
+    return f"GitHub will refuse this SARIF: it has {excess}. {advice}"
 
 
 def _bases(found: list[Diagnostic]) -> dict[Path, str]:
@@ -91,10 +107,12 @@ def _suppressions(reason: str | None) -> Json:
 
 
 def _result(diagnostic: Diagnostic, locate: Callable[[Span], Json]) -> Json:
-    captions = [_caption(step) for step in diagnostic.related]
-    lines = [_literal(_in_cell(diagnostic.span, with_impact(diagnostic)))]
+    steps, more = diagnostic.related[: _MOST_PLACES - 1], diagnostic.related[_MOST_PLACES - 1 :]
+    captions = [_caption(step) for step in steps]
+    lines = [_literal(in_cell(diagnostic.span, with_impact(diagnostic)))]
     # A viewer shows a related location only where the message links to it.
     lines += [f"[{_unlinked(caption)}]({number})" for number, caption in enumerate(captions, 1)]
+    lines += [f"and {len(more)} more places"] * bool(more)
     lines += map(_literal, diagnostic.help.split("\n"))
     result: Json = {
         "level": diagnostic.level,
@@ -107,7 +125,7 @@ def _result(diagnostic: Diagnostic, locate: Callable[[Span], Json]) -> Json:
         return result
     first, *related = (
         {**locate(step.span), "message": {"text": _literal(_caption(step))}}
-        for step in (Related(diagnostic.label or "here", diagnostic.span), *diagnostic.related)
+        for step in (Related(diagnostic.label or "here", diagnostic.span), *steps)
     )
     flow = [{"location": location} for location in (first, *related)]
     return result | {
@@ -135,11 +153,7 @@ def _location(span: Span, place: Place, bases: dict[Path, str]) -> Json:
 
 
 def _caption(step: Related) -> str:
-    return _in_cell(step.span, step.message)
-
-
-def _in_cell(span: Span, text: str) -> str:
-    return text if span.cell is None else f"Cell {span.cell}, line {span.start.row}: {text}"
+    return in_cell(step.span, step.message)
 
 
 def _literal(text: str) -> str:

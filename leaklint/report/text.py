@@ -30,6 +30,13 @@ def concise(report: Report) -> str:
     )
 
 
+def story(found: Diagnostic) -> str:
+    """With no code frame. It starts with the place, because a job's log shows nothing else."""
+    lines = [f"{location(found.span)}: {found.code} {with_impact(found)}"]
+    lines += [f"{location(step.span)}: {step.message}" for step in found.related]
+    return "\n".join([*lines, f"help: {found.help}"])
+
+
 def statistics(report: Report) -> str:
     width = len(str(len(report.diagnostics)))
     return "".join(
