@@ -80,6 +80,7 @@ class Column(NamedTuple):
     holds: frozenset[Origin] = frozenset()  # surely was
     identity: Origin | None = None  # is this column, or a plain recoding of it
     dtype: Dtype = Dtype.UNKNOWN
+    has_numbers: bool = False  # it surely holds those of its origins that are numbers
 
     @staticmethod
     def raw(origin: Origin) -> Column:
@@ -94,7 +95,7 @@ class Column(NamedTuple):
             return columns[0]
         if not columns:
             return Column()
-        marks, origins, holds, _, dtypes = zip(*columns, strict=True)
+        marks, origins, holds, _, dtypes, _ = zip(*columns, strict=True)
         return Column(
             NO_MARKS.union(*marks),
             frozenset().union(*origins),
@@ -115,7 +116,8 @@ class Column(NamedTuple):
         if other is self:
             return self
         marks, origins = _union(self.marks, other.marks), _union(self.origins, other.origins)
-        return Column(marks, origins, _union(self.holds, other.holds), self.identity, self.dtype)
+        holds, has_numbers = _union(self.holds, other.holds), self.has_numbers and not other.origins
+        return Column(marks, origins, holds, self.identity, self.dtype, has_numbers)
 
     def either(self, other: Column) -> Column:
         if other is self:
@@ -130,7 +132,13 @@ class Column(NamedTuple):
 
     def vague(self) -> Column:
         """This column, where it may or may not be present."""
-        return Column(self.marks, self.origins, dtype=self.dtype) if self.holds else self
+        is_sure = self.holds or self.has_numbers
+        return Column(self.marks, self.origins, dtype=self.dtype) if is_sure else self
+
+    def if_number(self) -> Column:
+        """This column, where it is present if it holds numbers."""
+        is_sure = self.has_numbers or (bool(self.holds) and self.holds >= self.origins)
+        return self.vague()._replace(has_numbers=is_sure)
 
     def detached(self) -> Column:
         """The marks alone, for values that no longer belong to the row they came from."""

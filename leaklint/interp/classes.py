@@ -10,7 +10,6 @@ import libcst as cst
 
 from leaklint.domain.facts import NO_MARKS
 from leaklint.domain.losses import Cause
-from leaklint.domain.trace import Use
 from leaklint.interp import (
     attributes,
     convert,
@@ -44,7 +43,6 @@ from leaklint.interp.values import (
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
-_FITTING = ("fit", "fit_transform")
 _WORDS = (cst.Name, cst.SimpleString)
 _SETTINGS = re.compile(
     r"(?:Conf(?:ig\w*)?|Cfg|Settings|Arg(?:ument)?s|Options|[Pp]aram(?:eter)?s)$"
@@ -224,7 +222,7 @@ def attribute(holder: Instance | Super | Class, call: Call) -> Value:
         return Partial(Builtin(effect), [instance or cls])
     if found or instance is None:
         return found or convert.unknown(name)
-    if name in _FITTING:
+    if name in flow.library.protocol:
         return Bound(holder, name)
     if isinstance(instance.base, Entries) and name in instance.base.entries:
         return instance.base.entries[name]
@@ -252,29 +250,8 @@ def _special(instance: Instance | None, cls: Class, name: str) -> Value | None:
 
 def call_method(holder: Instance | Super, call: Call) -> Value:
     instance = holder if isinstance(holder, Instance) else holder.instance
-    if call.name in _FITTING and member(instance.cls, "transform"):
-        first = next(iter(call.values), None)
-        learner = call.site_of(holder)
-        with call.flow.record.enclosing(
-            call.site, subject=call.site_of(first), learner=learner, owner=instance.serial
-        ):
-            return _dispatch(holder, instance, call)
-    since = len(call.flow.record.trace.events)
-    result = _dispatch(holder, instance, call)
-    is_model = all(member(instance.cls, name) for name in ("fit", "predict"))
-    return _as_model(instance, call, since, result) if is_model and holder is instance else result
-
-
-def _as_model(instance: Instance, call: Call, since: int, result: Value) -> Value:
-    """A model that is written from scratch shows no training of its own, so the call stands for
-    it. Which of the columns it uses is not known."""
-    events = call.flow.record.trace.events[since:]
-    if call.name not in ("fit", "predict") or any(isinstance(event, Use) for event in events):
-        return result
-    stand_in = instance.state.setdefault("<model>", convert.unknown())
-    given = [Table(convert.as_rows(value).vague()) for value in call.values[:2]]
-    predictions = call.invoke_method(stand_in, call.name, given)
-    return predictions if call.name == "predict" else result
+    run = partial(_dispatch, holder, instance, call)
+    return call.flow.library.own_method(instance, call, run) if holder is instance else run()
 
 
 def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value:
@@ -295,9 +272,6 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
         return call_function(found, call.but(args=[*first, *call.args]))
     if found:
         return flow.call(found, call)
-    if name == "fit_transform" and member(instance.cls, "transform"):
-        flow.call_method(instance, call.but(name="fit"))
-        return call.invoke_method(instance, "transform", call.values[:1])
     if effect := _inherited(flow, instance.cls, name):
         return effect(call.but(args=[instance, *call.args]))
     if isinstance(instance.base, Entries):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 _KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
+_IS_NUMBER = re.compile(r"""[\w.]+\[\w+\]\.dtypes? != ['"]?(?:object|O)['"]?""")
 _LONGEST_SHARED = 100  # characters
 
 
@@ -150,12 +152,31 @@ def _comprehension(
             containers.append(flow, result, flow.evaluate(node.elt))
 
     outer, frame.scope = frame.scope, Scope(frame.scope)
-    _iterate(flow, node.for_in, produce)
+    given = flow.evaluate(node.for_in.iter)
+    _iterate(flow, node.for_in, produce, given)
     frame.scope = outer
+    names = convert.as_data(given) if _keeps_numbers(flow, node) else None
+    if names and names.flat.holds and isinstance(kept := result.more, Table):
+        return Items(more=Table(kept.data.each(lambda name: name._replace(has_numbers=True))))
     return result
 
 
-def _iterate(flow: Interpreter, clause: cst.CompFor | None, produce: Callable[[], None]) -> None:
+def _keeps_numbers(flow: Interpreter, node: cst.BaseComp) -> bool:
+    """As `[name for name in df if df[name].dtype != "object"]` does."""
+    match node:
+        case cst.ListComp(
+            elt=cst.Name(value=name), for_in=cst.CompFor(target=cst.Name() as own, ifs=[only])
+        ):
+            return name == own.value and bool(_IS_NUMBER.fullmatch(flow.site(only.test).text))
+    return False
+
+
+def _iterate(
+    flow: Interpreter,
+    clause: cst.CompFor | None,
+    produce: Callable[[], None],
+    given: Value | None = None,
+) -> None:
     if clause is None:
         return produce()
 
@@ -169,7 +190,9 @@ def _iterate(flow: Interpreter, clause: cst.CompFor | None, produce: Callable[[]
                 branches.assume(flow, value)
         _iterate(flow, clause.inner_for_in, produce)
 
-    return loops.run_for(flow, clause.target, flow.evaluate(clause.iter), body, repeats=False)
+    return loops.run_for(
+        flow, clause.target, given or flow.evaluate(clause.iter), body, repeats=False
+    )
 
 
 def _conditional(flow: Interpreter, node: cst.IfExp) -> Value:

@@ -87,6 +87,8 @@ def _holds_rows(items: Items, key: Value) -> bool:
     """Whether a list is being cut like a table."""
     if isinstance(key, Axes):
         return True
+    if isinstance(key, Const) and isinstance(items.more, Table) and not items.items:
+        return items.more.data.is_part  # the cells of one row
     data = convert.as_data(items.more) if isinstance(items.more, Table | Items) else None
     return isinstance(key, Slice) and data is not None and data.grain is Grain.ONE_ROW
 

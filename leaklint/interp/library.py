@@ -12,7 +12,7 @@ from leaklint.domain.data import Data
 from leaklint.interp import convert
 from leaklint.interp.process import Launch
 from leaklint.interp.site import NodeSite
-from leaklint.interp.values import LibraryObject, Scope, Value
+from leaklint.interp.values import Instance, LibraryObject, Scope, Value
 from leaklint.syntax.document import Document
 
 if TYPE_CHECKING:
@@ -121,6 +121,10 @@ class Builtin(LibraryObject):
 
 class Library(Protocol):
     fitting: frozenset[str]  # the names of the calls that may train a model
+    protocol: frozenset[str]  # methods that an object of the user's may have without defining them
+
+    def own_method(self, instance: Instance, call: Call, run: Callable[[], Value]) -> Value:
+        """What a call on the user's object means beyond its code, which `run` interprets."""
 
     def is_decisive(self, name: str) -> bool:
         """Whether a function or method of this name may load, split or learn from rows."""

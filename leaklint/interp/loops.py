@@ -97,13 +97,19 @@ def run_for(
         more = [convert.unknown()]
     passes = [(partial(one_pass, element), False) for element in known]
     round_ = [(partial(one_pass, element), True) for element in more]
-    over_rows = any(map(is_row, convert.contents(Items(more))))
+    over_rows = any(map(is_row, convert.contents(Items(more)))) or any(map(_is_record, more))
     counts = all(_is_count(member) for member in more[:1])
     _run(flow, passes + round_, round_, over_rows, repeats, searches=counts or not over_rows)
 
 
 def _is_count(value: Value) -> bool:
     return isinstance(value, Table) and value.data.content is Content.POSITIONS
+
+
+def _is_record(value: Value) -> bool:
+    """A list or dict that was filled with the parts of one row."""
+    data = convert.as_data(value) if isinstance(value, Items | Entries) and value.more else None
+    return data is not None and data.grain is Grain.ONE_ROW
 
 
 def is_row(value: Value) -> bool:

@@ -126,7 +126,9 @@ class Importer:
         flow = self._flow
         if flow.library.knows(package) or package in sys.stdlib_module_names:
             return
-        if folder := self._project.misplaced(package, flow.frame.top.path):
+        importer = flow.frame.top.path
+        is_found = self._project.find(package, 0, importer)
+        if not is_found and (folder := self._project.misplaced(package, importer)):
             detail = f"`{package}` is in `{folder}`, where no import is looked up"
             advice = f'Set `src = ["{folder}"]` in [tool.leaklint].'
             flow.record.trace.losses.append(Loss(Cause.UNREAD_INPUT, self._here(), detail, advice))

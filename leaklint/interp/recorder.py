@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from leaklint.domain.columns import Family, Remainder
-from leaklint.domain.conditions import Conditions, Cut
+from leaklint.domain.conditions import Condition, Conditions, Cut, contradict
 from leaklint.domain.data import Content, Data
 from leaklint.domain.facts import Fact, Kind, Marks, Role, values_of
 from leaklint.domain.losses import Cause, Loss
@@ -48,6 +48,7 @@ class Recorder:
     def __init__(self, trace: Trace | None = None) -> None:
         self.trace = trace or Trace()
         self.path: Conditions = ()
+        self.of_other_runs: set[Condition] = set()  # branches whose files this run has read
         self.callers: tuple[Site, ...] = ()
         self.loops: tuple[int, ...] = ()
         self.scores: dict[Fact, Scored] = {}
@@ -70,8 +71,15 @@ class Recorder:
     def has_met_data(self) -> bool:
         return bool(self.trace.facts or self.splits or self.files or self.trace.fit_calls)
 
+    @property
+    def _branches(self) -> Conditions:
+        """Without those that would rule out what an earlier run has left in a file."""
+        if not self.of_other_runs:
+            return self.path
+        return tuple(each for each in self.path if not contradict(self.of_other_runs, (each,)))
+
     def event(self, kind: type[E], site: Site, **fields: Any) -> E:
-        event = kind(new_serial(), site, self.path, self.callers, loops=self.loops, **fields)
+        event = kind(new_serial(), site, self._branches, self.callers, loops=self.loops, **fields)
         self.trace.events.append(event)
         self.size += kind not in _PASSIVE
         if isinstance(event, Split):
@@ -82,7 +90,7 @@ class Recorder:
 
     def fact(self, kind: Kind, site: Site, rows: Rows, **fields: Any) -> Fact:
         fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
-        fact = Fact(new_serial(), kind, rows=rows, path=self.path, **fields)
+        fact = Fact(new_serial(), kind, rows=rows, path=self._branches, **fields)
         self.trace.facts.append(fact)
         self.size += 1
         if kind is Kind.SCORE:

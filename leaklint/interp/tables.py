@@ -216,7 +216,9 @@ def names_of(data: Data) -> Data:
 
     def name(column: Column) -> Column:
         sure = frozenset({Named("")}) if column.holds else frozenset()
-        return Column(in_role(column.marks, Role.CHOICE), holds=sure)
+        return Column(
+            in_role(column.marks, Role.CHOICE), holds=sure, has_numbers=column.has_numbers
+        )
 
     return data.each(name, content=Content.NAMES, grain=Grain.SUMMARY, shape=Shape.FRAME)
 
@@ -244,9 +246,10 @@ def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
     kept = data.drop(left_out)
     if all(listing.names is not None for listing in listings):
         kept = kept.select([*sure, *(name for listing in listings for name in listing.names or ())])
-    return (kept if all(listing.flat.holds for listing in listings) else kept.vague()).marked(
-        choice
-    )
+    if all(listing.flat.holds for listing in listings):
+        return kept.marked(choice)
+    has_numbers = all(c.has_numbers for listing in listings for c in listing.all_columns)
+    return kept.each(Column.if_number if has_numbers else Column.vague).marked(choice)
 
 
 def _listing(value: Value) -> Data | None:

@@ -13,7 +13,14 @@ from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.process import Launch
 from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
-from leaklint.libraries.effects import passing, pieces, splitting, transformers
+from leaklint.libraries.effects import (
+    own_estimators,
+    passing,
+    pieces,
+    splitting,
+    transformers,
+    unknown_steps,
+)
 from leaklint.libraries.effects.containers import on_each_entry
 from leaklint.libraries.stub import Stub
 from leaklint.libraries.stubs import STUBS
@@ -44,6 +51,9 @@ class Libraries:
     fitting = frozenset(
         {"fit", "partial_fit", "fit_generator", "backward", "cross_validate", "cross_val_score"}
     )
+
+    protocol = own_estimators.FITTING
+    own_method = staticmethod(own_estimators.method)
 
     def __init__(self, declared: Declarations) -> None:
         self._declared: dict[str, Effect] = {
@@ -79,6 +89,8 @@ class Libraries:
 
     def method(self, receiver: Value, name: str) -> Effect | None:
         if isinstance(receiver, Table):
+            if name in unknown_steps.METHODS and unknown_steps.may_be_one(receiver):
+                return unknown_steps.applies
             return (receiver.data.stream and _METHODS.get(f"stream.{name}")) or _table_method(name)
         effect = _METHODS.get(f"{_PREFIXES.get(type(receiver))}.{name}")
         if effect is None and isinstance(receiver, Entries) and not name.startswith("."):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from leaklint.domain.columns import Column, Named, Origin
+from leaklint.domain.columns import Column, Dtype, Named, Origin
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.site import Site
@@ -38,6 +38,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         if features.flat.origins == labels.flat.origins:  # an autoencoder
             continue
+        if fit.regression or labels.flat.dtype is Dtype.NUMBER:
+            features = features.each(lambda c: c._replace(holds=c.origins) if c.has_numbers else c)
         for target in _targets(labels, evidence.contract.target):
             for name, column in holders_of(features, target):
                 by_site[fit.site].append(_Leak(fit, target.key, name, _window(column, target)))

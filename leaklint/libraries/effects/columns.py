@@ -269,11 +269,25 @@ def some_columns(call: Call) -> Value:
     """Columns that are chosen by their type, or by a pattern."""
     data = call.input
     wanted = str(call.literal(1, "include"))
+    if call.name == "_get_numeric_data" or (call.name == "select_dtypes" and _are_numbers(call)):
+        return Table(data.each(Column.if_number))
     if "object" in wanted and "int" not in wanted and "float" not in wanted:
         data = data.drop(
             key for key, column in data.columns.items() if column.dtype is Dtype.NUMBER
         )
     return Table(data.vague())
+
+
+def _are_numbers(call: Call) -> bool:
+    """Whether these types take in every column of numbers."""
+
+    def names(value: Value | None) -> set[str]:
+        parts = convert.contents(value) if value else ()
+        return {str(getattr(p, "name", convert.literal(p))).rpartition(".")[2] for p in parts}
+
+    included, excluded = names(call.get(1, "include")), names(call.get(2, "exclude"))
+    is_all = "number" in included or {"int64", "float64"} <= included or not included
+    return is_all and excluded <= {"object", "O", "category", "string", "str", "datetime"}
 
 
 def reindexes(call: Call) -> Value:

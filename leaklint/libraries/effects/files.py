@@ -87,7 +87,7 @@ def loads(shape: Shape) -> Effect:
     def effect(call: Call) -> Value:
         where = call.first
         path = read_from(call, where) if call.name == "loads" else _resolve(call, where)
-        if saved := storage.take(call, path):
+        if saved := storage.take(call, _within(call, path, 1) or path):
             is_frame = isinstance(saved, Table) and shape is Shape.FRAME
             return Table(convert.as_rows(saved).but(shape=shape)) if is_frame else saved
         data = Data.of(source_of(call, where, path), shape)
@@ -136,8 +136,15 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
     if state:
         scores.chose(call.flow, call.site, Choice.CHECKPOINT)
         record.event(Saved, call.site, marks=state, subject=call.site_of(value))
-    storage.put(call, _resolve(call, where, suffix, to_write=True), value)
+    places = _resolve(call, where, suffix, to_write=True)
+    storage.put(call, places + _within(call, places, 2), value)
     return NONE
+
+
+def _within(call: Call, places: Places, position: int) -> Places:
+    """An HDF5 file holds a table for each key."""
+    key = call.literal(position, "key") if call.name.endswith("_hdf") else None
+    return tuple(paths.located(p, key.strip("/")) for p in places) if isinstance(key, str) else ()
 
 
 @dataclass(frozen=True, eq=False)

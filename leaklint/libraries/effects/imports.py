@@ -115,14 +115,12 @@ def code_listed(call: Call) -> Value | None:
         return None
     if call.name == "glob" and not str(call.literal(1)).endswith(".py"):
         return None
+    if call.name not in ("glob", "listdir", "iterdir"):
+        return None
     folder = call.first or Const(".")
     start = "" if call.name == "listdir" else f"{convert.literal(folder)}/"
     names = [n for n in _code_in(call, folder) if call.name != "glob" or n.endswith(".py")]
     return Items(Const(start + name) for name in names) if names else None
-
-
-def lists_folder(call: Call) -> Value:
-    return code_listed(call) or call.passed_through()
 
 
 def _code_in(call: Call, folder: Value) -> list[str]:

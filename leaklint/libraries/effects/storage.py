@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from leaklint.domain.conditions import Conditions, contradict
 from leaklint.domain.handovers import Handover
 from leaklint.interp import convert
 from leaklint.interp.library import Call
@@ -11,8 +12,8 @@ from leaklint.libraries.effects import paths
 from leaklint.libraries.effects.paths import Places
 
 
-class _Givers(dict[Path, NodeSite]):
-    """Where each file was last written."""
+class _Givers(dict[Path, tuple[NodeSite, Conditions]]):
+    """Where each file was last written, and on which branches."""
 
 
 def put(call: Call, places: Places, value: Value) -> None:
@@ -21,7 +22,7 @@ def put(call: Call, places: Places, value: Value) -> None:
     for path in places:
         record.trace.writes[path] = tables
         record.files[path] = _copy(value)
-        call.flow.process.kept(_Givers)[path] = call.site
+        call.flow.process.kept(_Givers)[path] = call.site, record.path
 
 
 def take(call: Call, places: Places) -> Value | None:
@@ -29,7 +30,8 @@ def take(call: Call, places: Places) -> Value | None:
     record = call.flow.record
     for path in places:
         if saved := record.files.get(path):
-            given = call.flow.process.kept(_Givers).get(path, call.site)
+            given, branches = call.flow.process.kept(_Givers).get(path, (call.site, ()))
+            record.of_other_runs.update(b for b in branches if contradict([b], record.path))
             handover = Handover(path.name, given, call.site, convert.marks_of(saved))
             record.trace.handovers.append(handover)
             return _copy(saved)

@@ -108,6 +108,9 @@ class Transformer(Estimator):
         names = self._columns()
         return tables.pick_columns(call.flow, data, names) if names and not data.is_single else data
 
+    def learned(self) -> Value:
+        return Table(Data.scalar(self.marks | self._marks()))
+
     def _marks(self) -> Marks:
         if self.spec.kind is Kind.SELECTION and "seen" not in self.state:  # of a prefitted model
             return as_choice(convert.marks_of(*self.args, *self.settings.values()))

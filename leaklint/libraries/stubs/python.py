@@ -2,6 +2,7 @@
 
 from leaklint.interp.values import Const
 from leaklint.libraries.effects import (
+    by_hand,
     containers,
     files,
     imports,
@@ -21,7 +22,7 @@ from leaklint.libraries.stub import Stub, each
 
 _PACKAGES = """argparse collections copy dataclasses functools itertools math optparse os pathlib
     pickle random statistics sys types configparser enum importlib inspect json operator pkgutil
-    pydoc shutil site tomllib typing ast"""
+    pydoc shutil site tomllib typing ast bz2 codecs csv glob gzip io lzma"""
 _OF_A_SEQUENCE = Reduces(axis=None)
 
 BUILTINS = Stub(
@@ -88,7 +89,7 @@ BUILTINS = Stub(
         # A path is kept as its text.
         **each("str.resolve str.absolute str.expanduser str.as_posix str..value", paths.same),
         **each("str.read_text str.read_bytes", files.reads_text),
-        **each("str.iterdir str.glob", imports.lists_folder),
+        **each("str.iterdir str.glob str.rglob", by_hand.lists_folder),
         "str.with_name": paths.with_name,
         "str.with_suffix": paths.with_suffix,
         "str..name": paths.name,
@@ -128,7 +129,10 @@ STANDARD_LIBRARY = Stub(
         "os.path.splitext": paths.splits_suffix,
         "os.path.expandvars": environment.expands,
         "os.getenv": environment.reads,
-        "os.listdir": imports.lists_folder,
+        **each("os.listdir os.scandir os.walk glob.glob glob.iglob", by_hand.lists_folder),
+        **each("csv.reader csv.DictReader", by_hand.reads_lines),
+        **each("gzip.open gzip.GzipFile bz2.open lzma.open codecs.open io.open", files.opens),
+        "json.dump": by_hand.dumps,
         **each("shutil.copy shutil.copy2 shutil.copyfile shutil.move", storage.copies),
         **each("os.rename os.replace", storage.copies),
         **each("sys.path.append sys.path.insert sys.path.extend", paths.extends_import_path),

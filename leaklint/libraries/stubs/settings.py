@@ -1,9 +1,18 @@
-"""Libraries for command lines and settings. A project's own module of such a name goes first."""
+"""Libraries for command lines, settings and storage. A project's own modules go first."""
 
 from typing import Any
 
 from leaklint.interp.values import Const, External
-from leaklint.libraries.effects import containers, imports, passing, paths, reflection, storage
+from leaklint.libraries.effects import (
+    by_hand,
+    containers,
+    files,
+    imports,
+    passing,
+    paths,
+    reflection,
+    storage,
+)
 from leaklint.libraries.settings import (
     commands,
     documents,
@@ -104,5 +113,7 @@ STUBS = (
         },
     ),
     _stub("pyprojroot rootutils pyrootutils", each("here find_root setup_root", paths.from_root)),
+    _stub("h5py", {"File": by_hand.opens_hdf5}),
+    _stub("jsonlines fsspec smart_open", {"open": files.opens}),
     _stub("boto3", {"client": storage.client}),
 )
