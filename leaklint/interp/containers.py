@@ -144,6 +144,8 @@ def lookup(container: Items | Entries, key: Value) -> Value:
     index = convert.literal(key, key)
     if isinstance(container, Entries):
         found = container.entries.get(index) if index is not key else None
+        if found is None and isinstance(index, str) and container.more is None:
+            return convert.unknown(index)  # It is none of the others.
     elif isinstance(key, Slice):
         return _sliced(container, key)
     else:

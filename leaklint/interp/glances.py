@@ -54,6 +54,8 @@ def _take_unparsed(flow: Interpreter, glance: Glance) -> bool:
             return False
     if sight.imports and flow.importer.is_own(sight.imports[0].module):
         return False
+    if sight.imports and flow.importer.misplaced(sight.imports[0].module):
+        return False
     _see_columns(flow, sight, line)
     for variable, module, member in sight.imports:
         library = External(module)

@@ -122,13 +122,17 @@ class Importer:
             self._miss(name.partition(".")[0])
         return self.load(path) if path else External(name)
 
+    def misplaced(self, name: str) -> str:
+        """The folder of the project that has this module, if no import is looked up there."""
+        package, importer = name.partition(".")[0], self._flow.frame.top.path
+        if self._flow.library.knows(package) or package in sys.stdlib_module_names:
+            return ""
+        is_found = self._project.find(package, 0, importer)
+        return "" if is_found else self._project.misplaced(package, importer)
+
     def _miss(self, package: str) -> None:
         flow = self._flow
-        if flow.library.knows(package) or package in sys.stdlib_module_names:
-            return
-        importer = flow.frame.top.path
-        is_found = self._project.find(package, 0, importer)
-        if not is_found and (folder := self._project.misplaced(package, importer)):
+        if folder := self.misplaced(package):
             detail = f"`{package}` is in `{folder}`, where no import is looked up"
             advice = f'Set `src = ["{folder}"]` in [tool.leaklint].'
             flow.record.trace.losses.append(Loss(Cause.UNREAD_INPUT, self._here(), detail, advice))

@@ -80,6 +80,13 @@ def of_method(flow: Interpreter, method: Function) -> bool:
     return _reaches(flow, [(method.node, method.scope)])
 
 
+def may_set(cls: Class, attribute: str) -> bool:
+    return any(
+        not _names_in(f.node).isdisjoint((attribute, "setattr", "__dict__"))
+        for f in _functions_of(cls)
+    )
+
+
 def _reaches(
     flow: Interpreter,
     start: list[tuple[cst.CSTNode, Scope]],

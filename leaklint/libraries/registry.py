@@ -24,6 +24,7 @@ from leaklint.libraries.effects import (
 from leaklint.libraries.effects.containers import on_each_entry
 from leaklint.libraries.stub import Stub
 from leaklint.libraries.stubs import STUBS
+from leaklint.libraries.workflows import kedro
 from leaklint.syntax.document import Document
 
 _BY_PACKAGE = {package: table for table in STUBS for package in table.packages}
@@ -89,6 +90,8 @@ class Libraries:
 
     def method(self, receiver: Value, name: str) -> Effect | None:
         if isinstance(receiver, Table):
+            if name in ("load", "save") and kedro.is_catalog(receiver):
+                return kedro.Catalog().method
             if name in unknown_steps.METHODS and unknown_steps.may_be_one(receiver):
                 return unknown_steps.applies
             return (receiver.data.stream and _METHODS.get(f"stream.{name}")) or _table_method(name)

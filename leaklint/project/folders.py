@@ -108,9 +108,13 @@ class Folders:
         return next(above, folder)
 
     def _workspace(self, root: Path) -> Path:
-        """The root of the project that has this one as a part, or else its own."""
+        """The root above, if a project there takes this one in, or else its own."""
         outer = None if is_repository(root) or root == root.parent else self.root(root.parent)
-        return self.workspace(outer) if outer and root in self._projects(outer) else root
+        if outer is None:
+            return root
+        near = [outer, *self._matching(outer, "*"), *self._matching(outer, "*/*")]
+        users = (each for each in near if each != root and is_file(each / "pyproject.toml"))
+        return self.workspace(outer) if any(root in self._projects(u) for u in users) else root
 
     def _find_projects(self, root: Path) -> list[Path]:
         """This one, and all that it takes in, however indirectly."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.core.files import digest, read_bytes, stamp_of
+from leaklint.project import dotted_names
 from leaklint.project.folders import Folders, Sources
 from leaklint.project.outline import Import, Outline
 from leaklint.project.settings_files import MAX_SIZE
@@ -18,6 +19,7 @@ from leaklint.syntax.formats import code_of
 from leaklint.syntax.runs import run_targets
 
 _CODE = (".py", ".ipynb", ".qmd")
+_ANY = "<any>"  # stands for the words of imports that are worked out at run time
 _RUNNING = "__main__"  # names the running program, and no file
 
 
@@ -57,6 +59,7 @@ class Index:
         self.imported = cache(self._imported)
         self.project_files = cache(self._project_files)
         self._by_word = cache(self._index_words)
+        self._in_settings = cache(partial(dotted_names.in_settings, self.folders))
         self._by_name = cache(self._index_names)
 
     def __reduce__(self) -> tuple[type[Index], tuple[object, ...]]:
@@ -113,7 +116,7 @@ class Index:
         """The files of its project that may import or run this one."""
         by_word = self._by_word(self.home(path))
         name = path.parent.name if path.stem == "__init__" else path.stem
-        candidates = set(by_word.get(name, ()))
+        candidates = {*by_word.get(name, ()), *by_word.get(_ANY, ())}
         if path.stem == "__init__":
             candidates.update(f for f in by_word.get(".", ()) if f.is_relative_to(path.parent))
         return {f for f in candidates - {path} if counts(f) and path in self.imported(f)}
@@ -153,7 +156,27 @@ class Index:
             found.update(self._loaded_by(each, path if is_namesake else neighbour))
         for name in outline.runs:
             found.update(filter(self._is_file, run_targets(path.parent, name)))
+        if outline.imports_by_name and self._files_in:
+            names = dotted_names.in_code(outline.text) | self._in_settings(self.home(path))
+            found.update(file for name in names for file in self._named(name, path))
+            for stem in dotted_names.files_in(outline.text):
+                folders = self._by_name(self.home(path)).get(stem, ())
+                found.update(filter(self._is_file, (f / f"{stem}.py" for f in folders)))
         return frozenset(found)
+
+    def _named(self, dotted: str, importer: Path) -> Iterator[Path]:
+        """The modules that a dotted name leads through. It may go on to a class in the last."""
+        level, parts = int(dotted.startswith(".")), dotted.strip(".").split(".")
+        for count in range(1, len(parts) + 1):
+            path = self.resolve(".".join(parts[:count]), level, importer, importer.parent)
+            if path is None:
+                return
+            if path.suffix == ".py" and path != importer:
+                yield path
+        if dotted.endswith(".") and path and (path.stem == "__init__" or not path.suffix):
+            folder = path.parent if path.suffix else path
+            files = (folder / name for name in self.folders.entries(folder) if name.endswith(".py"))
+            yield from (file for file in files if file != importer)
 
     def _candidates(self, wanted: Import, importer: Path) -> list[Path]:
         parts, level = wanted.module.split("."), wanted.level
@@ -194,6 +217,7 @@ class Index:
         for path in self.project_files(home):
             outline = self.outline(path)
             words = {Path(name).stem for name in outline.runs}
+            words.update([_ANY] if outline.imports_by_name else [])
             for each in outline.imports:
                 words.update(each.module.split("."), each.members, "." if each.level else "")
             for word in words:

@@ -24,6 +24,7 @@ _ACTS = re.compile(
 _TEST = re.compile(r"^(?:(?:async )?def test|class Test|class \w+\(.*TestCase|@.*fixture)", re.M)
 _RUNS_TESTS = re.compile(r"test\w*\.main\(|run_tests\(|^(?:import|from) pytest", re.MULTILINE)
 IMPORTS_BY_NAME = re.compile(r"import_module\(|__import__\(|spec_from_file_location\(")
+_LOCATES = re.compile(r"\b(?:instantiate|locate|get_class|get_method)\(")
 TEST_FOLDERS = {"test", "tests"}
 
 
@@ -59,6 +60,11 @@ class Outline:
         """Whether it is meant to be run, also if another file imports it."""
         is_script = self.path.stem == "__main__" or self._has_main
         return self.path.suffix.lower() != ".py" or is_script or self.declares_stages
+
+    @cached_property
+    def imports_by_name(self) -> bool:
+        is_possible = "import_" in self.text or "hydra" in self.text or "locate(" in self.text
+        return is_possible and bool(IMPORTS_BY_NAME.search(self.text) or _LOCATES.search(self.text))
 
     @cached_property
     def packages(self) -> frozenset[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 MAX_SIZE = 200_000  # bytes
-_MAX_VALUES = 20_000  # with each alias written out
+MAX_VALUES = 20_000  # with each alias written out
 _MAX_DEPTH = 32
 UNKNOWN = ...  # stands for a value with a tag that only the user's own loader knows
 
@@ -17,6 +17,7 @@ class Parsed(NamedTuple):
     data: Any = None
     fault: str = ""
     text: str = ""
+    size: int = 0  # in values
 
 
 class _TooLargeError(ValueError):
@@ -27,29 +28,34 @@ class _TooLargeError(ValueError):
 def parse(content: bytes | str, form: str) -> Parsed:
     """The data is shared between callers, who must not change it."""
     try:
-        text = content if isinstance(content, str) else content.decode("utf-8-sig", "replace")
+        text = (
+            content
+            if isinstance(content, str)
+            else content.decode(json.detect_encoding(content), "replace")
+        )
         data = _PARSERS[form](text)
-        _measure(data, _members)
+        size = _measure(data, _members)
     except _TooLargeError as error:
         return Parsed(fault=str(error))
     except RecursionError:
         return Parsed(fault=f"it nests deeper than the limit of {_MAX_DEPTH}")
     except Exception:  # Each parser has errors of its own, and lets others through.
         return Parsed(fault=f"it is not valid {form}")
-    return Parsed(data, text=text)
+    return Parsed(data, text=text, size=size)
 
 
-def _measure(top: Any, members: Callable[[Any], Iterable[Any]]) -> None:
+def _measure(top: Any, members: Callable[[Any], Iterable[Any]]) -> int:
     level, count = [top], 0
     for _ in range(_MAX_DEPTH):
         below: list[Any] = []
         for each in level:
             below += members(each)
-            if count + len(below) > _MAX_VALUES:
-                raise _TooLargeError(f"it has more than the limit of {_MAX_VALUES:,} values")
+            if count + len(below) > MAX_VALUES:
+                raise _TooLargeError(f"it has more than the limit of {MAX_VALUES:,} values")
         level, count = below, count + len(below)
     if level:
         raise RecursionError
+    return count
 
 
 def _members(data: Any) -> Iterable[Any]:
@@ -60,7 +66,10 @@ def _yaml(text: str) -> Any:
     import yaml  # Slow to import, and few programs need it.
 
     class Loader(yaml.SafeLoader):
-        pass
+        def fetch_more_tokens(self) -> None:
+            if self.flow_level > _MAX_DEPTH:  # Each open bracket slows all that follows.
+                raise RecursionError
+            super().fetch_more_tokens()  # type: ignore[no-untyped-call]
 
     def nodes_in(node: yaml.Node) -> Iterable[yaml.Node]:
         if isinstance(node, yaml.MappingNode):

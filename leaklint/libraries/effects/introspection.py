@@ -136,7 +136,8 @@ def _has(holder: Value, name: str) -> bool | None:
         return None if isinstance(found, Table | Either) else True  # It may be set on one branch.
     is_whole = all(isinstance(b, Class) for c in holder.cls.lineage for b in c.bases)
     is_whole &= bool(holder.cls.all_fields or classes.member(holder.cls, "__init__"))
-    return False if is_whole and not classes.member(holder.cls, "__getattr__") else None
+    is_whole &= not classes.member(holder.cls, "__getattr__")
+    return False if is_whole and not relevance.may_set(holder.cls, name) else None
 
 
 def has_attribute(call: Call) -> Value:

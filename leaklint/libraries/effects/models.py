@@ -189,6 +189,7 @@ class Model(Estimator):
             record.event(Split, call.site, cut=cut, tables=[features], scheme=scheme, labels=labels)
             watched = [Watched(Table(features.but(rows=features.rows.where(cut.side(1)))))]
             features = features.but(rows=features.rows.where(cut.side(0)))
+            labels = labels and labels.but(rows=labels.rows.where(cut.side(0)))
         if chosen := of_kind(convert.marks_of(call.get(None, "epochs")), Kind.SCORE):
             call.flow.memory.write(self, "tuned", self.state["tuned"] | chosen)
         train = partial(self.train_on, call, rows, features, labels)

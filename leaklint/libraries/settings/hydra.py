@@ -19,6 +19,7 @@ from leaklint.interp.values import (
 )
 from leaklint.libraries.effects import imports, paths
 from leaklint.libraries.settings import documents, omegaconf
+from leaklint.project.settings_files import MAX_VALUES
 
 _PACKAGE = re.compile(r"^#\s*@package\s+(\S+)", re.MULTILINE)
 _TARGET = re.compile(r"_target_:\s*['\"]?([\w.]+)")
@@ -91,7 +92,7 @@ class _Composition:
     def __init__(self, call: Call, folder: Path, given: dict[str, Any]) -> None:
         self._call, self._folder, self._given = call, folder, given
         self._overrides: dict[str, Any] = {}
-        self._files = 0
+        self._files = self._values = 0
 
     def again(self) -> "_Composition":
         return _Composition(self._call, self._folder, self._overrides | self._given)
@@ -99,8 +100,8 @@ class _Composition:
     def file(self, name: str, placed: str | None, package: list[str], depth: int = 0) -> Any:
         """`package` is the key under which it stands, unless it is `placed` or says otherwise."""
         self._files += 1
-        if depth > _MAX_DEPTH or self._files > _MAX_FILES:
-            documents.lose(self._call, Path(name), "its lists of defaults do not come to an end")
+        if depth > _MAX_DEPTH or self._files > _MAX_FILES or self._values > MAX_VALUES:
+            documents.lose(self._call, Path(name), "the lists of defaults take in too much")
             self._files = _MAX_FILES
             return {}
         own, text = self._read(name.removesuffix(".yaml"))
@@ -168,6 +169,7 @@ class _Composition:
         call = self._call
         path = paths.located(self._folder, f"{name}.yaml")
         parsed = None if "\0" in name else documents.read(call, (path,), "YAML")
+        self._values += parsed.size if parsed else 0
         node = call.flow.process.kept(Store).nodes.get(name)
         data = parsed.data if parsed else node and _data(omegaconf.as_entries(call, node))
         return data if isinstance(data, dict) else {}, parsed.text if parsed else ""

@@ -68,7 +68,7 @@ def merges(call: Call) -> Value:
     result: Value = Entries()
     for each in call.args:
         layer = as_entries(call, each)
-        result = _merged(result, layer) if isinstance(layer, Entries) else result
+        result = _merged(result, layer, {}) if isinstance(layer, Entries) else result
     return (
         resolved(call, result)
         if isinstance(result, Entries) and result.entries
@@ -76,11 +76,15 @@ def merges(call: Call) -> Value:
     )
 
 
-def _merged(below: Value | None, above: Value, depth: int = _MAX_DEPTH) -> Value:
-    if not (isinstance(below, Entries) and isinstance(above, Entries) and depth):
+def _merged(below: Value | None, above: Value, done: dict[tuple[Value, Value], Value]) -> Value:
+    """References let one dict stand in very many places, so each pair is merged once."""
+    if not (isinstance(below, Entries) and isinstance(above, Entries)):
         return above
-    new = {k: _merged(below.entries.get(k), entry, depth - 1) for k, entry in above.entries.items()}
-    return Entries(below.entries | new)
+    if (below, above) not in done:
+        done[below, above] = above
+        new = {k: _merged(below.entries.get(k), entry, done) for k, entry in above.entries.items()}
+        done[below, above] = Entries(below.entries | new)
+    return done[below, above]
 
 
 def selects(call: Call) -> Value:
@@ -103,12 +107,16 @@ class _Resolver:
     def __init__(self, call: Call, top: Value) -> None:
         self._call, self._top = call, top
         self._templates = call.flow.process.kept(_Templates)
+        self._depth = 0
         self._done: dict[int, Value] = {}
 
     def value(self, value: Value, key: tuple[str, ...]) -> Value:
         if id(value) not in self._done:
-            self._done[id(value)] = convert.unknown()  # for a reference to itself
-            self._done[id(value)] = self._resolve(value, key)
+            self._done[id(value)] = convert.unknown()  # for a reference to itself, or past many
+            if self._depth < 2 * _MAX_DEPTH:
+                self._depth += 1
+                self._done[id(value)] = self._resolve(value, key)
+                self._depth -= 1
         return self._done[id(value)]
 
     def _resolve(self, value: Value, key: tuple[str, ...]) -> Value:
@@ -128,7 +136,9 @@ class _Resolver:
         return found
 
     def _text(self, text: str, key: tuple[str, ...]) -> Value:
-        while len(text) <= MAX_TEXT and (reference := _REFERENCE.search(text)):
+        for _ in range(text.count("${")):
+            if len(text) > MAX_TEXT or not (reference := _REFERENCE.search(text)):
+                break
             found = self._referred(reference[1].strip(), key)
             if reference[0] == text and found:
                 return found

@@ -183,6 +183,11 @@ class Catalog(LibraryObject):
         return self
 
 
+def is_catalog(table: Table) -> bool:
+    """Kedro gives a notebook this variable."""
+    return table.data.is_opaque and [s.name for s in table.data.rows.sources] == ["catalog"]
+
+
 def finish(flow: Interpreter, main: Scope) -> None:
     for function in (main.state.get(name) for name in ENTRY_POINTS):
         if isinstance(function, Function) and not flow.budget.calls[function.node]:

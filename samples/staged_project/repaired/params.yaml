@@ -1,0 +1,5 @@
+target: relapse
+selector:
+  name: SelectKBest
+  options:
+    k: 20
