@@ -5,6 +5,7 @@ import functools
 import io
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 import joblib
 import pandas as pd
 import pytest
+import yaml
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
@@ -151,6 +153,16 @@ def test_pattern_beats_its_baseline_and_saves_a_pipeline_for_raw_rows(tmp_path):
     assert newcomer > veteran
 
 
+@pytest.mark.parametrize(("side", "place"), [("leaking", 1), ("repaired", 2)])
+def test_the_stages_of_the_project_give_the_readme_score(side, place, tmp_path):
+    folder = shutil.copytree(SAMPLES / "staged_project" / side, tmp_path / side)
+    for stage in yaml.safe_load((folder / "dvc.yaml").read_text())["stages"].values():
+        command = [sys.executable, *stage["cmd"].split()[1:]]
+        printed = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+    figures = re.search(r"ROC AUC of (\S+), and the repair (\d\.\d+)", " ".join(README.split()))
+    assert float(printed.split()[-1]) == quoted(figures[place])
+
+
 def test_readme_lists_every_pair():
     assert sorted(readme_table()) == sorted(TOPICS)
 
@@ -185,6 +197,7 @@ def test_findings_are_the_marked_lines_of_the_leaking_samples():
         (ROOT / finding["filename"], finding["code"], finding["cell"], finding["location"]["row"])
         for finding in json.loads(result.stdout)
     ]
-    marked = [(path, *mark) for path in FILES if path.stem == "leaking" for mark in marks(path)]
+    leaking = [*(path for path in FILES if path.stem == "leaking"), *SAMPLES.glob("*/leaking/*.py")]
+    marked = [(path, *mark) for path in leaking for mark in marks(path)]
     assert sorted(found) == sorted(marked)
     assert result.returncode == 1

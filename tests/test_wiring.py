@@ -9,6 +9,7 @@ from leaklint import lint_paths
 from leaklint.config.lookup import Config
 from leaklint.engine.executor import RunOptions
 from leaklint.engine.runner import run_paths
+from leaklint.frontends.lsp.buffers import Buffer, Text
 from leaklint.frontends.lsp.session import Session
 
 PROGRAM = """\

@@ -63,7 +63,9 @@ class Outline:
 
     @cached_property
     def imports_by_name(self) -> bool:
-        is_possible = "import_" in self.text or "hydra" in self.text or "locate(" in self.text
+        is_possible = any(
+            word in self.text for word in ("importlib", "__import__", "hydra", "pydoc")
+        )
         return is_possible and bool(IMPORTS_BY_NAME.search(self.text) or _LOCATES.search(self.text))
 
     @cached_property

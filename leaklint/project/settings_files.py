@@ -69,7 +69,7 @@ def _yaml(text: str) -> Any:
         def fetch_more_tokens(self) -> None:
             if self.flow_level > _MAX_DEPTH:  # Each open bracket slows all that follows.
                 raise RecursionError
-            super().fetch_more_tokens()  # type: ignore[no-untyped-call]
+            super().fetch_more_tokens()
 
     def nodes_in(node: yaml.Node) -> Iterable[yaml.Node]:
         if isinstance(node, yaml.MappingNode):

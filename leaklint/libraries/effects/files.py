@@ -87,7 +87,7 @@ def loads(shape: Shape) -> Effect:
     def effect(call: Call) -> Value:
         where = call.first
         path = read_from(call, where) if call.name == "loads" else _resolve(call, where)
-        if saved := storage.take(call, _within(call, path, 1) or path):
+        if (saved := storage.take(call, _within(call, path, 1) or path)) and _tells(saved):
             is_frame = isinstance(saved, Table) and shape is Shape.FRAME
             return Table(convert.as_rows(saved).but(shape=shape)) if is_frame else saved
         data = Data.of(source_of(call, where, path), shape)
@@ -103,6 +103,15 @@ def loads(shape: Shape) -> Effect:
         return Table(data)
 
     return effect
+
+
+def _tells(saved: Value) -> bool:
+    """Rows of which the writer knew nothing are better known as those of the file."""
+    if not isinstance(saved, Table) or "model" in saved.state:
+        return True
+    data = saved.data
+    is_plain = not (data.marks or data.rows.conditions) and data.is_table
+    return not is_plain or data.rows.certainty is Certainty.LOADED
 
 
 def saves(what: int, where: int, suffix: str = "") -> Effect:
