@@ -1,4 +1,6 @@
+import ast
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -94,3 +96,31 @@ def test_what_is_left_out_is_not_pruned_from_a_baseline(write):
     before = Path("known.json").read_text()
     run("--baseline", "known.json", "--min-impact", "high", "--prune-baseline")
     assert Path("known.json").read_text() == before
+
+
+def test_the_place_to_start_is_a_leak_before_it_is_unread_code(write):
+    write({"a.py": "f(", "train.py": BOTH})
+    assert "Start at train.py:8:8" in run().stderr
+
+
+def test_a_new_threshold_or_baseline_costs_no_new_analysis(write, monkeypatch):
+    write({"train.py": BOTH})
+    run("--write-baseline", "known.json")
+    monkeypatch.setattr("leaklint.engine.linter.judge", None)
+    result = run("--min-impact", "high", "--baseline", "known.json", "--fail-on", "error", "-j1")
+    assert result.exit_code == 0
+
+
+def test_each_leak_of_the_benchmark_is_of_the_rule_that_it_stands_for():
+    folder = Path(__file__).parent.parent / "benchmarks" / "impact"
+    rows = re.findall(r'\("(LK\d+)", .* p\.(\w+), p\.(\w+)\)', (folder / "__main__.py").read_text())
+    source = (folder / "pairs.py").read_text(encoding="utf-8")
+    functions = {n.name: n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef)}
+    found = leaklint.lint_source(source)
+    # The others need more than their function: a caller, a file with no other score, a contract.
+    rows = [row for row in rows if row[0] not in ("LK202", "LK203", "LK402")]
+    assert len(rows) > 10
+    for code, leaking, repaired in rows:
+        for name, codes in ((leaking, {code}), (repaired, set())):
+            lines = range(functions[name].lineno, functions[name].end_lineno + 1)
+            assert {d.code for d in found if d.span.start.row in lines} == codes, name

@@ -42,19 +42,22 @@ CONTRACT_KEYS = ("target", "forbidden", "group", "time", "id", "text")
 
 @dataclass(frozen=True)
 class Settings:
-    """The cache tells settings apart by their `repr`, so they hold no set and no address."""
+    """The cache tells settings apart by their `repr`, so they hold no set and no address.
 
-    file: Path | None = None
+    What only sorts the findings once they are made is left out of it.
+    """
+
+    file: Path | None = field(default=None, repr=False)
     selections: tuple[Selection, ...] = ()
     per_file_ignores: tuple[tuple[FileSet, tuple[str, ...]], ...] = ()
     exclude: tuple[Patterns, ...] = ()
-    force_exclude: bool = False
+    force_exclude: bool = field(default=False, repr=False)
     lint_tests: bool = False
     src: tuple[Path, ...] = ()
-    fail_on: Level = "warning"
-    min_impact: Impact = "low"
-    levels: Mapping[str, Level] = field(default_factory=dict)
-    baseline: Path | None = None
+    fail_on: Level = field(default="warning", repr=False)
+    min_impact: Impact = field(default="low", repr=False)
+    levels: Mapping[str, Level] = field(default_factory=dict, repr=False)
+    baseline: Path | None = field(default=None, repr=False)
     declared: Declarations = field(default_factory=Declarations)
     contract: Contract = field(default_factory=Contract)
     per_file_contracts: tuple[tuple[FileSet, Mapping[str, Any]], ...] = ()

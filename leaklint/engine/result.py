@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from leaklint.core.codes import UNREADABLE
 from leaklint.core.diagnostic import Diagnostic, Span
 from leaklint.core.impact import rank
 
@@ -73,8 +74,11 @@ class Report:
         return sorted(both, key=lambda d: (d.span.path, d.span.cell or 0, d.span.start))
 
     def by_impact(self) -> list[Diagnostic]:
-        """The costliest first. Among equals, errors, and then the reading order."""
-        return sorted(self.diagnostics, key=lambda d: (-rank(d.impact), d.level != "error"))
+        """The costliest first. Among equals, leaks go before unread code, and errors first."""
+        return sorted(
+            self.diagnostics,
+            key=lambda d: (-rank(d.impact), d.code == UNREADABLE, d.level != "error"),
+        )
 
     def counts(self) -> list[tuple[Diagnostic, int]]:
         """One finding of each rule with the rule's count, the commonest first."""

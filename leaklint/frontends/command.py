@@ -75,6 +75,8 @@ class Command:
                 report, stale=sum(r.stale for r in revision.pruned(report, part, config))
             )
         self._write(report, is_stdout_taken=bool(self.fix and piped))
+        if self.write_baseline:
+            echo(_next_steps(self.write_baseline, report), sys.stderr)
         found = report.diagnostics
         return self._status(any(config.settings_for(d.span.path).fails(d.level) for d in found))
 
@@ -177,11 +179,16 @@ class Command:
 def _accept(file: Path, report: Report, part: Sequence[Path], config: Config) -> Report:
     """Write the baseline, and return what a run with it would report."""
     revision.accepting(file, report, part, config).save()
-    echo(f"Wrote the baseline {printable(filename(file))}.\n", sys.stderr)
+    return apply(report, lambda path: file)
+
+
+def _next_steps(baseline: Path, report: Report) -> str:
+    name = printable(filename(absolute(baseline)))
+    text = f"Wrote the baseline {name}. Runs use it once `baseline` in [tool.leaklint] names it.\n"
     if any(found.code == UNREADABLE for found in report.diagnostics):
         advice = "Mend that input, exclude it, or mark it with `# leaklint: ignore[LK001]`."
-        echo(f"A baseline takes no LK001, which could hide new leaks. {advice}\n", sys.stderr)
-    return apply(report, lambda path: file)
+        text += f"A baseline takes no LK001, which could hide new leaks. {advice}\n"
+    return text
 
 
 def _prune(report: Report, part: Sequence[Path], config: Config) -> Report:
