@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from leaklint.interp import containers
 from leaklint.interp.library import Call
@@ -19,6 +20,9 @@ class _Own(Mutable):
     def __init__(self, holder: Mutable, seen: dict[str, Value]) -> None:
         super().__init__(seen=seen)
         self.holder = holder
+
+    def join(self, key: str, versions: Sequence[Any], join_values: Callable[..., Any]) -> Any:
+        return versions[-1]
 
 
 def view(holder: Mutable) -> Entries:

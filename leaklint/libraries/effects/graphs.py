@@ -6,7 +6,7 @@ them roles, and are no boundary that a statistic could cross.
 
 from leaklint.domain.conditions import Condition, Cut
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.roles import Claim, Purpose, purpose_of_part
+from leaklint.domain.roles import Claim, Purpose, purpose_of, purpose_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import convert, indexing, tables
 from leaklint.interp.library import Call
@@ -35,6 +35,19 @@ def _field(call: Call, holder: Value, name: object) -> Value:
 
 def mask(call: Call) -> Value:
     return _field(call, call.args[0], call.name)
+
+
+def edges(call: Call) -> Value:
+    """Such as `val_pos_edge_index`: the positions of the nodes that one side's edges join."""
+    graph, purpose = call.input, purpose_of(call.name)
+    assert purpose
+    rows = graph.rows.where(_side(call, graph, call.name, purpose))
+    return Table(tables.positions_of(graph).but(rows=rows, grain=Grain.ROWS, shape=Shape.ARRAY))
+
+
+def around_some(call: Call) -> Value:
+    """A loader of the neighbourhoods of some edges or nodes. Which ones is not followed."""
+    return Table(tables.subset(call.rows(call.get(0, "data"))))
 
 
 def is_called(call: Call) -> Value:

@@ -3,13 +3,23 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from leaklint.domain.conditions import Symbol
 from leaklint.domain.data import Data, Shape
 from leaklint.domain.roles import purpose_of_part
 from leaklint.domain.rows import Certainty, Source
-from leaklint.interp import convert, datasets, indexing, tables
+from leaklint.interp import convert, datasets, indexing, scores, tables
 from leaklint.interp.library import UNKNOWN, Call
 from leaklint.interp.memory import new_serial
-from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value, options
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Instance,
+    Items,
+    LibraryObject,
+    Table,
+    Value,
+    options,
+)
 from leaklint.libraries.effects import joining
 
 _PART = ("split", "image_set", "subset", "set", "mode", "stage")
@@ -63,6 +73,8 @@ def batches(call: Call) -> Value:
         data = example
     else:
         data = call.rows(given)
+    if isinstance(given, Instance) and not datasets.has_examples(given):
+        data = data.but(blur=given.serial)  # Its base class picks the examples.
     samplers = [s for s in options(call.get(None, "sampler", "batch_sampler")) if s != NONE]
     return Table(_picked(call, data, convert.join(samplers)) if samplers else data.but())
 
@@ -103,3 +115,13 @@ class Generator(LibraryObject):
     def method(self, call: Call) -> Value:
         is_seeded = call.name == "manual_seed"
         return Generator(convert.literal(call.get(1))) if is_seeded else convert.unknown()
+
+
+def chunks(call: Call) -> Value:
+    """Of a batch, such as the support and the query part of a task."""
+    data, count = call.input, call.literal(1, "chunks")
+    is_of_rows = call.literal(2, "dim", default=0) == 0 and not scores.is_prediction(data)
+    if count != 2 or not is_of_rows or not data.is_per_row:
+        return call.passed_through()
+    half = Symbol(call.site)
+    return Items(Table(tables.row_slice(data, *ends)) for ends in ((None, half), (half, None)))

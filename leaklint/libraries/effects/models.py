@@ -10,7 +10,7 @@ from typing import cast
 
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
-from leaklint.domain.data import Data, Grain, Shape
+from leaklint.domain.data import Data, Grain, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Split, Trained
@@ -167,10 +167,14 @@ class Model(Estimator):
         """That of the round at which it stopped."""
         return Table(Data.scalar(epochs.as_best(of_kind(self.state["marks"], Kind.SCORE))))
 
-    def inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
+    def _generated(self, call: Call, rows: Value | None) -> Data | None:
+        """What a generator of batches gives. Only a network takes one."""
         batches = rows.more if isinstance(rows, Items) and not rows.items else None
-        is_generator = batches and (self.spec.resumes or call.name.endswith("_generator"))
-        data = (batches and is_generator and datasets.as_table(batches)) or call.rows(rows)
+        is_network = self.spec.resumes or call.name.endswith("_generator")
+        return datasets.as_table(batches) if batches and is_network else None
+
+    def inputs(self, call: Call, rows: Value | None) -> tuple[Data, Data | None]:
+        data = self._generated(call, rows) or call.rows(rows)
         if self.spec.by_column:
             return self.spec.by_column(self, call, data)
         data = data.marked(self.state.get("layers") or NO_MARKS)
@@ -215,6 +219,8 @@ class Model(Estimator):
 
     def predict(self, call: Call, rows: Value) -> Data:
         features, _ = self.inputs(call, rows)
+        if self._generated(call, rows) and not any(part.sides for part in features.rows):
+            features = features.but(blur=new_term())  # It may keep to bounds that are not seen.
         marks = of_kind(self.marks, Kind.MODEL, Kind.SCORE)
         if not of_kind(marks, Kind.MODEL):  # trained out of sight
             marks |= {Mark(call.flow.record.fact(Kind.MODEL, call.site, Rows()))}

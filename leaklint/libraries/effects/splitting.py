@@ -34,6 +34,10 @@ from leaklint.libraries.effects.shuffling import by_chance
 K_FOLD = Scheme("K-fold", shuffles=False, keeps_time_order=False, keeps_groups=False, seeded=True)
 
 
+class _FreshSeed(list[Hashable]):
+    """The global seed, until a split has drawn on it."""
+
+
 def _shuffling(call: Call, scheme: Scheme) -> Scheme:
     """The scheme as this call's settings leave it."""
     shuffle = call.literal(None, "shuffle", default=scheme.shuffles)
@@ -53,6 +57,8 @@ def _split(call: Call, given: list[Data], scheme: Scheme, sides: int = 2) -> lis
         literals = frozenset((name, convert.symbol(value)) for name, value in settings.items())
         key = (given[0].rows, literals, "stratify" in call.kwargs, sides)
         cut = record.seeded_cuts.setdefault(key, cut)
+    elif fresh := call.flow.process.kept(_FreshSeed):
+        cut = record.seeded_cuts.setdefault((given[0].rows, fresh.pop(), call.name, sides), cut)
     labels = given[1] if len(given) > 1 else None
     record.event(Split, call.site, cut=cut, tables=list(given), scheme=scheme, labels=labels)
     return [[Table(_side(data, cut, side)) for side in range(sides)] for data in given]
@@ -269,6 +275,7 @@ def minimizes(call: Call) -> Value:
 
 def seeds(call: Call) -> Value:
     call.flow.record.event(Seeded, call.site)
+    call.flow.process.kept(_FreshSeed)[:] = [convert.symbol(call.first or NONE)]
     return NONE
 
 

@@ -3,6 +3,9 @@
 from leaklint.libraries.effects import graphs, loaders
 from leaklint.libraries.stub import Stub, each
 
+_EDGES = """train_pos_edge_index val_pos_edge_index val_neg_edge_index test_pos_edge_index
+    test_neg_edge_index"""
+
 STUBS = (
     Stub(
         ("torch_geometric",),
@@ -10,9 +13,13 @@ STUBS = (
             "datasets.*": loaders.graphs,
             **each("DataLoader DenseDataLoader", loaders.batches),
             "NeighborLoader": graphs.around_nodes,
+            **each("LinkNeighborLoader LinkLoader HGTLoader", graphs.around_some),
         },
         methods={"__call__": graphs.is_called},
-        attributes=each("train_mask val_mask valid_mask test_mask", graphs.mask),
+        attributes={
+            **each("train_mask val_mask valid_mask test_mask", graphs.mask),
+            **each(_EDGES, graphs.edges),
+        },
     ),
     Stub(
         ("dgl",),

@@ -85,10 +85,8 @@ KERAS = Stub(
         "load_model": keras.loads_model,
     },
     methods={
-        **each("batch prefetch next_batch", passing.keeps),
-        **each(
-            "stream.repeat stream.unbatch stream.padded_batch stream.with_options", passing.keeps
-        ),
+        **each("batch padded_batch prefetch next_batch", passing.keeps),
+        **each("stream.repeat stream.unbatch stream.with_options", passing.keeps),
         "stream.take": streams.takes,
         "stream.shuffle": streams.shuffles,
         "stream.cache": streams.caches,

@@ -73,6 +73,7 @@ TORCH = Stub(
             view_as expand_as topk softmax log_softmax sigmoid""",
             passing.keeps,
         ),
+        "chunk": loaders.chunks,
         "item": passing.number,
         **each("amin amax", STATISTIC),
         "clamp": passing.edits,

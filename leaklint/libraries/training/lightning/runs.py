@@ -8,7 +8,7 @@ from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind, values_of
 from leaklint.domain.roles import Purpose, purpose_of
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Choice, Scored, Scoring
+from leaklint.domain.trace import Choice, Event, Scored, Scoring, Trained
 from leaklint.interp import classes, convert, tables
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
@@ -183,9 +183,7 @@ class Run:
             self._loader = data.rows
             self._suffix = f"/dataloader_idx_{place}" if loaders[1:] else ""
             outputs.append(self._step(f"{stage.name}_step", data, place) or NONE)
-            # A step on a graph scores only the nodes of a mask.
-            scored = (e.rows for e in events[start:] if isinstance(e, Scored))
-            rows = Rows.union(rows for rows in scored if rows.within(data.rows)) or data.rows
+            rows = _judged(events[start:], data.rows)
             self._watched = rows if place == 0 else self._watched
             predictions = self.network.predict(call, Table(data.but(rows=rows)))
             results.append(scoring.score(call, predictions, data.labels, how))
@@ -229,6 +227,13 @@ class Run:
         else:
             best = self.network.copy(marks=self.network.state["marks"] | chosen)
             checkpoints.keep(call, best, watcher.where)
+
+
+def _judged(step: list[Event], batch: Rows) -> Rows:
+    """A step may score only the nodes of a mask, or the rest of a task that it has adapted to."""
+    adapted = [event.rows for event in step if isinstance(event, Trained)]
+    scored = (e.rows for e in step if isinstance(e, Scored) and e.rows not in adapted)
+    return Rows.union(rows for rows in scored if rows.within(batch)) or batch
 
 
 def _is_provider(value: Value) -> bool:
