@@ -404,7 +404,7 @@ def test_no_step_leaves_the_cells_that_are_exported(fixed):
     assert fixed(before, "train.ipynb") == before.encode()
 
 
-def test_a_cell_in_another_language_may_read_the_result():
+def test_a_cell_in_another_language_may_read_the_result(write):
     notebook = json.loads(book(LOAD, SCALE, SPLIT, "%%R -i X"))
     notebook["cells"][-1]["metadata"] = {"vscode": {"languageId": "r"}}
     (found,) = lint_source(json.dumps(notebook), "train.ipynb")

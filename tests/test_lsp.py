@@ -32,8 +32,9 @@ IMPORTER = LOAD + "from helper import scale\nX = scale(X)\n" + SPLIT
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def editor():
-    async with start() as editor:
+async def editor(tmp_path_factory):
+    """Without a root, a document that has no name would be a part of this checkout."""
+    async with start(root=tmp_path_factory.mktemp("workspace")) as editor:
         yield editor
 
 
