@@ -265,7 +265,8 @@ def _merged_holders(values: list[Value], depth: int) -> list[Value]:
         return values
     kinds: dict[object, list[Any]] = {}
     for value in values:
-        kind = type(value) if isinstance(value, Container) else getattr(value, "cls", value)
+        kind: object = value.cls if isinstance(value, Instance) else value
+        kind = type(value) if isinstance(value, Container) else kind
         kinds.setdefault(kind, []).append(value)
     groups = (
         [_merged(alike, depth - 1)] if len(alike) > MAX_ALTERNATIVES else alike

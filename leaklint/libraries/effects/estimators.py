@@ -51,6 +51,8 @@ class Estimator(Mutable, LibraryObject):
     def join(self, key: str, versions: Any, join_values: Any) -> Any:
         if key in ("marks", "tuned"):
             return NO_MARKS.union(*versions)
+        if key == "since":  # Weights that are reset on some branch, as in all folds but the first.
+            return max(versions)
         return join_values(versions) if isinstance(versions[0], Value) else versions[-1]
 
     def setting(self, position: int | None, *names: str) -> Value | None:
