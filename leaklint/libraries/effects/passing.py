@@ -55,7 +55,8 @@ def _as_errors(call: Call, result: Table) -> Table:
     ):
         return result
     errors = scores.compared(call.flow, call.site, predictions, truth, result.data)
-    total = scores.added_up(call.flow, errors) if scores.names_a_measure(call.name) else None
+    is_total = scores.names_a_measure(call.name) or call.name.startswith(("eval", "compute"))
+    total = scores.added_up(call.flow, errors) if is_total else None
     return Table(total or errors)
 
 
