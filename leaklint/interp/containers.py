@@ -10,6 +10,7 @@ from leaklint.domain import algebra
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Content, Data, Grain, new_term
 from leaklint.domain.facts import as_guard
+from leaklint.domain.roles import Claim, purpose_of_part
 from leaklint.interp import branches, convert, loops, siblings, tables, texts
 from leaklint.interp.limits import MAX_CONSTANTS
 from leaklint.interp.values import (
@@ -92,6 +93,8 @@ def store(flow: Interpreter, container: Items | Entries, key: Value, value: Valu
             _add(flow, container, "more_keys", key)
         else:
             flow.memory.write(container, "entries", {**container.entries, index: value})
+            if isinstance(index, str) and (purpose := purpose_of_part(index)):
+                flow.record.claim(value, Claim(purpose, index, len(flow.record.callers)))
     elif isinstance(index, int) and -len(container.items) <= index < len(container.items):
         items = list(container.items)
         items[index] = value

@@ -12,7 +12,7 @@ from leaklint.domain.conditions import Condition, Conditions, Cut, contradict
 from leaklint.domain.data import Content, Data
 from leaklint.domain.facts import Fact, Kind, Marks, Role, values_of
 from leaklint.domain.losses import Cause, Loss
-from leaklint.domain.roles import Claim, Purpose, purpose_of
+from leaklint.domain.roles import Claim, Purpose, purpose_of, purpose_of_part
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.siblings import Making
 from leaklint.domain.site import Site
@@ -148,6 +148,8 @@ class Recorder:
         if purpose := purpose_of(name):
             for option in options(value):
                 self.claim(option, Claim(purpose, name, len(self.callers) + is_parameter, True))
+        if isinstance(value, Entries):
+            self._claim_entries(value, name, len(self.callers) + is_parameter)
         if not isinstance(value, Table):
             return
         data = value.data
@@ -157,6 +159,11 @@ class Recorder:
             self.trace.names.setdefault(data.rows, name)
             if not data.is_single:
                 self.trace.table_names[data.rows] = name
+
+    def _claim_entries(self, entries: Entries, name: str, depth: int) -> None:
+        for key, entry in entries.entries.items():
+            if isinstance(key, str) and (purpose := purpose_of_part(key)):
+                self.claim(entry, Claim(purpose, f'{name}["{key}"]', depth, True))
 
     def claim(self, value: Value, claim: Claim) -> None:
         if isinstance(value, Instance):  # Its rows are worked out when they are first used.
