@@ -78,9 +78,25 @@ def _sum(terms: Iterable[tuple[_Product, float]]) -> Amount:
     total: dict[_Product, float] = defaultdict(int)
     for names, factor in terms:
         total[names] += factor
-    kept = {names: factor for names, factor in total.items() if factor}
+    kept = {names: near for names, factor in total.items() if (near := round(factor, 9))}
     return Amount(kept) if len(kept) <= MAX_TERMS else Amount.unknown(object())
 
 
 def counting(start: Amount, step: Amount | None) -> Amount:
     return start + Amount.unknown(Counter(step))
+
+
+def comes_first(first: Amount, second: Amount) -> bool | None:
+    """Whether a row's number is at most another's, by their shares of the same lengths.
+
+    A slice that starts a little early, to fill its first window, still comes after the one before.
+    """
+    shared = (first.terms.keys() & second.terms.keys()) - {_UNIT}
+    pairs = [(first.terms[names], second.terms[names]) for names in shared]
+    is_from_opposite_ends = any(a * b < 0 for a, b in pairs)
+    if not pairs or is_from_opposite_ends or first.counters or second.counters:
+        return None
+    if orders := {a < b for a, b in pairs if a != b}:
+        return orders.pop() if len(orders) == 1 else None
+    reaches_further = any(n > 0 for names, n in first.terms.items() if names not in shared)
+    return True if (second - first).is_positive or not reaches_further else None

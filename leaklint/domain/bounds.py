@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+from leaklint.domain.amounts import Amount, comes_first
 
 _TIME = r"(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.]?(\d\d?)(?:[-/.]?(\d\d?){_TIME})?)?")
@@ -15,6 +17,13 @@ _START = (0, 1, 1, 0, 0, 0)
 @dataclass(frozen=True)
 class JustAfter:
     value: int | str
+
+
+@dataclass(frozen=True)
+class Computed:
+    """An unknown bound, with how it was computed if that is known."""
+
+    amount: Amount | None = field(default=None, compare=False, kw_only=True)
 
 
 def just_after(bound: Hashable) -> Hashable:
@@ -41,6 +50,8 @@ def in_order(first: Hashable, second: Hashable, by_position: bool = False) -> bo
     """Whether `first <= second`, or None where that cannot be told."""
     if first == second:
         return True
+    if by_position and isinstance(first, Computed) and isinstance(second, Computed):
+        return comes_first(first.amount, second.amount) if first.amount and second.amount else None
     (kind, mine), (other, theirs) = _place(first), _place(second)
     if kind is None or kind != other:
         return None

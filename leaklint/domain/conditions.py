@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from leaklint.domain.bounds import in_order, plain
+from leaklint.domain.bounds import Computed, in_order, plain
 
 
 @dataclass(frozen=True)
-class Symbol:
+class Symbol(Computed):
     """A value that is not known. Equal symbols are the same value."""
 
     term: Hashable

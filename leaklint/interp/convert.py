@@ -207,7 +207,7 @@ def symbol(value: Value) -> Hashable:
     if isinstance(value, Const):
         return value.value
     if isinstance(value, Table):
-        return Symbol(value.data.term)
+        return Symbol(value.data.term, amount=value.data.amount)
     if isinstance(value, External):
         return Symbol(value.name)
     return Symbol(value.serial if isinstance(value, Container | Instance) else value)

@@ -52,14 +52,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _may_be_the_label(fact: Fact, fit: Use) -> bool:
-    """Where columns are cut out by position, the label's column seems to be on both sides."""
-    labels = fit.labels
-    if labels is None or labels.flat.holds or labels.name is not None:
+    """Where columns are picked by position or by computed names, the label's seems to be too."""
+    features, labels = fit.features, fit.labels
+    if not (features and labels and any(mark.fact is fact for mark in labels.marks)):
         return False
-    is_whole = fit.features is not None and any(m.fact is fact for m in fit.features.shared.marks)
-    if fact.kind is Kind.TWO_SIDED and is_whole:  # a smoothed series, forecast from its own past
-        return False
-    return any(mark.fact is fact for mark in labels.marks)
+    bearers = [c for c in features.all_columns if any(mark.fact is fact for mark in c.marks)]
+    if fact.kind is Kind.TWO_SIDED and len(bearers) == len(features.all_columns):
+        return False  # a smoothed series, forecast from its own past
+    is_by_position = not labels.flat.holds and labels.name is None
+    is_unsure = fact.kind is Kind.LOOK_AHEAD and not any(column.holds for column in bearers)
+    return is_by_position or is_unsure
 
 
 def _spanned(fact: Fact, fit: Use, evidence: Evidence) -> Boundary | None:

@@ -88,7 +88,6 @@ def _walks_forward(training: Trained, score: Score, evidence: Evidence) -> bool:
     return bool(training.loops) and any(
         (earlier.site, earlier.loops) == (training.site, training.loops)
         and earlier.serial < training.serial
-        and earlier.rows.within(training.rows)
         and not earlier.rows.overlaps(score.rows)
         for earlier in evidence.trace.of(Trained)
     )

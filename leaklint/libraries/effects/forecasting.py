@@ -84,6 +84,8 @@ class Forecaster(Model):
         value = given.get(None, *_SERIES) or next(tables_given, None) or self.state.get("series")
         data = series = convert.as_rows(value)
         others = [found for name in _EXOGENOUS if (found := given.data(None, name))]
+        if self.kind.built_on_series and (found := given.data(2)) and found.is_table:
+            others.append(found)
         if self.kind.target:
             target = str(given.literal(None, "target_col", default=self.kind.target))
             call.flow.record.saw_columns(data, target, "ds", "unique_id")

@@ -13,7 +13,7 @@ from leaklint.domain.siblings import Making, Piece, Stretch
 from leaklint.interp import convert, counters, siblings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects import passing
+from leaklint.libraries.effects import ordering, passing
 
 Argument = tuple[int | None, str]  # its position and its keyword
 
@@ -130,6 +130,11 @@ def alters(call: Call) -> Value:
     making = Making(Piece.COPY, depth=siblings.is_reused(call.flow, given))
     data = _made(call, given, making, Role.VALUE)
     return Table(data.each(Column.vague) if data.grain is Grain.ONE_ROW else data)
+
+
+def flips(call: Call) -> Value:
+    """Turns an image upside down, or a table's order around."""
+    return alters(call) if call.input.grain is Grain.ONE_ROW else ordering.reverses(call)
 
 
 class Augmenter(LibraryObject):

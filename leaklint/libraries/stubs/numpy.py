@@ -68,7 +68,7 @@ FUNCTIONS: Effects = {
     ),
     "transpose": columns.reshapes,
     "sort": ordering.sorts,
-    "flipud": ordering.reverses,
+    "flipud": pieces.flips,
     **each("flip fliplr rot90", pieces.alters),
     "sliding_window_view": pieces.Slides((1, "window_shape")),
     "convolve": signals.convolves,
