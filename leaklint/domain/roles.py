@@ -36,7 +36,7 @@ _WORDS = {
 _LEADING = ("dev", "eval")
 _TABLE = "features|labels?|images|inputs|targets?|mask|idx|index|indices|ids|loader|dataset"
 _KEY = re.compile(
-    rf"""(?:(?P<array>[xy])_?|df_|data_|idx_)?(?:{"|".join(_STEMS.values())}|dev|eval)
+    rf"""(?:(?P<array>[xy])_?|df_|data_|idx_|\d)?(?:{"|".join(_STEMS.values())}|dev|eval)
     (?(array)(?:[_\d]\w*)?|(?:_?(?:{_HOLDER}|{_TABLE}))?)""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -122,6 +122,8 @@ def _names_columns(data: Data, key: Value) -> bool:
         return True
     if data.shape in (Shape.ARRAY, Shape.SERIES) and data.grain is not Grain.ONE_ROW:
         return False
+    if isinstance(key, Items) and data.shape is Shape.FRAME and found.content is not Content.MASK:
+        return True
     if found.grain is Grain.ROWS:
         return found.is_opaque and not scores.is_prediction(data)
     return data.shape is Shape.FRAME or found.content is not Content.POSITIONS
@@ -340,8 +342,16 @@ def _write_table(
         is_place = (by_position or data.shape is Shape.ARRAY) and not isinstance(columns, Table)
         if is_place or isinstance(columns, Slice):
             columns = _labels(data, columns)
+        elif data.shape is Shape.FRAME and not by_position and _is_numbered_name(columns):
+            columns = Table(Data.scalar().but(content=Content.NEW_NAMES))
         changed = tables.store_columns(flow, data, columns, new, weak=rows != ALL)
     tables.overwrite(flow, table, changed)
+
+
+def _is_numbered_name(key: Value) -> bool:
+    """Whether it is made of nothing but literals and a counter, as `f"lag_{i}"` is."""
+    data = key.data if isinstance(key, Table) and counters.is_moving(key) else None
+    return data is not None and not data.flat.origins and not data.marks
 
 
 def _blended(data: Data, new: Data | None) -> Data:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from leaklint.domain.columns import Named
 from leaklint.domain.facts import Fact, Kind, Mark
 from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
@@ -60,8 +61,9 @@ def _may_be_the_label(fact: Fact, fit: Use) -> bool:
     if fact.kind is Kind.TWO_SIDED and len(bearers) == len(features.all_columns):
         return False  # a smoothed series, forecast from its own past
     is_by_position = not labels.flat.holds and labels.name is None
-    is_unsure = fact.kind is Kind.LOOK_AHEAD and not any(column.holds for column in bearers)
-    return is_by_position or is_unsure
+    sure = (origin for column in bearers for origin in column.holds)
+    is_assigned = any(isinstance(origin, Named) and origin.version for origin in sure)
+    return is_by_position or (fact.kind is Kind.LOOK_AHEAD and not is_assigned)
 
 
 def _spanned(fact: Fact, fit: Use, evidence: Evidence) -> Boundary | None:
