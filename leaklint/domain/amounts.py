@@ -17,6 +17,7 @@ class Counter:
     """How far a loop has moved a number: by nothing in its first pass, by `step` in its second."""
 
     step: Amount | None = None
+    span: Amount | None = None  # how far it goes in all
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,14 @@ class Amount:
         """How far it moves from one pass to the next, if that is known."""
         total = Amount.of(0)
         for counter in self.counters:
-            if counter.step is None:
+            if (step := self.moved_by(counter)) is None:
                 return None
-            terms = ((names - {counter}, n) for names, n in self.terms.items() if counter in names)
-            total += _sum(terms).at_first * counter.step
+            total += step
         return total if total.terms else None
+
+    def moved_by(self, counter: Counter) -> Amount | None:
+        terms = ((names - {counter}, n) for names, n in self.terms.items() if counter in names)
+        return counter.step and _sum(terms).at_first * counter.step
 
 
 def _sum(terms: Iterable[tuple[_Product, float]]) -> Amount:
@@ -82,8 +86,8 @@ def _sum(terms: Iterable[tuple[_Product, float]]) -> Amount:
     return Amount(kept) if len(kept) <= MAX_TERMS else Amount.unknown(object())
 
 
-def counting(start: Amount, step: Amount | None) -> Amount:
-    return start + Amount.unknown(Counter(step))
+def counting(start: Amount, step: Amount | None, stop: Amount | None = None) -> Amount:
+    return start + Amount.unknown(Counter(step, stop and stop - start))
 
 
 def comes_first(first: Amount, second: Amount) -> bool | None:

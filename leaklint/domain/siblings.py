@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
+from itertools import permutations
 from typing import NamedTuple
 
 from leaklint.domain.amounts import Amount, counting
@@ -34,6 +35,19 @@ class Stretch(NamedTuple):
         low = counting(Amount.of(0), stride)
         return Stretch(low, low + width)
 
+    @staticmethod
+    def gathered(position: Amount) -> Stretch | None:
+        """In `start + offset`, one counter moves the window and the other runs through it."""
+        counters = position.counters
+        if len(counters) != 2 or any(each.span and each.span.counters for each in counters):
+            return None
+        for outer, inner in permutations(counters):
+            stride = position.moved_by(outer)
+            width = inner.span if position.moved_by(inner) == Amount.of(1) else None
+            if stride and width:
+                return Stretch.sliding(width, stride)
+        return None
+
     @property
     def width(self) -> Amount:
         return (self.high - self.low).at_first
@@ -59,6 +73,7 @@ class Making:
     stretches: tuple[Stretch, ...] = ()
     of_each: bool = True  # there are many sources, such as one recording for each patient
     is_series: bool = False  # the source is a table, whose rows are steps in time
+    of_row: bool = False  # the source is a single row, such as one text
     depth: int = 0  # the loops that must still be running, for there to be more than one piece
 
     @property

@@ -81,7 +81,7 @@ def extend(flow: Interpreter, items: Items, values: Value) -> None:
     for value in found.items:
         append(flow, items, value)
     if more:
-        _add(flow, items, "more", more)
+        _add(flow, items, "more", siblings.yielded(flow, more, loops_ended=1))
 
 
 def store(flow: Interpreter, container: Items | Entries, key: Value, value: Value) -> None:

@@ -1,6 +1,6 @@
 """Where the interpreter is."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ from leaklint.syntax.document import Statement
 class Appended(NamedTuple):
     data: Data
     path: Conditions
-    statement: Hashable
 
 
 @dataclass

@@ -50,6 +50,15 @@ def in_rows(data: Data) -> Marks:
     return in_role(data.marks, Role.SIBLING)
 
 
+def as_one_row(flow: Interpreter, data: Data) -> Data:
+    """The pieces of a single row are still that row, for a statistic. Others are left alone."""
+    for fact in (mark.fact for mark in in_rows(data)):
+        is_current = any(loop.serial < fact.serial for loop in running(flow))
+        if (making := fact.making) and making.of_row and (is_current or making.depth < 2):
+            return tables.one_row(data.recast(Role.SIBLING, None))
+    return data
+
+
 # Pieces that are cut by hand
 
 
@@ -59,11 +68,24 @@ def subscripted(
     """What a subscript gave, marked if it is one of several pieces of the source."""
     if isinstance(keys[0], Slice) and keys[0].step != NONE:
         return _thinned(flow, result, counters.amount_of(keys[0].step))
+    if _gathers_windows(flow, source.data, keys):
+        lag = flow.record.fact(Kind.LAG, site, source.data.rows)
+        return result.each(Column.detached).marked(frozenset({Mark(lag)}))
     making = _making(source, keys, running(flow)) if source.data.is_per_row else None
     if making is None:
         return result
     node = site.node.value if isinstance(site.node, cst.Subscript) else site.node
     return made(flow, site, result, making, site._replace(node=node), Role.VALUE)
+
+
+def _gathers_windows(flow: Interpreter, data: Data, keys: Sequence[Value]) -> bool:
+    """`series[i + j]` reads a window value by value, as lags do."""
+    first, *others = keys
+    position = first.data.amount if isinstance(first, Table) else None
+    stretch = position and Stretch.gathered(position)
+    if not (stretch and stretch.overlaps and data.is_table) or any(map(counters.is_moving, others)):
+        return False
+    return not any(is_loaded_in(loop, data) for loop in running(flow)[:1])
 
 
 def _making(source: Table, keys: Sequence[Value], loops: list[Loop]) -> Making | None:
@@ -85,12 +107,15 @@ def _making(source: Table, keys: Sequence[Value], loops: list[Loop]) -> Making |
     # In `signals[k, start:stop]`, the first key picks one of many sources.
     is_one_of_many = data.grain is Grain.ONE_ROW or 0 in steps
     is_counted = any(stretch.low.counters for stretch in stretches)
-    is_repeated = len(loops) > 1 and (is_counted or _is_fixed_in(loops[-1], source))
+    is_nested = len(loops) > 1 and (is_counted or _is_fixed_in(loops[-1], source))
+    # A data set may have listed the places beforehand.
+    is_listed = not loops and any(map(_is_of_a_range, keys))
+    is_repeated = is_nested or (is_listed and is_one_of_many)
     of_each = is_repeated and (is_one_of_many or is_loaded_in(loops[0], data))
     if stretches:
         piece = Piece.PATCH if len(stretches) > 1 else Piece.WINDOW
     elif (whole := _whole(data)) and (data.grain is Grain.ONE_ROW or steps[-1] > 0):
-        piece, of_each = whole, bool(loops) and _is_fixed_in(loops[-1], source)
+        piece, of_each = whole, _is_fixed_in(loops[-1], source) if loops else is_listed
     elif len(keys) > 2 and steps[-1] > 1 and len(steps) < len(keys) - 1:
         piece = Piece.SLICE
     else:
@@ -98,8 +123,13 @@ def _making(source: Table, keys: Sequence[Value], loops: list[Loop]) -> Making |
     may_overlap = any(s.overlaps or (s.low.counters and not s.low.stride) for s in stretches)
     if not (of_each or may_overlap):  # batches
         return None
-    is_series = piece is Piece.WINDOW and not (is_one_of_many and of_each)
-    return Making(piece, stretches, of_each, is_series, len(loops))
+    is_series = piece is Piece.WINDOW and not (is_one_of_many and is_nested)
+    return Making(piece, stretches, of_each, is_series, is_one_of_many, len(loops))
+
+
+def _is_of_a_range(key: Value) -> bool:
+    place = counters.amount_of(key.low if isinstance(key, Slice) else key)
+    return any(counter.span for counter in place.counters)
 
 
 def running(flow: Interpreter) -> list[Loop]:
@@ -127,7 +157,7 @@ def stepped_through(flow: Interpreter, data: Data) -> Items | None:
     piece = _whole(data) if data.grain is Grain.ONE_ROW else None
     if piece is None:
         return None
-    making = Making(piece, depth=len(running(flow)) + 1)
+    making = Making(piece, of_row=True, depth=len(running(flow)) + 1)
     return Items(more=Table(made(flow, _wholes(data)[0].site, data, making, role=Role.VALUE)))
 
 
@@ -152,10 +182,10 @@ def is_loaded_in(loop: Loop, data: Data) -> bool:
 # Collecting them
 
 
-def collected(flow: Interpreter, data: Data) -> Data:
+def collected(flow: Interpreter, data: Data, loops_ended: int = 0) -> Data:
     """The data as one row among others, which a loop is adding to a list or an array."""
     pending = in_role(of_kind(data.marks, Kind.MADE), Role.VALUE)
-    depth = len(running(flow)) if pending else 0
+    depth = len(running(flow)) + loops_ended if pending else 0
     due = {
         mark
         for mark in pending
@@ -193,37 +223,37 @@ def as_example(flow: Interpreter, value: Value) -> Value:
     return _each_table(value, example)
 
 
-def yielded(flow: Interpreter, value: Value) -> Value:
-    return _each_table(value, lambda data: collected(flow, data))
+def yielded(flow: Interpreter, value: Value, loops_ended: int = 0) -> Value:
+    return _each_table(value, lambda data: collected(flow, data, loops_ended))
 
 
 def appended(flow: Interpreter, items: Items, value: Value, around: list[Loop]) -> Value:
     """The value as the loops `around` add it to a list."""
     value = yielded(flow, value)
-    fields = value.items if isinstance(value, Items) and value.more is None else [value]
-    first = next((convert.as_data(v) for v in fields[:1] if isinstance(v, Table | Either)), None)
-    if first is None or not first.is_per_row:
+    example = _example_in(value)
+    if example is None:
         return value
-    site = flow.site(flow.frame.statement)
+    path = flow.record.path
     earlier = [each for loop in around for each in loop.appended.get(items, ())]
-    around[-1].appended.setdefault(items, []).append(
-        Appended(first, flow.record.path, site.statement)
+    around[-1].appended.setdefault(items, []).append(Appended(example, path))
+    is_copy = _is_altered_again(example, running(flow)[-1]) or any(
+        _are_versions(each.data, example) and not contradict(each.path, path) for each in earlier
     )
-    is_copy = _is_altered_again(first, running(flow)[-1]) or any(
-        _are_versions(each.data, first)
-        and not contradict(each.path, flow.record.path)
-        and (each.statement != site.statement or not running(flow)[-1].summarised)
-        for each in earlier
-    )
-    if not is_copy or any(has_copies(data) for data in _tables_in(items)):
+    if not is_copy or any(map(has_copies, _tables_in(items))):
         return value
-    node = getattr(site.node, "value", None)
-    site = site._replace(node=node) if isinstance(node, cst.CSTNode) else site
-    fact = flow.record.making(site, first.rows, Making(Piece.COPY))
-    marks = frozenset({Mark(fact, Role.SIBLING)})
-    if isinstance(value, Items):
-        return Items([convert.marked(fields[0], marks), *fields[1:]])
-    return convert.marked(value, marks)
+    statement = flow.frame.statement
+    site = flow.site(statement.value if isinstance(statement, cst.Expr | cst.Assign) else statement)
+    fact = flow.record.making(site, example.rows, Making(Piece.COPY))
+    return convert.marked(value, frozenset({Mark(fact, Role.SIBLING)}))
+
+
+def _example_in(value: Value) -> Data | None:
+    """The row itself, or the field that matters: one that was altered, or else the first."""
+    is_record = isinstance(value, Items | Entries) and value.more is None
+    fields = value.members if isinstance(value, Items | Entries) and is_record else [value]
+    found = (convert.as_data(field) for field in fields if isinstance(field, Table | Either))
+    rows = [data for data in found if data and data.is_per_row]
+    return next(filter(alterations, rows), rows[0]) if rows else None
 
 
 def alterations(data: Data) -> frozenset[Fact]:

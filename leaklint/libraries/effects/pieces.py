@@ -45,7 +45,7 @@ class Slides:
         is_within = bool(siblings.in_rows(source)) or call.literal(None, "axis") in (1, 2)
         if is_within or not source.is_per_row:
             return Table(source.vague())
-        data = _made(call, call.first, Making(self.piece, (stretch,), of_each, is_series))
+        data = _made(call, call.first, Making(self.piece, (stretch,), of_each, is_series, is_row))
         labels = call.data(*self.labels) if self.labels else None
         layout = {
             "grain": Grain.ROWS,
@@ -99,6 +99,13 @@ class Capture(LibraryObject):
         if call.name in ("read", "retrieve"):
             return Items([Table(Data.scalar()), Table(self.frame.but())])
         return Table(Data.scalar())
+
+
+def sentences(call: Call) -> Value:
+    """Those of one text, which are rows only if a loop collects them."""
+    if call.input.grain is not Grain.ONE_ROW:
+        return passing.unknown(call)
+    return Table(_made(call, call.first, Making(Piece.CHUNK), Role.WHOLE).vague())
 
 
 def chunks(call: Call) -> Value:
@@ -157,6 +164,8 @@ def stacked(call: Call, parts: list[Data]) -> Data:
         return algebra.stacked(parts)
     parts = [siblings.collected(call.flow, part) for part in parts]
     result = algebra.stacked(parts)
+    if call.name in ("concatenate", "concat", "cat") and all(map(_is_batch, parts)):
+        return result.recast(Role.SIBLING, None)
     if isinstance(call.first, Table) and len(parts) == 1:  # an array of arrays loses an axis
         return result.recast(Role.WHOLE, Role.SIBLING)
     if any(_is_copy(a, b) for a, b in permutations(parts[:8], 2)) and not siblings.has_copies(
@@ -164,6 +173,12 @@ def stacked(call: Call, parts: list[Data]) -> Data:
     ):
         return siblings.made(call.flow, call.site, result, Making(Piece.COPY))
     return result
+
+
+def _is_batch(part: Data) -> bool:
+    makings = [mark.fact.making for mark in siblings.in_rows(part)]
+    is_apart = all(m and m.piece is Piece.WINDOW and not m.overlap for m in makings)
+    return part.grain is Grain.ONE_ROW and is_apart
 
 
 def _is_copy(altered: Data, original: Data) -> bool:

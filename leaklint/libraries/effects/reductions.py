@@ -11,7 +11,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, Mark, Role, in_role, of_kind, row_draws
 from leaklint.domain.landmarks import role_of
 from leaklint.domain.trace import Act, Scoring
-from leaklint.interp import convert, scores, tables
+from leaklint.interp import convert, scores, siblings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import Const, Entries, Items, Table, Value
@@ -59,6 +59,7 @@ class Reduces:
         data, second = convert.as_data(call.first), call.data(1)
         if data is None:
             return Table(Data.scalar())
+        data = siblings.as_one_row(call.flow, data)
         if data.is_opaque and second and second.is_per_row and not second.is_opaque:
             return self(call.without_receiver())  # an unknown array library, as in `xp.mean(x)`
         if judged := choosing.of_scores(call, data, runs_down_rows(call, self.axis)):

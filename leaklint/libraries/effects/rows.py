@@ -57,7 +57,7 @@ def counts_up(call: Call) -> Value:
         return Table(Data.scalar(marks))  # a grid between a minimum and a maximum
     count = convert.as_data(call.get(1) or call.get(0))
     start, step = call.get(0) if call.get(1) else Const(0), call.get(2, "step") or Const(1)
-    amount = counting(counters.amount_of(start), counters.amount_of(step))
+    amount = counting(*map(counters.amount_of, (start, step, call.get(1) or call.get(0))))
     if count and count.grain is Grain.ONE_ROW and not count.is_opaque:
         return Table(tables.unmarked(count).but(content=Content.POSITIONS, amount=amount))
     positions = _positions(call.get(1) or call.get(0))
@@ -131,9 +131,11 @@ def chooses(call: Call) -> Value:
         return convert.unknown()
     if call.get(1, "size", "k") is None:
         return Table(tables.one_row(data))
-    return Table(
-        _draw(call, shuffled(call, data if data.is_per_row else _positions(given)), Cut(), 0)
-    )
+    data, cut = data if data.is_per_row else _positions(given), Cut()
+    if call.name == "sample" or call.literal(2, "replace") is False:
+        scheme = Scheme(call.name, True, False, False)
+        call.flow.record.event(Split, call.site, cut=cut, tables=[data], scheme=scheme, drawn=True)
+    return Table(_draw(call, data, cut, 0))
 
 
 def of_generator(effect: Effect) -> Effect:

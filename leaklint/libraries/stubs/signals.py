@@ -66,6 +66,7 @@ RECORDINGS = (
     Stub(("SimpleITK",), {"GetArrayFromImage": _SCAN}),
     Stub(("imageio",), {**each("get_reader mimread imiter", _VIDEO), "volread": _SCAN}),
     Stub(("skvideo", "decord"), each("vread vreader VideoReader", _VIDEO)),
+    Stub(("nltk",), {"sent_tokenize": pieces.sentences}),
     Stub((), methods=each("split_text split_documents create_documents", pieces.chunks)),
     Stub(
         ("more_itertools",),
