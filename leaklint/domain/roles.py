@@ -151,5 +151,9 @@ def _overrules(new: Claim, old: Claim) -> bool:
     """Rows that go by both held-out names are test rows. What a helper calls the rows that it is
     given says nothing: `evaluate(test_loader)` may get validation rows."""
     is_promotion = old.purpose is Purpose.VALIDATION and new.purpose is Purpose.TEST
-    is_same = old.purpose is new.purpose and (new.depth < old.depth or not old.is_variable)
+    is_same = (
+        old.purpose is new.purpose
+        and new.is_variable
+        and (new.depth < old.depth or not old.is_variable)
+    )
     return is_same or (is_promotion and new.depth <= old.depth)

@@ -172,6 +172,8 @@ class Recorder:
             data = convert.as_data(value)
             if data is None or not data.is_table or values_of(data.marks, Kind.MODEL):
                 return
+            if data.content is not Content.VALUES:  # Messages call rows by a table's name.
+                claim = claim._replace(is_variable=False)
             if data.content is Content.MASK:
                 self.trace.roles.add(data.rows.where(*data.truth), claim)
             elif not (data.blur and data.rows in self.trace.names):  # as in `t_test = f(df)`

@@ -6,6 +6,7 @@ from leaklint.domain.facts import Kind
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Form
 from leaklint.evidence.crossings import Leak
+from leaklint.evidence.features import is_time_ordered
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
@@ -23,18 +24,21 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             help = "Make the feature from out-of-fold predictions, with `cross_val_predict`."
             yield wording.leak(evidence, crossing, message, help, "learns the held-out labels")
             continue
-        yield wording.leak(
-            evidence,
-            crossing,
+        if is_time_ordered(crossing.use, evidence.contract):
+            help = (
+                "Use earlier rows only: in time order, take a shifted, expanding mean, as in\n"
+                "    .transform(lambda values: values.shift(1).expanding().mean())"
+            )
+        elif boundary.form is Form.CV:
+            help = "Put a `TargetEncoder` in a pipeline with the model, and cross-validate that."
+        else:
+            advice = f"fit a `TargetEncoder` on `{train}`, and only transform `{test}`."
+            help = wording.first_split(boundary, advice)
+        message = (
             f"{wording.learner(fact)} makes a feature from the target{target and ' '}{target} of "
-            f"{wording.held_out(evidence, boundary)}",
-            "Put a `TargetEncoder` in a pipeline with the model, and cross-validate that."
-            if boundary.form is Form.CV
-            else wording.first_split(
-                boundary, f"fit a `TargetEncoder` on `{train}`, and only transform `{test}`."
-            ),
-            "reads the held-out labels",
+            f"{wording.held_out(evidence, boundary)}"
         )
+        yield wording.leak(evidence, crossing, message, help, "reads the held-out labels")
 
 
 RULE = Rule(

@@ -23,6 +23,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             model, rows = wording.learner(training.model), wording.code(training.subject)
             if training.labels is None or training.site in tuned:
                 continue
+            if _is_in_doubt(training, score, evidence):
+                continue
             cause = None
             if _is_carried_across_folds(training, score):
                 message = (
@@ -91,6 +93,22 @@ def _walks_forward(training: Trained, score: Score, evidence: Evidence) -> bool:
         and not earlier.rows.overlaps(score.rows)
         for earlier in evidence.trace.of(Trained)
     )
+
+
+def _is_in_doubt(training: Trained, score: Score, evidence: Evidence) -> bool:
+    """A step that also serves the training rows may be switched off for these by a flag, and a
+    network may be given fresh weights from the second fold on."""
+    others = [e for e in evidence.uses.trainings.values() if e.site == training.site and e.losses]
+    is_optional = not set(training.path) <= set(score.event.path)
+    if is_optional and any(not other.rows.overlaps(score.rows) for other in others):
+        return training.rows.overlaps(score.rows)
+    outermost = training.loops[:1]
+    is_renewed = any(
+        e.loops[:1] == outermost
+        and (training.resumes_from or 0) < outermost[0] < (e.resumes_from or 0)
+        for e in (others if outermost else ())
+    )
+    return is_renewed and not training.rows.overlaps(score.rows)
 
 
 def _is_carried_across_folds(training: Trained, score: Score) -> bool:

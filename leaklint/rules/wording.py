@@ -22,7 +22,8 @@ def code(site: Site | None, otherwise: str = "the data") -> str:
 
 
 def learner(fact: Fact) -> str:
-    return code(fact.learner or fact.site)
+    is_nameless = fact.kind is Kind.MODEL and not fact.learner and "backward" in fact.site.text
+    return "The network" if is_nameless else code(fact.learner or fact.site)
 
 
 def variable(site: Site | None, otherwise: str) -> str:

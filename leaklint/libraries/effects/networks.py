@@ -169,7 +169,8 @@ def _forward(model: Network, call: Call) -> Value | None:
     fact = call.flow.record.fact(Kind.MODEL, call.site, Rows())
     fed = [model, *_networks_behind(call, first.marks)]
     call.flow.record.passes[fact] = Pass(tuple(dict.fromkeys(fed)), first, call.site_of(rows))
-    call.flow.record.learners.setdefault(model.serial, call.site_of(model))
+    if (name := call.site_of(model)) and name.text != "self":
+        call.flow.record.learners.setdefault(model.serial, name)
     output = output.marked(frozenset({Mark(fact)}))
     if labels:
         truth = convert.as_data(labels)
