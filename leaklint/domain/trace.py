@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
@@ -235,6 +236,7 @@ class Trace:
     sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
+    examined_from: float = math.inf  # the serial from which on uncalled functions were run
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot

@@ -49,7 +49,7 @@ class Choices:
 
     def _is_clear(self, act: Chose) -> bool:
         """Where validation and test scores lie in one table, the first are taken to decide."""
-        claims = (self._trace.roles.of(fact.rows) for fact in act.scores)
+        claims = (self._trace.roles.of(Rows((part,))) for fact in act.scores for part in fact.rows)
         return not {Purpose.VALIDATION, Purpose.TEST} <= {c.purpose for c in claims if c}
 
     def tunings(self) -> Iterator[Tuning]:
@@ -141,6 +141,9 @@ class Choices:
         if _is_never_given(score.rows) and not _is_never_given(choice.rows):
             return False
         mine, theirs = (self._trace.roles.of(rows) for rows in (choice.rows, score.rows))
+        is_idle = choice.serial < self._trace.examined_from < event.serial
+        if is_idle and mine and mine.purpose is Purpose.TEST:
+            return False
         if mine and theirs and mine.purpose != theirs.purpose:
             return mine.purpose < theirs.purpose and not shares_rows(score.rows, choice.rows)
         if score.rows.overlaps(choice.rows) or (

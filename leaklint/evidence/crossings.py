@@ -10,6 +10,7 @@ from enum import IntEnum, auto
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, Role
 from leaklint.domain.landmarks import is_extreme
+from leaklint.domain.roles import Purpose
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Predicted, Scored, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
@@ -85,7 +86,8 @@ def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> 
                 if mark.role is Role.FILTER and fact in placing:
                     continue
                 if fact not in sight:
-                    sight[fact] = is_held_only(fact, boundary)
+                    is_own = boundary.form is Form.BY_USE and _is_of_training(fact, boundary, uses)
+                    sight[fact] = None if is_own else is_held_only(fact, boundary)
                 held_only = sight[fact]
                 if held_only is None or not _can_reach(fact, use) or uses.is_explored(use, fact):
                     continue
@@ -113,6 +115,17 @@ def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
     if boundary.form is Form.CV:
         return False
     return None if fact.rows.within(boundary.train) else not fact.rows.overlaps(boundary.train)
+
+
+def _is_of_training(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
+    """Whether it learned from the training rows of another experiment than this boundary's."""
+    claim = uses.roles.of(fact.rows)
+    if claim and claim.purpose is Purpose.TRAINING and fact.rows.conditions:
+        return not shares_rows(fact.rows, boundary.held)
+    is_apart = not fact.rows.overlaps(boundary.train)
+    return is_apart and any(
+        fit.rows.within(fact.rows) and fit.rows != fact.rows for fit in uses.fits
+    )
 
 
 def _can_reach(fact: Fact, use: Use) -> bool:

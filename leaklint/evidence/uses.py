@@ -54,6 +54,7 @@ def is_called_target(mark: Mark) -> bool:
 class Uses:
     def __init__(self, trace: Trace, contract: Contract) -> None:
         self._trace = trace
+        self.roles = trace.roles
         self.time = contract.time
         self._declared: Targets = frozenset(filter(None, [contract.target]))
         self._targets_in: dict[Data, Targets] = {}

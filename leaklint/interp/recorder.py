@@ -64,6 +64,7 @@ class Recorder:
         self.files: dict[Path, Value] = {}  # what the program has written
         self.loaded: dict[Hashable, Source] = {}
         self.size = 0  # the facts and events so far that a finding could stand on
+        self._depths: dict[Rows, int] = {}  # of calls, at which each table got its name
         self._column_names: set[Hashable] = set()
         self._enclosure: dict[str, Any] = {}
 
@@ -144,7 +145,7 @@ class Recorder:
             self._enclosure = outer
 
     def named(self, name: str, value: Value | None, is_parameter: bool = False) -> None:
-        """Messages call rows by the first variable that held them."""
+        """Messages call rows by the first variable that held them, outside helpers if any did."""
         if purpose := purpose_of(name):
             for option in options(value):
                 self.claim(option, Claim(purpose, name, len(self.callers) + is_parameter, True))
@@ -153,12 +154,13 @@ class Recorder:
         if not isinstance(value, Table):
             return
         data = value.data
-        if data.rows in self.trace.table_names:
+        depth = len(self.callers) + is_parameter
+        if data.rows in self.trace.table_names and self._depths.get(data.rows, 0) <= depth:
             return
         if data.is_table and data.content is Content.VALUES and not scores.is_prediction(data):
             self.trace.names.setdefault(data.rows, name)
             if not data.is_single:
-                self.trace.table_names[data.rows] = name
+                self.trace.table_names[data.rows], self._depths[data.rows] = name, depth
 
     def _claim_entries(self, entries: Entries, name: str, depth: int) -> None:
         for key, entry in entries.entries.items():
@@ -172,8 +174,6 @@ class Recorder:
             data = convert.as_data(value)
             if data is None or not data.is_table or values_of(data.marks, Kind.MODEL):
                 return
-            if data.content is not Content.VALUES:  # Messages call rows by a table's name.
-                claim = claim._replace(is_variable=False)
             if data.content is Content.MASK:
                 self.trace.roles.add(data.rows.where(*data.truth), claim)
             elif not (data.blur and data.rows in self.trace.names):  # as in `t_test = f(df)`

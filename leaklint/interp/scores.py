@@ -190,7 +190,7 @@ def _is_trained_on(flow: Interpreter, score: Fact) -> bool:
 
 def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
     """The marks of having compared two values, if both are scores on the same rows."""
-    if not flow.record.last_score or any(map(_are_errors, (first, second))):
+    if not flow.record.last_score or any(_is_of_a_row(flow, each) for each in (first, second)):
         return NO_MARKS
     mine, theirs = (values_of(convert.marks_of(each), Kind.SCORE) for each in (first, second))
     apart = ((a, b) for a, b in product(mine, theirs) if _round(flow, a) != _round(flow, b))
@@ -198,6 +198,13 @@ def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
     if not pairs or (mine == theirs and not any(fact.is_curve for fact in mine)):
         return NO_MARKS
     return _best(flow, site, frozenset(fact for pair in pairs for fact in pair))
+
+
+def _is_of_a_row(flow: Interpreter, value: Value) -> bool:
+    """An error, unless it is a network's for a whole batch."""
+    if not (isinstance(value, Table) and value.data.is_per_row and is_prediction(value.data)):
+        return False
+    return _are_errors(value) or not any(m.fact in flow.record.passes for m in value.data.marks)
 
 
 def best_of(flow: Interpreter, site: Site, marks: Marks, is_list: bool = False) -> Marks:

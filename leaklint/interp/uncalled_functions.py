@@ -12,7 +12,7 @@ from leaklint.interp import classes, convert, relevance, scores
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
 from leaklint.interp.library import Call
-from leaklint.interp.memory import JoinPoint
+from leaklint.interp.memory import JoinPoint, new_serial
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Class, Function, Instance, Scope, Table, Value
 from leaklint.syntax.limits import with_room
@@ -40,6 +40,7 @@ def examine(flow: Interpreter, paths: Iterable[Path], is_due: Callable[[Function
         return verdicts[unit]
 
     flow.budget.start_examining()
+    flow.record.trace.examined_from = min(flow.record.trace.examined_from, new_serial())
     for path in list(paths):
         # Examining one function can define others inside it.
         while waiting := [f for f in flow.functions[path].values() if f not in tried]:

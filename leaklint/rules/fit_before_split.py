@@ -24,6 +24,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _help(fact: Fact, boundary: Boundary, train: str, test: str) -> str:
+    if not wording.callee(fact.site).endswith(("fit", "fit_transform")):
+        method = wording.callee(fact.site).rpartition(".")[2]
+        return wording.first_split(boundary, f"give `{method}` the training rows alone.")
+    if fact.callers:  # The tables of the two sides are out of this function's reach.
+        advice = "fit it on the training rows alone, keep it, and `transform` the others with it."
+        return wording.first_split(boundary, advice)
     if not (fact.learner and wording.variable(fact.subject, "")):  # it is given a part of a table
         advice = f"fit it on the rows of `{train}` alone, and only `transform` those of `{test}`."
         return wording.first_split(boundary, advice)

@@ -23,8 +23,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         elif fact.learner:
             step, rows = wording.variable(fact.learner, "step"), wording.code(fact.subject, test)
             message = f"{wording.learner(fact)} is fitted on {held} alone"
+            keep = (
+                f"Pass in the one that was fitted on `{train}`"
+                if fact.callers
+                else f"Fit on `{train}` alone"
+            )
             help = (
-                f"Fit on `{train}` alone, and only transform the held-out rows:\n"
+                f"{keep}, and only transform the held-out rows:\n"
                 f"    {step}.transform({rows.strip('`')})"
             )
         elif fact.kind is Kind.CATEGORIES:

@@ -33,7 +33,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 save.site,
                 f"{wording.learner(training.model)} is saved without {' and '.join(names)}, "
                 "which its input went through",
-                "Put the steps and the model in one `Pipeline`, and save that.",
+                f"Save {' and '.join(names)} beside it with `joblib.dump`, and load both."
+                if training.resumes_from
+                else "Put the steps and the model in one `Pipeline`, and save that.",
                 "saves the model alone",
                 wording.steps(save.site, *fits),
                 reaches=(training.site,),

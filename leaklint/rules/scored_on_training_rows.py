@@ -35,7 +35,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             score.event.site,
             f"{wording.learner(training.model)} is scored on {wording.code(training.subject)}, "
             "the rows it was trained on, and no model is scored on held-out rows",
-            "Score it on rows that it has not seen: a test side, or the folds of `cross_validate`.",
+            "Score it on rows that it has not seen, such as those of a test loader."
+            if training.losses
+            else "Score it on rows that it has not seen: a test side, or the folds of a CV.",
             "a score on training rows",
             wording.steps(score.event.site, (training.site, "trained here")),
             key=training.site.statement,

@@ -15,6 +15,9 @@ from leaklint.evidence.crossings import Crossing
 from leaklint.rules.rule import Finding
 
 Step = tuple[Site, str]
+_NO_TABLE = re.compile(
+    r"(?i)loader|iter$|sampler|mask|(?:_|\b)(?:ind|idx|index|indices|ids)(?:_|\b)"
+)
 
 
 def code(site: Site | None, otherwise: str = "the data") -> str:
@@ -51,7 +54,9 @@ def sides(evidence: Evidence, boundary: Boundary) -> tuple[str, str]:
     """Names for the training and the held-out table, for use in a suggested line of code."""
     if boundary.form is Form.CV:
         return "train", "test"
-    return evidence.name_of(boundary.train) or "train", evidence.name_of(boundary.held) or "test"
+    names = (evidence.name_of(rows) for rows in (boundary.train, boundary.held))
+    train, test = (name if name and not _NO_TABLE.search(name) else None for name in names)
+    return train or "train", test or "test"
 
 
 def callee(site: Site) -> str:
