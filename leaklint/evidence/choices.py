@@ -49,6 +49,8 @@ class Choices:
 
     def _is_clear(self, act: Chose) -> bool:
         """Where validation and test scores lie in one table, the first are taken to decide."""
+        if _is_by_library(act):
+            return True
         claims = (self._trace.roles.of(Rows((part,))) for fact in act.scores for part in fact.rows)
         return not {Purpose.VALIDATION, Purpose.TEST} <= {c.purpose for c in claims if c}
 
@@ -114,8 +116,7 @@ class Choices:
         ]
 
     def _is_in_training(self, act: Chose) -> bool:
-        is_own = any(fact.site == act.site for fact in act.scores)  # within a library's `fit`
-        return not is_own and bool(act.loops) and act.loops[-1] in self._training_loops
+        return not _is_by_library(act) and bool(act.loops) and act.loops[-1] in self._training_loops
 
     def _purpose(self, fact: Fact) -> Purpose | None:
         score = self._by_fact.get(fact)
@@ -151,6 +152,10 @@ class Choices:
         ):
             return False
         return not any(score.rows.overlaps(training.rows) for training in score.trainings)
+
+
+def _is_by_library(act: Chose) -> bool:
+    return any(fact.site == act.site for fact in act.scores)
 
 
 def _is_never_given(rows: Rows) -> bool:

@@ -164,7 +164,9 @@ class Recorder:
 
     def _claim_entries(self, entries: Entries, name: str, depth: int) -> None:
         for key, entry in entries.entries.items():
-            if isinstance(key, str) and (purpose := purpose_of_part(key)):
+            last = entry.data.rows.conditions[-1:] if isinstance(entry, Table) else ()
+            is_drawn = any(isinstance(c.cut, Cut) for c in last)  # A library may have named it.
+            if isinstance(key, str) and not is_drawn and (purpose := purpose_of_part(key)):
                 self.claim(entry, Claim(purpose, f'{name}["{key}"]', depth, True))
 
     def claim(self, value: Value, claim: Claim) -> None:
