@@ -118,6 +118,16 @@ def test_a_notebook(open_file, page, tmp_path):
     expect(squiggle).to_have_count(1)
 
 
+def test_a_quarto_document(open_file, page, project):
+    code = (project / "train.py").read_text()
+    (project / "report.qmd").write_text(f"Some prose.\n\n```{{python}}\n{code}```\n")
+    open_file("report.qmd")
+    squiggle = page.locator(".squiggly-error")
+    expect(squiggle).to_have_count(1)
+    point_at(page, squiggle)
+    expect(page.locator(".monaco-hover:visible")).to_contain_text("[low impact]")
+
+
 def test_a_script_and_the_selected_interpreter(not_on_path, open_file, page, project, tmp_path):
     folder = tmp_path / "python"
     folder.mkdir()
