@@ -257,12 +257,15 @@ def test_the_pattern_to_copy_fails_nothing_and_shows_its_proof():
 
 
 def test_each_leaking_sample_fails_an_item_and_no_repaired_one_has_a_leak_drawn():
-    for section in sections(run_paths([SAMPLES], Config(), AUDIT)):
+    every = sections(run_paths([SAMPLES], Config(), AUDIT))
+    for section in (section for section in every if section.verdict != "empty"):
         nodes = [node for experiment in section.audit.lineages for node in experiment.nodes]
         shown = {finding.code for node in nodes for finding in node.leaks + node.flaws}
         assert nodes[0].stage is Stage.SOURCE and nodes[-1].stage is Stage.SCORE
         assert shown == {finding.code for finding in section.findings} - {"LK301"}
-        assert bool(section.checklist["fails"]) == (section.audit.path.stem == "leaking")
+        assert bool(section.checklist["fails"]) == (
+            "leaking" in section.audit.path.with_suffix("").parts
+        )
 
 
 def test_forty_steps_and_six_models_fold_into_a_few_nodes(audit):
@@ -386,3 +389,29 @@ def test_a_silenced_finding_says_by_what_and_why(audit, comment, settings, by, r
     section = audit(SCALE.replace("\n", f"{comment}\n") + SPLIT + FIT, settings)
     silence = section.silence(*section.findings)
     assert silence.by.startswith(by) and silence.reason == reason
+
+
+NETWORK = """\
+import torch
+from torchvision import datasets, models
+train, test = (datasets.CIFAR10(".", train=True), datasets.CIFAR10(".", train=False))
+net, best = models.resnet18(), 0
+for epoch in range(9):
+    for x, y in torch.utils.data.DataLoader(train):
+        torch.nn.functional.cross_entropy(net(x), y).backward()
+    hits = 0
+    for x, y in torch.utils.data.DataLoader(test):
+        hits += (net(x).argmax(1) == y).sum().item()
+    best = max(best, hits)
+print(best)
+"""
+
+
+def test_a_network_s_choice_by_the_test_rows_is_drawn(write):
+    section = section_of(write({"a.py": NETWORK}) / "a.py")
+    assert ("model", 1, "LK203") in drawn(section.audit.lineages[0])
+    assert section.audit.snippets == ()
+
+
+def test_an_unread_file_that_runs_in_place_keeps_the_verdict_from_green(audit):
+    assert audit("%run steps.py\n" + SPLIT + FIT, steps="X = (").verdict == "unread"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from leaklint.core.codes import NOT_TRACED, UNREADABLE
 from leaklint.engine.analysis import Analysis, diagnose
+from leaklint.project.index import closure
 from leaklint.report.audit.assertions import snippets
 from leaklint.report.audit.checklist import checks
 from leaklint.report.audit.experiments import studies
@@ -25,8 +26,10 @@ def examine(analysis: Analysis) -> Iterator[Experiment]:
     every, document = (analysis.evidence, *analysis.variations), analysis.document
     rules = (rule for code, rule in RULES.items() if code != NOT_TRACED)
     findings = tuple(d for rule in rules for d in diagnose(rule, *every))
+    run = closure([document.path], analysis.modules.index.imported) | analysis.evidence.trace.hands
+    read = (each for path, each in analysis.modules.documents.items() if path in run)
     gaps = (
-        *(Remark(problem.message, problem.span) for problem in document.problems),
+        *(Remark(problem.message, problem.span) for each in read for problem in each.problems),
         *(Remark(d.message, d.span) for d in analysis.diagnostics if d.code == UNREADABLE),
     )
     whole = Experiment(document.path, analysis.evidence.contract, findings, gaps)

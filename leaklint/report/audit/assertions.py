@@ -16,7 +16,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Act, Note, Predicted, Use
+from leaklint.domain.trace import Act, Note, Predicted, Trained, Use
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.interp.site import NodeSite
 from leaklint.report.audit.model import Snippet, reading_order
@@ -86,7 +86,7 @@ def _is_narrower(boundary: Boundary, other: Boundary) -> bool:
 
 def _separation(study: Study, boundary: Boundary) -> Iterator[Snippet]:
     train, held = (_first_holder(study, rows) for rows in (boundary.train, boundary.held))
-    if not (train and held):
+    if not (train and held) or (train.shape is Shape.UNKNOWN and _trains_in_batches(study)):
         return
     last = max(train.binding, held.binding, key=lambda binding: binding.serial)
     if not all(_is_current(study, side, last.serial + 1, last.scope) for side in (train, held)):
@@ -100,6 +100,11 @@ def _separation(study: Study, boundary: Boundary) -> Iterator[Snippet]:
         test = f"pd.to_datetime({sides.train}).max() < pd.to_datetime({sides.held}).min()"
         lines.append(_assert(test, "training runs into the test period", sides.guard))
     yield from _snippet(last.site, lines, after=True)
+
+
+def _trains_in_batches(study: Study) -> bool:
+    """Then rows of unknown shape are a data set, which is often too large to hold in memory."""
+    return any(isinstance(fit, Trained) and fit.losses for fit in study.fits)
 
 
 def _no_shared_row(train: _Variable, held: _Variable) -> Iterator[str]:

@@ -146,13 +146,17 @@ class _Picture:
 
     def _models(self, fit: Fit) -> Iterator[Node]:
         scores = [score for score in self._trial.scores if fit in score.trainings]
-        tuned = self._at(*(choice.site for score in scores for choice in score.choices))
+        choices = [choice.site for score in scores for choice in score.choices]
+        tuned = self._at(fit.site, *choices, *(score.event.site for score in scores))
         is_here = bool(scores) and self._first is not None
         leaks = [d for d in self._at(fit.site) if d.code == "LK201" and is_here]
         leaks += [d for d in tuned if d.code == "LK203"]
-        flaws = tuple(d for d in self._at(fit.site) if d.code in ("LK302", "LK303"))
+        flaws = tuple(d for d in self._at(fit.site) if d.code in ("LK302", "LK303", "LK601"))
         learner = fit.model.learner if isinstance(fit, Trained) else None
-        for name in self._study.classes(fit, Act.FITS_MODEL) or [(learner or fit.site).text]:
+        # The class of a network is only its base, which says less than its variable.
+        is_network = isinstance(fit, Trained) and fit.losses and learner
+        names = [] if is_network else self._study.classes(fit, Act.FITS_MODEL)
+        for name in names or [(learner or fit.site).text]:
             entries = (Remark(f"`{name}`", fit.site.span),)
             yield Node(Stage.MODEL, Lane.TRAINING, "model", entries, tuple(leaks), flaws)
 

@@ -108,6 +108,10 @@ class Section:
         kinds.add("clean" if self.audit.lineages else "unfollowed" if self.findings else "empty")
         return min(kinds, key=_VERDICTS.index)
 
+    @property
+    def is_loose_end(self) -> bool:
+        return self.verdict == "unfollowed" and not (self.audit.lineages or self.findings)
+
     def _judged(self, check: Check) -> Judged:
         if failing := [finding for finding in self.audit.findings if finding.code in check.rules]:
             return replace(check, state=State.FAILS, remarks=()), failing
@@ -134,7 +138,13 @@ def sections(report: Report) -> list[Section]:
         )
     impacts = (*reversed(IMPACTS), None)
     return sorted(
-        found, key=lambda s: (impacts.index(s.impact), _VERDICTS.index(s.verdict), s.audit.path)
+        found,
+        key=lambda s: (
+            s.is_loose_end,
+            impacts.index(s.impact),
+            _VERDICTS.index(s.verdict),
+            s.audit.path,
+        ),
     )
 
 
