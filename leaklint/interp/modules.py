@@ -17,6 +17,7 @@ from leaklint.interp.library import Call
 from leaklint.interp.process import Launch
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Const, External, Function, Items, Module, Scope, Value
+from leaklint.project import signs
 from leaklint.syntax.document import Document
 from leaklint.syntax.limits import with_room
 
@@ -32,6 +33,8 @@ class Importer:
         self.documents: dict[Path, Document] = {}  # all that have run
         self._loaded: dict[Path, Module] = {}
         self._main: Module | None = None
+        self._loading = 0
+        self._packages: list[Path] = []
         self._running: set[Path] = set()
 
     @property
@@ -151,15 +154,26 @@ class Importer:
         return None if is_folder and not level and self._flow.library.knows(name) else path
 
     def load(self, path: Path) -> Module:
-        package = (path.parent if path.stem == "__init__" else path).parent / "__init__.py"
-        if path not in self._loaded and package != path and self._project.exists(package):
-            self.load(package)  # It runs first, and may fill a registry.
         if path not in self._loaded:
             # Entered before it runs, so that a cycle of imports meets the half-run module.
             module = self._loaded[path] = Module(path, self._scope(path))
             if document := self._project.read(path):
-                self._import(document, module.scope)
+                self._loading += 1
+                try:
+                    self._import(document, module.scope)
+                finally:
+                    self._loading -= 1
+                self._fill_registries(document)
         return self._loaded[path]
+
+    def _fill_registries(self, document: Document) -> None:
+        """Python runs a package before its modules. That matters only where it may fill a registry
+        in one of them, and it can wait until no module is half run."""
+        if any(signs.shows_registry(cell.source) for cell in document.cells):
+            inits = (folder / "__init__.py" for folder in document.path.parents)
+            self._packages += takewhile(self._project.exists, inits)
+        while self._packages and not self._loading:
+            self.load(self._packages.pop())
 
     def _import(self, document: Document, scope: Scope) -> None:
         """A module runs once, also if the branch that imported it is taken back."""

@@ -95,7 +95,7 @@ class Libraries:
             if name in unknown_steps.METHODS and unknown_steps.may_be_one(receiver):
                 return unknown_steps.applies
             return (receiver.data.stream and _METHODS.get(f"stream.{name}")) or _table_method(name)
-        effect = _METHODS.get(f"{_PREFIXES.get(type(receiver))}.{name}")
+        effect = _METHODS.get(f"{_prefix(type(receiver))}.{name}")
         if effect is None and isinstance(receiver, Entries) and not name.startswith("."):
             return on_each_entry
         if effect is None and isinstance(receiver, Items):  # what looked like a list is an array
@@ -103,7 +103,7 @@ class Libraries:
         return effect
 
     def is_method(self, receiver: Value, name: str) -> bool:
-        return f"{_PREFIXES.get(type(receiver))}.{name}" in _METHODS
+        return f"{_prefix(type(receiver))}.{name}" in _METHODS
 
     def inherited(self, base: str, name: str) -> Effect | None:
         table = _BY_PACKAGE.get(base.partition(".")[0])
@@ -115,7 +115,7 @@ class Libraries:
     def constant(self, name: str) -> Value | None:
         package, _, rest = name.partition(".")
         table = _BY_PACKAGE.get(package)
-        return table.constants.get(rest) if table else None
+        return table.constants.get(rest) or table.constants.get(name) if table else None
 
     def unbound(self, name: str, stars: Sequence[str]) -> str | None:
         if name in _ALIASES:
@@ -182,3 +182,7 @@ def _table_method(name: str) -> Effect | None:
         return receiver  # as pandas 3 does; a program that gets None has no use for it
 
     return perform
+
+
+def _prefix(kind: type[Value]) -> str | None:
+    return _PREFIXES.get(Entries if issubclass(kind, Entries) else kind)

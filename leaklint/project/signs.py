@@ -6,7 +6,7 @@ tests/test_relevance.py holds them against those stubs.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from leaklint.core.lines import PROSE
 
@@ -74,6 +74,10 @@ _SAVES = re.compile(
 _FITS = re.compile(r"\.fit|_split\(|\.backward\(|cross_val|import pandas|from (?:sk|imb)learn")
 _STAGES = re.compile(r"_pipelines?\(|@(?:\w+\.)?(?:\w*asset|job|flow|dag)\b|DAG\(|FlowSpec")
 _SETTINGS = re.compile(r"yaml|toml|onfig[pP]arser|OmegaConf|hydra|params_show|\.json\b|catalog\.")
+_REGISTRY = re.compile(
+    r"def register|Registry\(|__init_subclass__|__subclasses__|^\w.*= (?:\{\}|\[\]|dict\(\))",
+    re.MULTILINE,
+)
 _SENTENCE = re.compile(r"(?:[^ /{]+ +){4}[^/{]*")
 
 
@@ -92,6 +96,11 @@ def shows_stages(text: str) -> bool:
 
 def shows_settings(text: str) -> bool:
     return bool(_SETTINGS.search(text))
+
+
+@lru_cache(maxsize=512)
+def shows_registry(text: str) -> bool:
+    return bool(_REGISTRY.search(text))
 
 
 def shows_saving(text: str) -> bool:

@@ -119,7 +119,12 @@ def pairs(call: Call) -> Value:
 
 
 def updates(call: Call) -> Value:
-    for other in [*call.args[1:], Entries(call.kwargs)]:
+    for other in [*map(classes.contained, call.args[1:]), Entries(call.kwargs)]:
+        if (
+            isinstance(other, LibraryObject)
+            and type(listed := call.invoke_method(other, "items")) is Items
+        ):
+            other = listed
         containers.update(call.flow, _entries(call), other)
     return NONE
 

@@ -86,6 +86,8 @@ def source_of(call: Call, where: Value | None, places: Places, identity: Hashabl
 def loads(shape: Shape) -> Effect:
     def effect(call: Call) -> Value:
         where = call.first
+        if isinstance(where, Table) and where.data.shape is Shape.FRAME and where.data.is_table:
+            return Table(where.data)  # the text that `to_json()` gave
         path = read_from(call, where) if call.name == "loads" else _resolve(call, where)
         if (saved := storage.take(call, _within(call, path, 1) or path)) and _tells(saved):
             is_frame = isinstance(saved, Table) and shape is Shape.FRAME
@@ -120,6 +122,8 @@ def saves(what: int, where: int, suffix: str = "") -> Effect:
     def effect(call: Call) -> Value:
         value = call.get(what, "value", "obj", "arr", "sk_model", "model")
         path = call.get(where, "path_or_buf", "path", "filename", "file", "fname", "filepath")
+        if path is None and call.name in ("to_json", "to_csv") and isinstance(value, Table):
+            return Table(value.data)
         return save(call, value or NONE, path, suffix)
 
     return effect

@@ -71,6 +71,18 @@ def locates(call: Call) -> Value:
     return locate(call, call.first or NONE)
 
 
+class ImportPath(LibraryObject):
+    """`sys.path`. Whatever is added to it, and wherever, is looked in last."""
+
+    operators = ("Add",)
+
+    def method(self, call: Call) -> Value:
+        if call.name not in ("append", "insert", "extend", "Add", "__setitem__"):
+            return convert.unknown()
+        paths.extends_import_path(call.having(Items(call.args)))
+        return self
+
+
 class LoadedModules(LibraryObject):
     """`sys.modules`."""
 

@@ -117,6 +117,16 @@ class SparkReader(LibraryObject):
         return _load(call.without_receiver()) if call.values[1:] else convert.unknown()
 
 
+@dataclass(frozen=True, eq=False)
+class SparkWriter(LibraryObject):
+    frame: Value
+
+    def method(self, call: Call) -> Value:
+        if call.name in ("save", "saveAsTable", "insertInto", "parquet", "csv", "orc", "json"):
+            return files.save(call, self.frame, call.get(1, "path", "name", "tableName"))
+        return self
+
+
 def published_in_parts(default: str) -> Effect:
     """A data set whose `subset="all"` has the rows of both its published parts."""
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from leaklint.interp import classes, convert
+from leaklint.interp import classes, convert, decorators
 from leaklint.interp.library import Call
 from leaklint.interp.values import (
     NONE,
@@ -22,6 +22,23 @@ _TRANSPARENT = ("time", "capture", "timeit", "prun")
 
 def binds_arguments(call: Call) -> Value:
     return Partial(call.args[0], call.args[1:], call.kwargs) if call.args else convert.unknown()
+
+
+class Overloads(LibraryObject):
+    """`singledispatch`. The type of the argument is seldom known, so any of them may run."""
+
+    def __init__(self, call: Call) -> None:
+        self._functions = [call.first or NONE]
+
+    def method(self, call: Call) -> Value:
+        own = call.without_receiver()
+        if call.name == "register":
+            return decorators.either_way(own.having(*own.args[-1:]), self._add)
+        return call.flow.call(convert.join(self._functions), own)
+
+    def _add(self, function: Value) -> Value:
+        self._functions.append(function)
+        return function
 
 
 class Caller(LibraryObject):

@@ -118,7 +118,11 @@ STUB = Stub(
         **each("cache persist repartition toPandas pandas_api to_spark asc", passing.keeps),
         **each("show printSchema", passing.shows),
     },
-    attributes={**each("na stat write", passing.same), "read": lambda call: readers.SparkReader()},
+    attributes={
+        **each("na stat", passing.same),
+        "write": lambda call: readers.SparkWriter(call.args[0]),
+        "read": lambda call: readers.SparkReader(),
+    },
     constants={
         f"sql.{module}Window.{name}": bound
         for module in ("", "window.")

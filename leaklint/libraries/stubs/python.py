@@ -1,5 +1,6 @@
 """Python's builtins and standard library, and IPython's."""
 
+from leaklint.interp.library import Builtin
 from leaklint.interp.values import Const
 from leaklint.libraries.effects import (
     by_hand,
@@ -50,7 +51,7 @@ BUILTINS = Stub(
         "super": introspection.superclass,
         **each("vars locals globals", introspection.variables),
         "getattr": introspection.gets_attribute,
-        "setattr": introspection.sets_attribute,
+        **each("setattr object.__setattr__", introspection.sets_attribute),
         "hasattr": introspection.has_attribute,
         "isinstance": introspection.is_instance,
         "callable": introspection.is_callable,
@@ -110,6 +111,10 @@ STANDARD_LIBRARY = Stub(
         "collections.Counter": reductions.frequencies,
         **each("copy.copy copy.deepcopy", containers.copies),
         "functools.partial": reflection.binds_arguments,
+        "functools.update_wrapper": passing.same,
+        "functools.wraps": lambda call: Builtin(passing.same),
+        "functools.singledispatch": reflection.Overloads,
+        **each("io.StringIO io.BytesIO", passing.same),
         "functools.reduce": containers.folds,
         "dataclasses.field": reflection.field,
         "collections.namedtuple": reflection.record_type,
@@ -135,7 +140,6 @@ STANDARD_LIBRARY = Stub(
         "json.dump": by_hand.dumps,
         **each("shutil.copy shutil.copy2 shutil.copyfile shutil.move", storage.copies),
         **each("os.rename os.replace", storage.copies),
-        **each("sys.path.append sys.path.insert sys.path.extend", paths.extends_import_path),
         "site.addsitedir": paths.extends_import_path,
         **each("json.load json.loads", documents.loads("JSON")),
         "json.dumps": containers.serializes,
@@ -166,6 +170,7 @@ STANDARD_LIBRARY = Stub(
         **each("pardir path.pardir", Const("..")),
         **each("sep path.sep", Const("/")),
         "environ": environment.Environment(),
+        "sys.path": imports.ImportPath(),
         "argv": options.Argv(),
         "modules": imports.LoadedModules(),
     },

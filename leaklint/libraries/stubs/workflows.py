@@ -33,6 +33,7 @@ STUBS = (
         {
             **each(_OPERATORS, airflow.operator),
             **each("task task.*", airflow.task),
+            "get_current_context": lambda call: call.flow.process.kept(airflow.Context),
             "chain": airflow.chains,
             "Variable.get": airflow.variable,
         },

@@ -22,6 +22,10 @@ class _XCom(dict[tuple[Hashable, Hashable], Value]):
     """By task and key."""
 
 
+class Context(Entries):
+    """That of the task which runs."""
+
+
 class Task(LibraryObject):
     """An operator, which also stands for what it will return."""
 
@@ -39,10 +43,12 @@ class Task(LibraryObject):
             return
         args = [_resolved(call, value) for value in call.args]
         kwargs = {name: _resolved(call, value) for name, value in call.kwargs.items()}
+        instance = _TaskInstance(self.name)
+        context = {"ti": instance, "task_instance": instance, "ds": Const("$ds")}
+        call.flow.process.kept(Context).state["entries"] = context
         if isinstance(function, Function):
-            written, instance = decorators.written(function), _TaskInstance(self.name)
+            written = decorators.written(function)
             wanted = functions.parameters(written)[len(args) :]
-            context = {"ti": instance, "task_instance": instance, "ds": Const("$ds")}
             takes_all = written.node.params.star_kwarg
             kwargs = {k: v for k, v in context.items() if takes_all or k in wanted} | kwargs
         self.result = call.flow.call(function, call.but(args=args, kwargs=kwargs))
