@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from generated import windows
+from generated import loop_judge, loops, windows
 from generated.agreement import compare
 from generated.programs import programs
 from hypothesis import HealthCheck, Phase, given, settings
@@ -28,3 +28,9 @@ def test_leaklint_agrees_with_the_experiment(program):
 def test_leaklint_agrees_with_the_experiment_on_windows(seed):
     script = windows.write_program(Random(seed))
     assert {found.code for found in lint_source(script)} == windows.judge(script), script
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_leaklint_agrees_with_the_experiment_on_training_loops(seed):
+    script = loops.write_loop(Random(seed))
+    assert loop_judge.compare(script)[1] is None, script

@@ -26,6 +26,7 @@ README = (SAMPLES / "README.md").read_text(encoding="utf-8")
 
 # The least that each leak adds to the score, or takes off the error.
 COSTLY = {
+    "best_epoch": 0.02,
     "denoised_forecast": 0.4,
     "entity_overlap": 0.05,
     "look_ahead": 0.1,
@@ -174,7 +175,7 @@ def test_readme_gives_the_rule_and_the_scores(topic):
     assert scores(topic) == (metric, quoted(leaking), quoted(honest))
 
 
-@pytest.mark.parametrize("topic", ["shuffled_time", "tuned_on_test"])
+@pytest.mark.parametrize("topic", ["best_epoch", "shuffled_time", "tuned_on_test"])
 def test_readme_gives_the_mean_gap_where_the_seed_matters(topic):
     figure = re.search(rf"`{topic}`[^`]+ averages (\d+\.\d+)", README)[1]
     gap = mean(flattery(topic, seed) for seed in range(10))

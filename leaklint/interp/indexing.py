@@ -13,6 +13,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Role, in_role
 from leaklint.domain.roles import part_for, purpose_of_part
 from leaklint.domain.rows import Certainty
+from leaklint.domain.siblings import Stretch
 from leaklint.interp import (
     branches,
     containers,
@@ -229,6 +230,10 @@ def _slice(data: Data, key: Slice) -> Data:
 
 def _window(data: Data, key: Slice) -> Data:
     """A window that slides along the rows is one example, and none of the rows it covers."""
+    stretch = Stretch(counters.amount_of(key.low), counters.amount_of(key.high))
+    is_batch = stretch.width == stretch.low.stride and stretch.low.at_first == Amount.of(0)
+    if is_batch and convert.as_rows(key.low).rows == data.rows:  # Together, they are all the rows.
+        return tables.one_row(data).each(Column.detached)
     places = [Sliding(convert.symbol(key.low), convert.symbol(key.high))]
     if span := tables.span_of(convert.as_rows(key.low)):
         starts_at_first = span.low == 0 or counters.amount_of(key.low).at_first == Amount.of(0)

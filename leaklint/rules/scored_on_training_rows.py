@@ -24,12 +24,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     if any(_is_called_held_out(use, evidence) for use in evidence.trace.of(Predicted)):
         return
+    if any(is_meant_as_held_out(score, evidence.trace) for score in scores):
+        return  # LK201 tells of those rows.
     shown = {mark.fact for report in evidence.trace.of(Reported) for mark in report.marks}
     for score in scores:
         training = score.trainings[-1]
-        is_overlap = is_meant_as_held_out(score, evidence.trace)
         is_metric = score.event.how is Scoring.METRIC or _is_sure(score, shown, evidence)
-        if not is_metric or training.labels is None or is_overlap:
+        if not is_metric or training.labels is None:
             continue
         yield Finding(
             score.event.site,

@@ -22,10 +22,13 @@ from leaklint.interp.values import (
     Value,
 )
 from leaklint.libraries.effects import passing, reductions
+from leaklint.libraries.effects.monitoring import History
 
 
 def frame(call: Call) -> Value:
     given = call.get(0, "data", "mapping")
+    if isinstance(given, History):  # Its columns are read as its entries are.
+        return given
     if isinstance(given, Entries) and given.members:
         return Table(_from_columns(call, given))
     if given is None or given == NONE or (isinstance(given, Items | Entries) and not given.members):

@@ -7,8 +7,8 @@ from leaklint.domain.facts import Kind, Mark, Marks, Role, values_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Reported
 from leaklint.interp import classes, convert, loops, scores
-from leaklint.interp.library import Call
-from leaklint.interp.values import Entries, Instance, Items, Table, Value, options
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.values import NONE, Entries, Instance, Items, Table, Value, options
 from leaklint.libraries.effects import scoring
 
 
@@ -40,6 +40,17 @@ def hooks(call: Call, holders: Iterable[Value], names: str, *args: Value) -> Non
     for name in names.split():
         for holder in holders:
             hook(call, holder, name, *args)
+
+
+def configures(builds: Effect) -> Effect:
+    """The `__init__` of a library's callback, as the user's subclass calls it."""
+
+    def effect(call: Call) -> Value:
+        if isinstance(callback := call.args[0], Instance):
+            callback.base = builds(call.without_receiver())
+        return NONE
+
+    return effect
 
 
 def counter() -> Value:

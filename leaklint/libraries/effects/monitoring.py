@@ -47,10 +47,13 @@ class History(LibraryObject):
         self.logs = logs
 
     def attribute(self, call: Call) -> Value:
-        return self if call.name == "history" else convert.unknown()
+        return self if call.name == "history" else self._curve(call.name)
 
     def method(self, call: Call) -> Value:
-        score = self.logs.score(call.literal(1))
+        return self._curve(call.literal(1))
+
+    def _curve(self, name: object) -> Value:
+        score = self.logs.score(name)
         return Items(more=score) if score else convert.unknown()
 
 

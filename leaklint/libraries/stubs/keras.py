@@ -6,6 +6,7 @@ from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
 from leaklint.interp.values import NONE, Table
 from leaklint.libraries.effects import (
+    epochs,
     files,
     folders,
     loaders,
@@ -102,6 +103,11 @@ KERAS = Stub(
         "load_weights": networks.as_network,
         "get_shape": rows.shape,
         **each("flow flow_from_directory flow_from_dataframe", folders.flows),
+    },
+    inherited={
+        "EarlyStopping.__init__": epochs.configures(keras.stops),
+        "ReduceLROnPlateau.__init__": epochs.configures(keras.schedules),
+        "ModelCheckpoint.__init__": epochs.configures(keras.keeps_best),
     },
     aliases={"tf": "tensorflow", "keras": "keras"},
 )

@@ -1,7 +1,7 @@
 """Libraries that train PyTorch's networks."""
 
 from leaklint.interp.values import Table
-from leaklint.libraries.effects import files, scoring, splitting
+from leaklint.libraries.effects import epochs, files, scoring, splitting
 from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.training import fastai, ignite, skorch
 from leaklint.libraries.training.lightning import callbacks, modules
@@ -14,13 +14,17 @@ STUBS = (
         {
             "LightningModule": modules.Module,
             "LightningDataModule": modules.DataModule,
-            "Trainer": Trainer,
+            **each("Trainer Trainer.from_argparse_args", Trainer),
             "EarlyStopping": callbacks.stops,
             "ModelCheckpoint": callbacks.keeps_best,
             "Fabric": lambda call: Fabric(),
             "seed_everything": splitting.seeds,
         },
-        inherited={"LightningModule.load_from_checkpoint": modules.loads_module},
+        inherited={
+            "LightningModule.load_from_checkpoint": modules.loads_module,
+            "EarlyStopping.__init__": epochs.configures(callbacks.stops),
+            "ModelCheckpoint.__init__": epochs.configures(callbacks.keeps_best),
+        },
     ),
     Stub(
         ("fastai",),
