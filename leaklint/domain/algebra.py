@@ -38,6 +38,8 @@ def _unit(data: Data) -> set[Hashable]:
 
 def spread(data: Data, onto: Data) -> Data:
     """`data` as it looks from the rows of `onto`. A mean is no longer any row's own value."""
+    if data.turn and not onto.turn and data.grain is Grain.SUMMARY and onto.is_per_row:
+        data = data.upright()
     return data if same_grain(data, onto) else data.each(Column.detached)
 
 

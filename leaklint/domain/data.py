@@ -68,6 +68,13 @@ class Stream(NamedTuple):
     reshuffle: Shuffle | None = None  # what gives it another order each time
 
 
+class Turn(NamedTuple):
+    """A table was transposed, so what runs down it now runs along each of `rows`."""
+
+    serial: int
+    rows: Rows
+
+
 @dataclass(frozen=True, eq=False)
 class Data:
     """Anything that is not provably something else: a frame, a column, a mean, a mask."""
@@ -93,6 +100,7 @@ class Data:
     blur: int = 0  # stands for the last unknown call, which may have left any of these rows out
     shuffle: Shuffle | None = None  # what put the rows in a random order
     stream: Stream | None = None
+    turn: Turn | None = None
     amount: Amount | None = None  # its value, if it is a size or a position that was computed
     numbered: tuple[Rows, Rows] | None = None  # a table, and the rows of it that a loop looks up
     predicate: Conditions = ()  # where this is true, if it is a mask
@@ -219,6 +227,14 @@ class Data:
         """A table may be turned round to put it in order. A column is, to read it backward."""
         turned = Order.BACKWARD if self.order is Order.KEPT and self.is_single else Order.UNKNOWN
         return self.but(order=Order.KEPT if self.order is Order.BACKWARD else turned)
+
+    def upright(self) -> Data:
+        """Among the rows that were transposed, what has been learned since is each row's own."""
+        if not self.turn or self.rows != self.turn.rows:
+            return self.but(turn=None)
+        serial, rows = self.turn
+        own = {m for m in self.marks if m.fact.serial > serial and m.fact.rows == rows}
+        return self.each(lambda column: column._replace(marks=column.marks - own), turn=None)
 
     def holding(self, column: Column, shape: Shape = Shape.SERIES) -> Data:
         """The same rows, with `column` in place of all the columns."""

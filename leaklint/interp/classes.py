@@ -254,10 +254,28 @@ def call_method(holder: Instance | Super, call: Call) -> Value:
     return call.flow.library.own_method(instance, call, run) if holder is instance else run()
 
 
+class _Forwarded(set[Value]):
+    """The callable objects that a call is passing through."""
+
+
+def _forward(target: Value, call: Call) -> Value:
+    """An object that stands in for a method may lead back to itself, with no function between."""
+    passing = call.flow.process.kept(_Forwarded)
+    if not isinstance(target, Instance) or call.name != "__call__":
+        return call.flow.call(target, call)
+    if target in passing:
+        return call.passed_through()
+    passing.add(target)
+    try:
+        return call.flow.call(target, call)
+    finally:
+        passing.remove(target)
+
+
 def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value:
     flow, name = call.flow, call.name
     if holder is instance and (own := instance.state.get(name)):
-        return flow.call(own, call)
+        return _forward(own, call)
     if node := call.nodes.get(id(instance)):
         call.nodes[id(instance.base)] = node
     base = instance.base
@@ -271,7 +289,7 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
         first = [] if "staticmethod" in found.decorators else first
         return call_function(found, call.but(args=[*first, *call.args]))
     if found:
-        return flow.call(found, call)
+        return _forward(found, call)
     if effect := _inherited(flow, instance.cls, name):
         return effect(call.but(args=[instance, *call.args]))
     if isinstance(instance.base, Entries):

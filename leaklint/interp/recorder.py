@@ -184,6 +184,8 @@ class Recorder:
     def saw_columns(self, data: Data, *names: Hashable) -> None:
         self._column_names.update(names)
         if data.rest is not None:
+            if data.rest.identity is None:  # A position in a computed array is none in its source.
+                names = tuple(name for name in names if not isinstance(name, int))
             for source in data.rows.sources:
                 source.columns.update(name for name in names if name not in data.columns)
             for origin in data.rest.origins:

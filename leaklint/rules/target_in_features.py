@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from leaklint.domain.columns import Column, Dtype, Named, Origin
+from leaklint.domain.columns import Column, Dtype, Named, Origin, Remainder
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.rows import Certainty
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
@@ -36,7 +37,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         if not features.rows.overlaps(labels.rows):  # two files may use one name for two things
             continue
-        if features.flat.origins == labels.flat.origins:  # an autoencoder
+        if _reconstructs(features, labels):
             continue
         if fit.regression or labels.flat.dtype is Dtype.NUMBER:
             features = features.each(lambda c: c._replace(holds=c.origins) if c.has_numbers else c)
@@ -47,6 +48,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             for name, _ in holders_of(features, origin):
                 by_site[fit.site].append(_Leak(fit, origin.key, name, None, is_source=True))
     return map(_finding, by_site.values())
+
+
+def _reconstructs(features: Data, labels: Data) -> bool:
+    """An autoencoder, to whose input noise may have been added."""
+    mine, theirs = features.flat.origins, labels.flat.origins
+    is_noisy = not features.columns and all(
+        isinstance(origin, Remainder)
+        and origin.source.certainty is not Certainty.LOADED
+        and origin.source not in features.rows.sources
+        for origin in mine - theirs
+    )
+    return mine == theirs or (is_noisy and not labels.columns and mine > theirs)
 
 
 def _targets(labels: Data, declared: str | None) -> list[Origin]:

@@ -120,6 +120,7 @@ class Model(Estimator):
     def method(self, call: Call) -> Value:
         name, rows = call.name, features_of(call)
         if name in FITS or name == "fit_transform":
+            call = stopping.by_keyword(call) if self.spec.resumes or not self.name else call
             self.fit(call, rows, labels_of(call))
             return self._transformed(rows) if name == "fit_transform" else self
         if name in PREDICTS and rows:

@@ -14,6 +14,10 @@ from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, V
 Settings = Mapping[str, Value]
 _LISTS = ("eval_set", "validation_data", "evals", "valid_sets", "tuning_data")
 _APART = {"X_valid": "y_valid", "X_val": "y_val", "eval_X": "eval_y"}
+_POSITIONS = {
+    "fit": (3, "batch_size epochs verbose callbacks validation_split validation_data"),
+    "fit_generator": (2, "steps_per_epoch epochs verbose callbacks validation_data"),
+}
 
 
 class Watched(NamedTuple):
@@ -71,6 +75,13 @@ def settings_of(*values: Value, **named: Value) -> Settings:
         if isinstance(value, Entries):
             found = {str(key): entry for key, entry in value.entries.items()} | found
     return found
+
+
+def by_keyword(call: Call) -> Call:
+    """The call, with the settings that Keras also takes by position under their names."""
+    kept, names = _POSITIONS.get(call.name, (len(call.args), ""))
+    named = dict(zip(names.split(), call.args[kept:], strict=False))
+    return call.but(args=call.args[:kept], kwargs=named | call.kwargs) if named else call
 
 
 def watched_by(call: Call) -> list[Watched]:

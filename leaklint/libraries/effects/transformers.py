@@ -50,6 +50,10 @@ def set_to(name: str, value: object) -> Callable[[Estimator], bool]:
     return lambda estimator: convert.literal(estimator.setting(None, name)) == value
 
 
+def turned_off(*names: str) -> Callable[[Estimator], bool]:
+    return lambda estimator: all(set_to(name, False)(estimator) for name in names)
+
+
 def unless(name: str, value: object) -> Callable[[Estimator], bool]:
     return lambda estimator: not set_to(name, value)(estimator)
 

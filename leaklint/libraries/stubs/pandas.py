@@ -10,6 +10,7 @@ from leaklint.libraries.effects import (
     expressions,
     files,
     joining,
+    layouts,
     ordering,
     passing,
     pieces,
@@ -164,7 +165,8 @@ METHODS: Effects = {
     **each("select_dtypes _get_numeric_data set_axis reindex_like", columns.some_columns),
     **each("reindex asfreq", time.conforms),
     "align": columns.aligns,
-    **each("melt pivot stack unstack transpose", columns.reshapes),
+    **each("melt pivot stack unstack", columns.reshapes),
+    "transpose": layouts.transposes,
     # Other forms of the same data
     **each(
         """copy squeeze to_records convert_dtypes infer_objects rename_axis droplevel
@@ -190,7 +192,7 @@ ATTRIBUTES: Effects = {
     "index": columns.index,
     "dtypes": columns.types,
     "shape": rows.shape,
-    "T": columns.reshapes,
+    "T": layouts.transposes,
     "codes": categories.codes,
     **each("dtype ndim empty", passing.scalar),
     **each("str cat", columns.accessor()),

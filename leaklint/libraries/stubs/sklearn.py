@@ -20,7 +20,7 @@ from leaklint.libraries.effects import (
 from leaklint.libraries.effects.models import Predicts
 from leaklint.libraries.effects.splitting import splitter
 from leaklint.libraries.effects.stopping import Stopping
-from leaklint.libraries.effects.transformers import Learns, given, set_to
+from leaklint.libraries.effects.transformers import Learns, given, set_to, turned_off
 from leaklint.libraries.refit import Columns, Refit
 from leaklint.libraries.stub import Effects, Stub, each, words
 
@@ -35,7 +35,11 @@ NEED_RANGE = words(
 )
 
 TRANSFORMERS: Effects = {
-    **each("StandardScaler RobustScaler PowerTransformer", Learns(refit=Refit("scaler"))),
+    "StandardScaler": Learns(fixed_by=turned_off("with_mean", "with_std"), refit=Refit("scaler")),
+    "RobustScaler": Learns(
+        fixed_by=turned_off("with_centering", "with_scaling"), refit=Refit("scaler")
+    ),
+    "PowerTransformer": Learns(refit=Refit("scaler")),
     **each("MinMaxScaler MaxAbsScaler", Learns(refit=Refit("scaler", bounded=True))),
     "QuantileTransformer": Learns(refit=Refit("scaler", random=True)),
     "KBinsDiscretizer": Learns(refit=Refit("discretizer", Columns.LEARNED, random=True)),
