@@ -275,3 +275,15 @@ def test_a_column_that_is_empty_on_one_side_hides_no_copy():
     copy_into(test, train, test.columns, 0.1)
     with pytest.warns(UserWarning, match="`customer_id` is empty"):
         assert codes(train, test.assign(customer_id=None), group="customer_id") == ["LK701"]
+
+
+@pytest.mark.parametrize("columns", [["amount"], ["amount", "age"]])
+def test_a_small_table_that_is_given_twice(columns):
+    assert codes(orders(25)[columns], orders(25)[columns]) == ["LK701"]
+
+
+@pytest.mark.parametrize("values", [3_000, 100_000, 3_000_000])
+def test_one_column_repeats_as_birthdays_do(values):
+    for seed in range(5):
+        table = pd.DataFrame({"x": np.random.default_rng(seed).integers(0, values, 2000)})
+        assert codes(*cut(table)) == []

@@ -209,3 +209,8 @@ def test_tables_without_a_header_keep_their_values_out_of_the_message(write):
     write({"a.csv": "1.5,x\n2,y\n", "b.csv": "7.5,x\n3,y\n"})
     output = run("a.csv", "b.csv").output
     assert ("header" in output, "7.5" in output) == (True, False)
+
+
+def test_an_array_is_read_by_its_rows():
+    array = np.random.default_rng(0).random((30, 4))
+    assert check_split(array[:20], array[18:])[0].rows == (1, 2)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
+import numpy as np
 
 from leaklint.data import delimited
 from leaklint.data.database import Database
@@ -65,6 +66,12 @@ def read(
 
 
 def _frame(database: Database, frame: object) -> _Raw:
+    if hasattr(frame, "toPandas"):  # Spark
+        frame = frame.toPandas()
+    if isinstance(frame, np.ndarray):  # The engine would take its rows for columns.
+        frame = {
+            f"{i}": np.ascontiguousarray(x) for i, x in enumerate(frame.reshape(len(frame), -1).T)
+        }
     if (pandas := sys.modules.get("pandas")) and isinstance(frame, pandas.DataFrame):
         frame = _plain(frame)
     try:

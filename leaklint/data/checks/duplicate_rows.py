@@ -139,7 +139,9 @@ def _chances(
     for column in columns:
         values = sample.values[column.sql]
         counts = np.bincount(values.codes[train] + 1, minlength=values.distinct + 1)
-        counts = counts[values.codes[held] + 1]
+        # Good and Turing: a value that was seen once, or never, is as rare as repeats are.
+        rare = min(1, (2 * (counts == 2).sum() + 1) / max((counts == 1).sum(), 1))
+        counts = np.where(counts > 1, counts, rare)[values.codes[held] + 1]
         # Nobody writes a long text again by chance, unless it is a stock phrase.
         share = np.where(values.is_prose & (counts < 10), 0, counts) / size
         product *= share
