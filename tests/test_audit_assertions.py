@@ -18,7 +18,7 @@ CONTRACTS = {
     "shuffled_time": "time = 'date'",
 }
 MESSAGES = {
-    "row": "a row is shared",
+    "row": "a row is shared|LK701",
     "target": "the target is a feature",
     "columns": "the sides differ in columns",
 }
@@ -64,16 +64,16 @@ def run(source):
 @pytest.mark.parametrize("name", sorted(p.parent.name for p in SAMPLES.glob("*/repaired.*")))
 def test_they_pass_on_the_repaired_samples(pasted, name):
     source = pasted(sample(name, "repaired"), CONTRACTS.get(name, ""))
-    assert (MESSAGES["row"] in source) == ("X_test" in source)
+    assert ("a row is shared" in source or "check_split(" in source) == ("X_test" in source)
     run(source)
 
 
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("entity_overlap", "a patient_id is on both sides"),
+        ("entity_overlap", "LK703.*patient_id"),
         ("passthrough", "a forbidden column is a feature"),
-        ("shuffled_time", "training runs into the test period"),
+        ("shuffled_time", "LK704"),
     ],
 )
 def test_they_fail_on_the_samples_that_leak_in_that_way(pasted, name, message):
@@ -163,7 +163,7 @@ model.predict(X_test)
     source = pasted(source, CONTRACT)
     run(source)
     with pytest.raises(AssertionError, match=MESSAGES["row"]):
-        run(source.replace("def rows_of", "X_test = X_train\ndef rows_of"))
+        run(source.replace("shuffle=False)", "shuffle=False)\nX_test = X_train"))
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def unused():
     DummyClassifier().fit(train, [0]).predict(test)
 """
     run(pasted(source, "group = 'a'"))
-    for contract, message in (("group = 'shop'", "both sides"), ("time = 'day'", "test period")):
+    for contract, message in (("group = 'shop'", "LK703"), ("time = 'day'", "LK704")):
         with pytest.raises(AssertionError, match=message):
             run(pasted(source, contract))
 

@@ -25,14 +25,20 @@ from leaklint.report.audit.study import Fit, Study
 # Their sides are data sets of Spark or torch, which are often too large to hold in memory.
 _FOREIGN_SPLITS = ("randomSplit", "random_split")
 
-_ROWS_OF = """\
-def rows_of(table, columns=None):
-    if columns:
-        table = table[columns] if hasattr(table, "loc") else table.select(columns)
+_SHARED_ROW = "a row is shared"
+_IMPORTS = {
+    "fnmatch.filter(": "import fnmatch",
+    "pd.to_datetime(": "import pandas as pd",
+    "check_split(": "from leaklint.data import check_split  # needs leaklint[data]",
+}
+_BY_VALUE = """\
+def rows_of(table):
     for step in ("collect", "toarray", "to_numpy", "tolist"):
         if callable(getattr(table, step, None)):
             table = getattr(table, step)()
     return [row.tolist() if hasattr(row, "tolist") else row for row in table]
+
+# If different cases can be equal in every column, compare an identifier.
 """
 
 
@@ -91,8 +97,15 @@ def _separation(study: Study, boundary: Boundary) -> Iterator[Snippet]:
     last = max(train.binding, held.binding, key=lambda binding: binding.serial)
     if not all(_is_current(study, side, last.serial + 1, last.scope) for side in (train, held)):
         return
-    lines = [_ROWS_OF, *_no_shared_row(train, held)]
     group, time = study.contract.group, study.contract.time
+    lines = list(_no_shared_index(train, held))
+    if train.shape is held.shape is Shape.FRAME:
+        lines.append(_check_split(study, train, held))
+        group, time = (None if _both_hold(name, train, held) else name for name in (group, time))
+    else:
+        rows = [f"map(str, rows_of({side.name}))" for side in (train, held)]
+        by_value = _BY_VALUE + _assert(f"set({rows[0]}).isdisjoint({rows[1]})", _SHARED_ROW)
+        lines += ["else:", textwrap.indent(by_value, "    ")] if lines else [by_value]
     if group and (sides := _column(study, group, train, held, last)):
         test = f"set({sides.train}).isdisjoint({sides.held})"
         lines.append(_assert(test, f"a {group} is on both sides", sides.guard))
@@ -107,34 +120,38 @@ def _trains_in_batches(study: Study) -> bool:
     return any(isinstance(fit, Trained) and fit.losses for fit in study.fits)
 
 
-def _no_shared_row(train: _Variable, held: _Variable) -> Iterator[str]:
-    """A few chosen columns are often equal in different cases, so their rows go by the index."""
+def _no_shared_index(train: _Variable, held: _Variable) -> Iterator[str]:
+    """A few chosen columns are often equal in different cases, but the index tells those apart."""
     sources = set(train.data.rows.sources)
     is_one_table = sources == set(held.data.rows.sources) and sum(bool(s.site) for s in sources) < 2
-    shapes, message = {train.shape, held.shape}, "a row is shared"
-    is_by_index = is_one_table and shapes <= {Shape.FRAME, Shape.SERIES} and train.data.rest is None
-    lines = ["# If different cases can be equal in every column, compare an identifier."]
-    key = ""
-    if shapes == {Shape.FRAME} and not is_one_table:  # The held-out table may lack the labels.
-        lines.append(f"in_both = [c for c in {train.columns} if c in {held.columns}]")
-        key = ", in_both"
-    rows = [f"map(str, rows_of({side.name}{key}))" for side in (train, held)]
-    lines.append(_assert(f"set({rows[0]}).isdisjoint({rows[1]})", message))
-    if is_by_index:
+    has_index = {train.shape, held.shape} <= {Shape.FRAME, Shape.SERIES}
+    if is_one_table and has_index and train.data.rest is None:
         test = f"set({train.name}.index).isdisjoint({held.name}.index)"
-        yield _assert(test, message, _both_have("loc", train, held))
-        yield "else:"
-    yield textwrap.indent("\n".join(lines), "    " * is_by_index)
+        yield _assert(test, _SHARED_ROW, _both_have("loc", train, held))
+
+
+def _check_split(study: Study, train: _Variable, held: _Variable) -> str:
+    """Columns are compared where a model takes them, as some are dropped on the way there."""
+    arguments = [train.name, held.name]
+    for role in ("target", "group", "time"):
+        if (column := getattr(study.contract, role)) and train.has(column):
+            is_there = f"{_quoted(column)} in {train.columns}"
+            arguments.append(f'{role}={_quoted(column)} if {is_there} else ""')
+        elif column:
+            arguments.append(f'{role}=""')
+    listed = "".join(f"    {argument},\n" for argument in (*arguments, 'ignore=["LK706", "LK707"]'))
+    return f"assert not (leaks := check_split(\n{listed})), leaks"
+
+
+def _both_hold(column: str | None, *sides: _Variable) -> bool:
+    return column is not None and all(side.has(column) for side in sides)
 
 
 def _column(
     study: Study, column: str, train: _Variable, held: _Variable, now: Note
 ) -> _Sides | None:
-    """A column on each side: its own, or else that of the table which the side was cut from."""
+    """A column on each side, from the table which the sides were cut from."""
     key, sides = _quoted(column), (train, held)
-    if train.has(column) and held.has(column):
-        first, second = (f"[row[0] for row in rows_of({side.name}, [{key}])]" for side in sides)
-        return _Sides(first, second, " and ".join(f"{key} in {side.columns}" for side in sides))
     if not {train.shape, held.shape} <= {Shape.FRAME, Shape.SERIES}:
         return None
     for table in _variables(study, now.serial, now.scope):
@@ -259,8 +276,7 @@ def _snippet(site: Site, lines: list[str], after: bool) -> Iterator[Snippet]:
         return
     span = NodeSite(top, statement, statement).span
     code = "\n".join(lines)
-    modules = {"fnmatch.filter(": "fnmatch", "pd.to_datetime(": "pandas as pd"}
-    imports = "".join(f"import {module}\n" for use, module in modules.items() if use in code)
+    imports = "".join(f"{line}\n" for use, line in _IMPORTS.items() if use in code)
     code = f"{imports}\n{code}" if imports else code
     # At the top level, only a magic such as `%time` can stand before the statement.
     indent = 0 if isinstance(top.node, cst.SimpleStatementLine) else span.start.column - 1

@@ -74,8 +74,11 @@ def _shared(value: ast.expr) -> Iterator[_Pair]:
             match test:
                 case ast.Compare(_, [ast.In()], [b]) | ast.Call(ast.Attribute(_, "filter"), [b, _]):
                     yield names, b
+        case ast.Call(ast.Name("check_split") | ast.Attribute(_, "check_split"), [a, b, *_]):
+            yield a, b
         case (
             ast.Call(ast.Name("len" | "any" | "sum"), [inner])
+            | ast.NamedExpr(_, inner)
             | ast.Call(ast.Attribute(inner, "any" | "sum"), [])
             | ast.Attribute(inner, "size")
         ):
