@@ -21,7 +21,7 @@ ROOT = Path(__file__).parent.parent
 # They compute, draw or save, but neither hold rows out nor fit anything.
 HARMLESS = """numpy cupy scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
     pywt PyEMD pyeemd emd vmdpy ewtpy cv2 PIL skimage patchify librosa albumentations imgaug
-    audiomentations nlpaug nibabel SimpleITK imageio skvideo decord more_itertools nltk
+    audiomentations nlpaug nibabel SimpleITK imageio skvideo decord more_itertools nltk six
     joblib dill cloudpickle skops tqdm dateutil duckdb sqlalchemy fancyimpute missingpy
     h5py jsonlines fsspec smart_open
     absl addict attr attrdict attrs boto3 box click configargparse dacite dotmap dvc easydict fire

@@ -143,21 +143,12 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
         extra = NO_MARKS.union(*(d.marks for d in found if not d.is_per_row))
         return rows.but(shape=shape, segments=()).marked(extra)
     if items.more is not None and owner.grain is Grain.ROWS:
-        found = [_as_entry(data, items) for data in found]
+        # Each entry is a whole table, such as all the frames of one video.
+        found = [data.recast(Role.SIBLING, Role.WHOLE) for data in found]
         owner = algebra.owner_of(found)
     if len(found) == 1:
         return owner
     return algebra.beside(found, family).but(shape=Shape.ARRAY)
-
-
-def _as_entry(data: Data, items: Items) -> Data:
-    """A whole table as one of the many entries of a list: an image, or the frames of a video."""
-    is_own = data.shape is not Shape.FRAME and all(
-        source.serial > items.serial for source in data.rows.sources
-    )
-    if is_own and (own := {m.fact for m in data.marks if m.fact.rows.within(data.rows)}):
-        data = data.but(formed=data.formed | {fact for fact in own if fact.making is None})
-    return data.recast(Role.SIBLING, Role.WHOLE)
 
 
 def _entries_as_data(entries: Entries, depth: int) -> Data | None:

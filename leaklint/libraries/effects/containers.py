@@ -118,6 +118,11 @@ def pairs(call: Call) -> Value:
     return Items((Items([Const(key), value]) for key, value in entries.entries.items()), more)
 
 
+def iterates_dict(call: Call) -> Value:
+    """`iteritems(entries)` and its like."""
+    return call.invoke_method(call.first or NONE, call.name.removeprefix("iter"))
+
+
 def updates(call: Call) -> Value:
     for other in [*map(classes.contained, call.args[1:]), Entries(call.kwargs)]:
         if (

@@ -79,6 +79,12 @@ def _side_by_side(call: Call, tables: list[Data]) -> Data:
 def concatenates(call: Call) -> Value:
     tables = _listed(call.first)
     is_stacked = reductions.runs_down_rows(call, 1) and call.literal(None, "how") != "horizontal"
+    if (
+        not is_stacked
+        and isinstance(call.first, Entries)
+        and not any(t.shape is Shape.FRAME for t in tables)
+    ):  # The keys name the columns.
+        return columns.frame(call.having(call.first))
     result = stack(call, tables) if is_stacked else _side_by_side(call, tables)
     keys = (
         convert.literal(call.first.keys)

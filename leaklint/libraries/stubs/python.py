@@ -177,4 +177,13 @@ STANDARD_LIBRARY = Stub(
     shadowed=True,
 )
 
-STUBS = (BUILTINS, STANDARD_LIBRARY)
+SIX = Stub(
+    ("six",),
+    {
+        **each("iteritems iterkeys itervalues", containers.iterates_dict),
+        **each("moves.range moves.xrange", rows.counts_up),
+        "moves.zip": containers.zips,
+    },
+)
+
+STUBS = (BUILTINS, STANDARD_LIBRARY, SIX)
