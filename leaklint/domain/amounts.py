@@ -64,6 +64,17 @@ class Amount:
         return _sum(term for term in self.terms.items() if moving.isdisjoint(term[0]))
 
     @property
+    def at_last(self) -> Amount | None:
+        """Its value when its loop has ended, if it moves just as that loop's counter does."""
+        match [*self.counters]:
+            case [Counter(span=Amount() as span) as only] if self.share_of(only) == 1:
+                return self.at_first + span
+        return None
+
+    def share_of(self, unknown: Hashable) -> float:
+        return self.terms.get(frozenset({unknown}), 0)
+
+    @property
     def stride(self) -> Amount | None:
         """How far it moves from one pass to the next, if that is known."""
         total = Amount.of(0)

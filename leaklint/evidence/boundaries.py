@@ -10,7 +10,15 @@ from enum import Enum, auto
 from functools import partial
 from itertools import pairwise, product
 
-from leaklint.domain.conditions import Condition, Conditions, Cut, Interval, OnColumn, OnPosition
+from leaklint.domain.conditions import (
+    Condition,
+    Conditions,
+    Cut,
+    Interval,
+    OnColumn,
+    OnPosition,
+    Sliding,
+)
 from leaklint.domain.facts import Fact, Kind, Role, values_of
 from leaklint.domain.roles import Purpose, is_held_out, purpose_of
 from leaklint.domain.rows import Certainty, Part, Rows, Source
@@ -232,7 +240,8 @@ def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     """Slices and filters of one table that no model follows."""
     handed = {use.rows: use for use in uses.all if isinstance(use, Escaped) and use.rows.conditions}
     purposes = {rows: purpose_of(trace.names.get(rows, "")) for rows in handed}
-    trained = [fit.rows for fit in uses.fits if purpose_of(trace.names.get(fit.rows, ""))]
+    fitted = dict.fromkeys(_unslid(fit.rows) for fit in uses.fits)
+    trained = [rows for rows in fitted if purpose_of(trace.names.get(rows, ""))]
     heads = [
         rows
         for rows in handed
@@ -246,6 +255,11 @@ def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     for train, held in product([*heads, *trained], tails):
         if set(train.sources) == set(held.sources):
             yield train, held, handed[held].site
+
+
+def _unslid(rows: Rows) -> Rows:
+    """The table that these windows or batches were cut from."""
+    return rows.ignoring(tuple(c for c in rows.conditions if isinstance(c.side, Sliding)))
 
 
 def _is_written_end(use: Escaped, open_end: int) -> bool:

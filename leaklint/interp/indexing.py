@@ -234,14 +234,26 @@ def _window(data: Data, key: Slice) -> Data:
     is_batch = stretch.width == stretch.low.stride and stretch.low.at_first == Amount.of(0)
     if is_batch and convert.as_rows(key.low).rows == data.rows:  # Together, they are all the rows.
         return tables.one_row(data).each(Column.detached)
-    places = [Sliding(convert.symbol(key.low), convert.symbol(key.high))]
-    if span := tables.span_of(convert.as_rows(key.low)):
-        starts_at_first = span.low == 0 or counters.amount_of(key.low).at_first == Amount.of(0)
-        low = None if starts_at_first else span.low
-        high = None if span.high == Symbol(tables.length_term(data)) else span.high
-        places[:0] = [Sliding(low, high)] if (low, high) != (None, None) else []
+    place, reach = Sliding(convert.symbol(key.low), convert.symbol(key.high)), _reach(data, key)
+    places = [place] if reach == (None, None) else [reach, place]
     window = data if data.segments else tables.at_positions(data, *places)
     return tables.one_row(window).each(Column.detached)
+
+
+def _reach(data: Data, key: Slice) -> Sliding:
+    """The rows that the window slides over, by the range of its loop."""
+    first, length = counters.amount_of(key.low).at_first, tables.length_term(data)
+    if span := tables.span_of(convert.as_rows(key.low)):
+        low = None if span.low == 0 or first == Amount.of(0) else span.low
+        return Sliding(low, None if span.high == Symbol(length) else span.high)
+    ends = (first, counters.amount_of(key.high).at_last)
+    return Sliding(
+        *(_symbol(end) if end and 0 < end.share_of(length) < 1 else None for end in ends)
+    )
+
+
+def _symbol(amount: Amount) -> Symbol:
+    return Symbol(frozenset(amount.terms.items()), amount=amount)
 
 
 def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None) -> Data:

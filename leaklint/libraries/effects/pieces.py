@@ -45,7 +45,10 @@ class Slides:
         is_within = bool(siblings.in_rows(source)) or call.literal(None, "axis") in (1, 2)
         if is_within or not source.is_per_row:
             return Table(source.vague())
-        data = _made(call, call.first, Making(self.piece, (stretch,), of_each, is_series, is_row))
+        making = Making(self.piece, (stretch,), of_each, is_series, is_row)
+        ends = (convert.symbol(call.get(None, end) or NONE) for end in ("start_index", "end_index"))
+        data = tables.row_slice(source, *ends)
+        data = siblings.made(call.flow, call.site, data, making, call.site_of(call.first))
         labels = call.data(*self.labels) if self.labels else None
         layout = {
             "grain": Grain.ROWS,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from leaklint.domain.columns import Column
+from leaklint.domain.conditions import Interval, Symbol
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import Kind
 from leaklint.interp import convert, siblings
@@ -38,10 +39,16 @@ def _smoothed(call: Call, given: Value | None) -> Data:
     data, axis = convert.as_rows(given), call.literal(None, "axis")
     # Each window or spectrum may be filtered alone.
     is_within_rows = axis in (1, 2) or (axis != 0 and bool(siblings.in_rows(data)))
-    if is_within_rows and data.shape is not Shape.ACROSS:
+    if (is_within_rows and data.shape is not Shape.ACROSS) or _is_history(data):
         return data.but()
     smooth = time.marked(call.having(given or Table(data)), Kind.TWO_SIDED, data)
     return smooth.each(Column.detached) if data.is_table else smooth
+
+
+def _is_history(data: Data) -> bool:
+    """Whether these are the rows up to a loop's present step."""
+    ends = (c.side.high for c in data.rows.conditions if type(c.side) is Interval)
+    return any(isinstance(end, Symbol) and end.amount and end.amount.counters for end in ends)
 
 
 def convolves(call: Call) -> Value:
