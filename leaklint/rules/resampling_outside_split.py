@@ -22,7 +22,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 "an example and its copies land on both sides",
                 "Augment inside each fold, its training rows only."
                 if boundary.is_cv
-                else wording.first_split(boundary, f"augment `{train}` only."),
+                else wording.first_split(boundary, "augment the training side only."),
                 "copies held-out rows",
             )
             continue
