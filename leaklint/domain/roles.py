@@ -109,10 +109,11 @@ class Roles:
     def add(self, rows: Rows, claim: Claim) -> None:
         self.speaks_of_held_out |= claim.purpose is not Purpose.TRAINING
         for part in rows:
-            if (old := self._own(part)) and not _overrules(claim, old):
+            is_side = bool(part.conditions) and isinstance(part.conditions[-1].cut, Cut)
+            if (old := self._own(part)) and not _overrules(claim, old, is_side):
                 continue
             self._claims[part] = claim
-            if part.conditions and isinstance(part.conditions[-1].cut, Cut):
+            if is_side:
                 self._claims[part.conditions[-1]] = claim
 
     def of(self, rows: Rows) -> Claim | None:
@@ -147,9 +148,11 @@ class Roles:
         return None
 
 
-def _overrules(new: Claim, old: Claim) -> bool:
+def _overrules(new: Claim, old: Claim, is_side: bool) -> bool:
     """Rows that go by both held-out names are test rows. What a helper calls the rows that it is
     given says nothing: `evaluate(test_loader)` may get validation rows."""
+    if is_side and _is_default_key(new) != _is_default_key(old):
+        return _is_default_key(old) and new.depth <= old.depth
     is_promotion = old.purpose is Purpose.VALIDATION and new.purpose is Purpose.TEST
     is_same = (
         old.purpose is new.purpose
@@ -157,3 +160,8 @@ def _overrules(new: Claim, old: Claim) -> bool:
         and (new.depth < old.depth or not old.is_variable)
     )
     return is_same or (is_promotion and new.depth <= old.depth)
+
+
+def _is_default_key(claim: Claim) -> bool:
+    """Hugging Face calls the held-out side of any split so. The user's own word goes first."""
+    return claim.word.endswith('["test"]')

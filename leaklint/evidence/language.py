@@ -12,8 +12,6 @@ from leaklint.domain.conditions import (
     Cut,
     Interval,
     OnColumn,
-    OnPosition,
-    Symbol,
     contradict,
 )
 from leaklint.domain.facts import Fact, Kind, Mark, of_kind, values_of
@@ -119,7 +117,8 @@ def _answers_in(mark: Mark, exam: Exam) -> Columns | None:
 
 def _skips_rows(exam: Exam, examples: Fact) -> bool:
     """Whether the model is asked only after a test that may pass over the examples."""
-    tests = [c for model in exam.models for c in model.path if c not in examples.path]
+    shared = () if examples.is_for_a_row else examples.path
+    tests = [c for model in exam.models for c in model.path if c not in shared]
     return contradict(tests, examples.rows.conditions) or any(
         (c.negated and not c.asks_if_missing) or _is_open_ended(c) for c in tests
     )
@@ -145,8 +144,6 @@ def _is_blind(condition: Condition, fact: Fact, trace: Trace) -> bool:
     is_for_a_row = fact.is_for_a_row and (taking is None or taking.is_for_a_row is not False)
     if not is_for_a_row or isinstance(condition.cut, Cut):
         return True
-    if isinstance(condition.cut, OnPosition):
-        return not any(isinstance(bound, Symbol) for bound in condition.side)
     is_class = isinstance(condition.cut, OnColumn) and isinstance(condition.side, frozenset)
     return is_class and not condition.negated
 

@@ -164,12 +164,17 @@ def lookup(container: Items | Entries, key: Value) -> Value:
 def _picked(found: Value, key: Value) -> Value:
     if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and key.data.rows.conditions:
         found = _on_rows(found, partial(tables.row_at, position=key.data))
-    if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and key.data.marks:
+    if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and _is_a_value(key.data):
         data = convert.as_data(found)
         is_literal = all(isinstance(option, Const) for option in options(found))
         if is_literal or (data and not data.is_per_row):
             return Table(algebra.combine([key.data, *filter(None, [data])]))
     return convert.marked(found, as_guard(convert.marks_of(key)))
+
+
+def _is_a_value(key: Data) -> bool:
+    """Such as a row's label, which is looked up for its name."""
+    return bool(key.marks) or (isinstance(key.name, str) and not key.is_opaque)
 
 
 def literal_slice(*bounds: Any) -> slice | None:

@@ -86,7 +86,7 @@ def _attribute(flow: Interpreter, node: cst.Attribute) -> Value:
 def _subscript(flow: Interpreter, node: cst.Subscript) -> Value:
     holder = flow.evaluate(node.value)
     key = subscript_key(flow, node)
-    found = texts.note_number(flow, key, indexing.read(flow, flow.site(node), holder, key))
+    found = texts.note_number(flow, holder, key, indexing.read(flow, flow.site(node), holder, key))
     return texts.note_taking(flow, node, found)
 
 

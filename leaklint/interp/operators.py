@@ -123,6 +123,8 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
             return side.method(Call(flow, site, name, [left, right]))
     if isinstance(left, Entries) and isinstance(right, Entries) and name == "BitOr":
         return Entries({**left.entries, **right.entries}, right.more or left.more)
+    if isinstance(left, Entries) and isinstance(right, Table) and name == "BitOr":
+        return Entries(left.entries, convert.join([right, *options(left.more)]))
     if isinstance(left, Items) and (found := _on_lists(flow, name, left, right)):
         return found
     if isinstance(right, Items) and name == "Add" and _lists_names(left):
@@ -133,7 +135,12 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
         return convert.join([arithmetic(flow, site, name, v, right) for v in left.options])
     result = entrywise(flow, site, name, [left, right])
     a, b = convert.as_data(left), convert.as_data(right)
-    if name == "Subtract" or (name in ("Multiply", "BitAnd") and _is_from_network(flow, result)):
+    is_overlap = name == "BitAnd" and texts.is_reply(flow, Table(result))
+    if (
+        is_overlap
+        or name == "Subtract"
+        or (name in ("Multiply", "BitAnd") and _is_from_network(flow, result))
+    ):
         result = scores.compared(flow, site, a, b, result)
     if name in ("BitAnd", "BitOr") and a and b:
         predicate = both(a.truth, b.truth) if name == "BitAnd" else ()

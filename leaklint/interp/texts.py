@@ -13,7 +13,7 @@ import libcst as cst
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Named
-from leaklint.domain.conditions import Interval
+from leaklint.domain.conditions import Condition, Interval, OnPosition, Symbol
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import Kind, Mark, Role, of_kind, row_draws
 from leaklint.domain.rows import Rows
@@ -48,6 +48,8 @@ def woven(flow: Interpreter, site: Site, parts: Sequence[Value]) -> Data | None:
     found = [data for part in parts for data in _pieces(part)]
     rows = [data for data in found if data.grain is Grain.ONE_ROW]
     is_for_row = any(not row.is_opaque for row in rows)
+    if any(row.numbered is None and not row.is_part and not row.is_opaque for row in rows):
+        found = [_as_example(data) for data in found]
     operands = [_shown(flow, site, data, is_for_row) for data in found]
     if not operands:
         return None
@@ -56,6 +58,17 @@ def woven(flow: Interpreter, site: Site, parts: Sequence[Value]) -> Data | None:
         flat = [each.holding(each.flat) for each in (owner, *operands)]
         return algebra.combine(flat, flat[0]).but(is_part=all(row.is_part for row in rows))
     return algebra.combine(operands, owner)
+
+
+def _as_example(data: Data) -> Data:
+    """A row that was picked by a literal, where another is asked."""
+    span = (
+        rows_of(data).conditions[-1].side
+        if rows_of(data) != data.rows and rows_of(data).conditions
+        else None
+    )
+    is_one = isinstance(span, Interval) and all(type(end) in (int, type(None)) for end in span)
+    return data.but(grain=Grain.ROWS) if is_one and len(columns_in(data)) > 1 else data
 
 
 def _pieces(part: Value) -> list[Data]:
@@ -102,27 +115,45 @@ def note_taking(flow: Interpreter, node: cst.CSTNode, value: Value) -> Value:
         for last in (part.conditions[-1] for part in data.rows if part.conditions):
             if (taking := taken.get(last)) is None or taking.is_for_a_row is None:
                 taking = taking or Taking(flow.site(node), None)
-                taken[last] = taking._replace(is_for_a_row=_is_for_a_row(flow))
+                taken[last] = taking._replace(
+                    is_for_a_row=_is_for_a_row(flow) and not _is_fixed(last, data)
+                )
     return value
 
 
-def note_number(flow: Interpreter, key: Value, found: Value) -> Value:
-    """A row that is looked up by the counter of a loop is among those that the loop counts."""
-    if not (type(found) is Table and loops.is_row(found) and flow.record.loops):
+def _is_fixed(condition: Condition, data: Data) -> bool:
+    """A literal slice. One of a ranking, or past its first row, may skip the row asked."""
+    if not isinstance(condition.cut, OnPosition) or data.content is not Content.VALUES:
+        return False
+    low, high = condition.side
+    is_literal = not any(isinstance(bound, Symbol) for bound in (low, high))
+    return is_literal and low != 1 and not data.is_opaque and not data.is_single
+
+
+def note_number(flow: Interpreter, holder: Value, key: Value, found: Value) -> Value:
+    """A row that is looked up by a literal, or by the counter of a loop, is among those counted."""
+    if not (type(found) is Table and loops.is_row(found)) or loops.is_row(holder):
         return found
     number = key.keys[0] if isinstance(key, indexing.Axes) else key
-    if not any(loop.element is number for frame in flow.frames for loop in frame.loops):
-        return found
-    if not (span := _counted(number)):
+    is_counter = (loop.element is number for frame in flow.frames for loop in frame.loops)
+    if not ((type(number) is Const or any(is_counter)) and (span := _counted(number))):
         return found
     rows = tables.row_slice(found.data, *span).rows
-    flow.record.took(flow.site(flow.frame.statement), rows.conditions[-1:])
-    return Table(found.data.but(numbered=(found.data.rows, rows), term=found.data.term), found.view)
+    for last in rows.conditions[-1:]:
+        is_moving = any(isinstance(bound, Symbol) for bound in span) and _is_for_a_row(flow)
+        taking = Taking(flow.site(flow.frame.statement), None, is_moving)
+        flow.record.trace.taken.setdefault(last, taking)
+    data = found.data.but(
+        numbered=(found.data.rows, rows), term=found.data.term, predicate=found.data.predicate
+    )
+    return Table(data, found.view)
 
 
 def _counted(number: Value) -> Interval | None:
     if isinstance(number, Const):
-        return Interval(number.value, number.value + 1) if type(number.value) is int else None
+        return (
+            Interval(number.value, number.value + 1 or None) if type(number.value) is int else None
+        )
     if not isinstance(number, Table) or number.data.content is not Content.POSITIONS:
         return None
     sizes = (Interval(None, source.size) for source in number.data.rows.sources if source.size)

@@ -14,6 +14,7 @@ from leaklint.interp.library import Call, Effect
 from leaklint.interp.process import Launch
 from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
 from leaklint.libraries.effects import (
+    files,
     own_estimators,
     passing,
     pieces,
@@ -156,6 +157,8 @@ def _is_decisive(name: str) -> bool:
 def _function(name: str) -> Effect | None:
     package, *path = name.split(".")
     table: Stub | None = _BY_PACKAGE.get(package)
+    if table is None and path[-1:] == ["open"]:  # Many libraries have their own.
+        return files.opens
     found = (table.functions.get(key) for key in _keys([package, *path])) if table else ()
     matching = (e for p, e in table.patterns.items() if re.fullmatch(p, name)) if table else ()
     return next(filter(None, found), None) or next(iter(matching), None)

@@ -1,5 +1,6 @@
 """LK501."""
 
+from leaklint.domain.trace import Configured
 from collections.abc import Iterator
 
 from leaklint.domain.facts import Kind
@@ -15,6 +16,7 @@ _STATEFUL = (Kind.TRANSFORMER, Kind.CATEGORIES, Kind.TARGET_ENCODING, Kind.SELEC
 def check(evidence: Evidence) -> Iterator[Finding]:
     saves = evidence.trace.of(Saved)
     kept = {mark.fact.owner for save in saves for mark in save.marks}
+    tokenizers = {e.owner for e in evidence.trace.of(Configured) if e.name == "PreTrainedTokenizer"}
     for save in saves:
         models = sorted({mark.fact for mark in save.marks}, key=lambda fact: fact.serial)
         for training in filter(None, map(evidence.uses.trainings.get, models)):
@@ -35,6 +37,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 "which its input went through",
                 f"Save {' and '.join(names)} beside it with `joblib.dump`, and load both."
                 if training.resumes_from
+                "Save the tokenizer beside it, with `save_pretrained`."
+                if lost.keys() <= tokenizers
                 else "Put the steps and the model in one `Pipeline`, and save that.",
                 "saves the model alone",
                 wording.steps(save.site, *fits),

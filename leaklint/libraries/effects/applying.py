@@ -80,6 +80,8 @@ def maps(call: Call) -> Value:
     data, mapping = call.input, call.get(1, "arg", "func", "function", "map_func")
     if mapping is None:
         return passing.keeps(call)
+    if isinstance(extras := call.get(None, "fn_kwargs"), Entries):
+        mapping = Partial(mapping, kwargs={str(k): v for k, v in extras.entries.items()})
     if is_callable(mapping):
         return Table(_for_values(call, data, mapping))
     found = convert.as_data(mapping)

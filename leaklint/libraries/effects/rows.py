@@ -94,7 +94,9 @@ def balanced(
 
 
 def samples(call: Call) -> Value:
-    data = call.input
+    data, among = call.input, call.data(1)
+    if data.is_opaque and among and among.grain is Grain.ROWS and call.get(2, "k"):
+        return chooses(call.without_receiver())  # of a `random.Random`
     share = call.literal(None, "frac", "fraction")
     repeats = call.literal(None, "replace", "with_replacement", "withReplacement") is True
     count = call.data(1, "n")

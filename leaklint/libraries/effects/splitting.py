@@ -49,9 +49,11 @@ def _shuffling(call: Call, scheme: Scheme) -> Scheme:
     return replace(scheme, name=scheme.name or call.name, shuffles=shuffles, seeded=seeded)
 
 
-def _split(call: Call, given: list[Data], scheme: Scheme, sides: int = 2) -> list[list[Table]]:
+def _split(
+    call: Call, given: list[Data], scheme: Scheme, sides: int = 2, cut: Cut | None = None
+) -> list[list[Table]]:
     """The sides of each table. With a seed, the same call on the same rows gives the same cut."""
-    record, cut, given = call.flow.record, Cut(sides), list(map(algebra.as_examples, given))
+    record, cut, given = call.flow.record, cut or Cut(sides), list(map(algebra.as_examples, given))
     if scheme.seeded:
         settings = {k: v for k, v in call.kwargs.items() if k not in ("stratify", "lengths")}
         literals = frozenset((name, convert.symbol(value)) for name, value in settings.items())
@@ -92,7 +94,11 @@ def splits_by_shares(call: Call) -> Value:
 
 
 def splits_into_dict(call: Call) -> Value:
-    train, test = _split(call, [call.input], _holding_out(call))[0]
+    """A method, which is run for each table that its receiver may be. That is still one cut."""
+    record = call.flow.record
+    key: Hashable = (call.site.node, record.callers, record.loops)
+    cut = record.seeded_cuts.setdefault(key, Cut())
+    train, test = _split(call, [call.input], _holding_out(call), cut=cut)[0]
     return Entries({"train": train, "test": test})
 
 

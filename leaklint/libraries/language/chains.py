@@ -52,7 +52,7 @@ class Step(LibraryObject):
         if call.name == "BitOr":
             return chained(call.args)
         own = call.without_receiver()
-        if call.name in _RUNS or call.name.startswith("format"):
+        if call.name in _RUNS or call.name.startswith(("format", "evaluate", "aevaluate")):
             return self._run(own)
         return chained([self, *own.values])  # such as `bind`, `partial` and `pipe`
 

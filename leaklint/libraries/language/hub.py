@@ -9,7 +9,7 @@ from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Shape
 from leaklint.domain.roles import Claim, purpose_of
 from leaklint.domain.rows import Certainty, Rows, Source
-from leaklint.interp import convert, indexing, tables
+from leaklint.interp import containers, convert, indexing, tables
 from leaklint.interp.library import Call
 from leaklint.interp.memory import Mutable, new_serial
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
@@ -36,7 +36,9 @@ class Parts(Mutable, LibraryObject):
     def _part(self, key: Value) -> Value:
         name, known = convert.symbol(key), self.state["known"].entries
         if name not in known:  # It has been through the same steps as the others.
-            known[name] = Table(convert.as_rows(known["train"]).but(rows=self._load(name).rows))
+            fresh = self._load(name)
+            like = convert.as_data(next(iter(known.values()), None)) or fresh
+            known[name] = Table(like.but(rows=fresh.rows))
         part: Value = known[name]
         return part
 
@@ -46,7 +48,10 @@ class Parts(Mutable, LibraryObject):
     def method(self, call: Call) -> Value:
         known, name, key = self.state["known"], call.name, call.get(1) or NONE
         if name in ("__getitem__", "get", "pop"):
-            return convert.join([self._part(option) for option in options(key)])
+            found = convert.join([self._part(option) for option in options(key)])
+            if name == "pop":
+                containers.remove(call.flow, known, key)
+            return found
         if name == "__setitem__":
             for option in options(key):
                 entries = {**known.entries, convert.symbol(option): call.args[2]}
@@ -151,6 +156,13 @@ def selects(call: Call) -> Value:
 def samples(call: Call) -> Value:
     """A few rows of each class."""
     return Table(tables.subset(call.input))
+
+
+def with_templates(call: Call) -> Value:
+    """Made-up rows, one kind for each label, under any that it is given."""
+    return call.get(0, "dataset") or Table(
+        Data.of(Source(new_serial(), Certainty.LOADED, call.site, call.name))
+    )
 
 
 def generated(call: Call) -> Value:

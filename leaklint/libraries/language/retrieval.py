@@ -22,6 +22,7 @@ from leaklint.libraries.stub import words
 _FILLS = ("add", "aadd", "upsert", "upload", "insert", "index", "update", "write_documents")
 _SEARCHES = ("search", "query", "retriev", "relevan", "get_top_n", "scores", "get_nns", "invoke")
 _NOTES = words("metadata metadatas payload payloads meta extra_info")
+_PLACE_OF_NOTES = {"from_texts": 2, "add_texts": 1}
 _NO_TEXT = words("id ids id_ doc_id collection_name")
 _FILTERS = ("filter", "filters", "where", "query_filter")
 _TEXT_FIELDS = "page_content text content document id id_ node_id doc_id score"
@@ -87,7 +88,9 @@ class Index(Mutable, LibraryObject):
         return Table(Data.scalar())
 
     def fill(self, call: Call) -> Value:
-        parts = list(_fields(Entries(call.kwargs, Items(call.args))))
+        at = _PLACE_OF_NOTES.get(call.name, len(call.args))
+        named = call.kwargs | dict(zip(["metadatas"], call.args[at:], strict=False))
+        parts = list(_fields(Entries(named, Items(call.args[:at] + call.args[at + 1 :]))))
         marks = self.marks
         for data in (data for is_note, value in parts if not is_note for data in _tables(value)):
             marks |= {Mark(_fact(call, data), about=texts.columns_in(data))}

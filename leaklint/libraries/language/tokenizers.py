@@ -25,7 +25,7 @@ _TEXTS = ("text", "text_pair", "text_target", "conversation", "images", "audio",
 
 class Tokenizer(Estimator):
     def __init__(self, call: Call) -> None:
-        super().__init__(call.having(name="Tokenizer"))
+        super().__init__(call.having(name="PreTrainedTokenizer"))
         inner = (value for value in call.values if isinstance(value, Tokenizer))
         self.state["marks"] = convert.marks_of(*inner)
 

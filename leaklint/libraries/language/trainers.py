@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from leaklint.domain.conditions import OnPosition
+from leaklint.domain.conditions import Cut, OnPosition
 from leaklint.domain.data import Data
 from leaklint.domain.roles import Claim, Purpose, purpose_of
 from leaklint.domain.trace import Choice, Scoring
@@ -51,8 +51,8 @@ class Trainer(Mutable, LibraryObject):
             is_called_so = site is not None and purpose_of(site.text) is Purpose.VALIDATION
             claim = call.flow.record.trace.roles.of(given.data.rows)
             is_slice = isinstance(conditions[-1].cut, OnPosition)
-            purpose = claim.purpose if claim else None
-            if (is_called_so or is_slice) and purpose is not Purpose.TEST:
+            is_test = claim is not None and claim.purpose is Purpose.TEST
+            if (is_called_so and isinstance(conditions[-1].cut, Cut)) or (is_slice and not is_test):
                 call.flow.record.claim(given, Claim(Purpose.VALIDATION, "eval_dataset"))
 
     def attribute(self, call: Call) -> Value:

@@ -1,5 +1,7 @@
 """Hugging Face's libraries, and those that are built on them."""
 
+from dataclasses import replace
+
 from leaklint.domain.data import Shape
 from leaklint.interp.values import Const
 from leaklint.libraries.effects import (
@@ -52,7 +54,7 @@ DATASETS = Stub(
 )
 
 TRANSFORMERS = Stub(
-    ("transformers", "tokenizers", "trl"),
+    ("transformers", "tokenizers"),
     functions={
         "pipeline": pretrained.pipeline,
         "EarlyStoppingCallback": lambda call: stopping.Callback(),
@@ -76,6 +78,7 @@ TRANSFORMERS = Stub(
 STUBS = (
     DATASETS,
     TRANSFORMERS,
+    replace(TRANSFORMERS, packages=("trl",), shadowed=False),
     Stub(
         ("sentence_transformers",),
         functions={
@@ -90,7 +93,6 @@ STUBS = (
             rf".*Evaluator{_BUILT}": pretrained.evaluator,
         },
         inherited=_EXTENDED,
-        shadowed=True,
     ),
     Stub(
         ("setfit",),
@@ -100,8 +102,8 @@ STUBS = (
             "SetFitTrainer": trainers.trainer("model train_dataset eval_dataset"),
             "TrainingArguments": trainers.arguments,
             "sample_dataset": hub.samples,
+            "get_templated_dataset": hub.with_templates,
         },
-        shadowed=True,
     ),
     Stub(
         ("peft", "unsloth"),
@@ -114,12 +116,10 @@ STUBS = (
                 pretrained.with_tokenizer,
             ),
         },
-        shadowed=True,
     ),
     Stub(
         ("accelerate",),
         {"Accelerator": lambda call: trainers.Accelerator(), "set_seed": splitting.seeds},
-        shadowed=True,
     ),
     Stub(("evaluate",), each("evaluate.load evaluate.combine", scoring.Criterion), shadowed=True),
     Stub(("huggingface_hub",), each("InferenceClient AsyncInferenceClient", prompts.client)),

@@ -43,7 +43,6 @@ MODELS = Stub(
             prompts.requests,
         ),
     },
-    shadowed=True,
 )
 
 FRAMEWORKS = Stub(
@@ -62,10 +61,9 @@ FRAMEWORKS = Stub(
         rf".*(?:Splitter|Chunker|NodeParser){_BUILT}": lambda call: retrieval.Splitter(),
         r".*\.(?:llms|chat_models)\..*": chains.model,
         rf".*\.(?:Chat[A-Z]\w+|HuggingFacePipeline|HuggingFaceEndpoint){_BUILT}": chains.model,
-        rf".*(?:OpenAI|LLM|QueryEngine|ChatEngine){_BUILT}": chains.model,
+        rf".*(?:OpenAI|LLM|QueryEngine|ChatEngine|Evaluator|load_evaluator){_BUILT}": chains.model,
         r".*\.(?:chains|runnables?|retrievers|output_parsers?|hub)\..*": chains.step,
     },
-    shadowed=True,
 )
 
 DSPY = Stub(
@@ -82,7 +80,6 @@ DSPY = Stub(
     },
     methods=each("with_inputs dict.with_inputs dict.inputs dict.toDict", passing.same),
     inherited={"Module.__call__": programs.runs},
-    shadowed=True,
 )
 
 STUBS = (
