@@ -43,6 +43,11 @@ def examples_in(data: Data) -> frozenset[Hashable]:
     return columns_in(data).union(rests)
 
 
+def is_unknown(data: Data) -> bool:
+    """Whatever its origin, a value that is made of two named columns is data."""
+    return data.is_opaque and sum(isinstance(name, str) for name in columns_in(data)) < 2
+
+
 def woven(flow: Interpreter, site: Site, parts: Sequence[Value]) -> Data | None:
     """One text out of these. It is about the last single row among them, and quotes any table."""
     found = [data for part in parts for data in _pieces(part)]
@@ -84,7 +89,7 @@ def _pieces(part: Value) -> list[Data]:
 
 
 def _shown(flow: Interpreter, site: Site, data: Data, is_for_row: bool) -> Data:
-    if data.grain is not Grain.ROWS or data.is_opaque or data.content is not Content.VALUES:
+    if data.grain is not Grain.ROWS or is_unknown(data) or data.content is not Content.VALUES:
         return data
     columns = examples_in(data)
     is_record = len(columns) > 1 or not all(isinstance(name, str) for name in columns)

@@ -1,10 +1,9 @@
 """LK501."""
 
-from leaklint.domain.trace import Configured
 from collections.abc import Iterator
 
 from leaklint.domain.facts import Kind
-from leaklint.domain.trace import Saved
+from leaklint.domain.trace import Configured, Saved
 from leaklint.evidence import Evidence
 from leaklint.evidence.features import feature_marks
 from leaklint.rules import wording

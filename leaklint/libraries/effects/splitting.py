@@ -96,8 +96,7 @@ def splits_by_shares(call: Call) -> Value:
 def splits_into_dict(call: Call) -> Value:
     """A method, which is run for each table that its receiver may be. That is still one cut."""
     record = call.flow.record
-    key: Hashable = (call.site.node, record.callers, record.loops)
-    cut = record.seeded_cuts.setdefault(key, Cut())
+    cut = record.seeded_cuts.setdefault((call.site.node, hash(record.callers), record.loops), Cut())
     train, test = _split(call, [call.input], _holding_out(call), cut=cut)[0]
     return Entries({"train": train, "test": test})
 

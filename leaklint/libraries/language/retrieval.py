@@ -157,7 +157,7 @@ def _fields(value: Value, depth: int = 5) -> Iterator[tuple[bool, Value]]:
 
 def _tables(value: Value) -> list[Data]:
     data = convert.as_data(value)
-    return [data] if data and data.rows and not data.is_opaque else []
+    return [data] if data and data.rows and not texts.is_unknown(data) else []
 
 
 def index(layout: Layout) -> Effect:
