@@ -30,15 +30,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue
             names = list(dict.fromkeys(map(wording.learner, lost.values())))
             fits = ((fact.site, "fitted here, and never saved") for fact in lost.values())
+            if lost.keys() <= tokenizers:
+                help = "Save the tokenizer beside it, with `save_pretrained`."
+            elif training.resumes_from:
+                help = f"Save {' and '.join(names)} beside it with `joblib.dump`, and load both."
+            else:
+                help = "Put the steps and the model in one `Pipeline`, and save that."
             yield Finding(
                 save.site,
                 f"{wording.learner(training.model)} is saved without {' and '.join(names)}, "
                 "which its input went through",
-                f"Save {' and '.join(names)} beside it with `joblib.dump`, and load both."
-                if training.resumes_from
-                "Save the tokenizer beside it, with `save_pretrained`."
-                if lost.keys() <= tokenizers
-                else "Put the steps and the model in one `Pipeline`, and save that.",
+                help,
                 "saves the model alone",
                 wording.steps(save.site, *fits),
                 reaches=(training.site,),

@@ -86,6 +86,7 @@ BUILTINS = Stub(
             containers.on_text,
         ),
         "str.format": containers.formats,
+        "choices": rows.of_generator(rows.chooses),
         "format": containers.fills_template,
         # A path is kept as its text.
         **each("str.resolve str.absolute str.expanduser str.as_posix str..value", paths.same),
