@@ -13,7 +13,7 @@ from sklearn.model_selection import train_test_split
 rng = np.random.default_rng(0)
 teams = rng.integers(0, 4, 200)
 words = np.where(
-    rng.random((200, 8)) < 0.4,
+    rng.random((200, 8)) < 0.25,
     teams[:, None] * 10 + rng.integers(0, 10, (200, 8)),
     rng.integers(40, 200, (200, 8)),
 )
