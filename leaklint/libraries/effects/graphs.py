@@ -72,16 +72,16 @@ class NodeData(LibraryObject):
 
 
 def index_split(call: Call) -> Value:
-    """OGB's `get_idx_split`."""
+    """OGB's `get_idx_split`: all the parts, or the one that is asked for."""
     data = call.input
     positions = tables.positions_of(data)
     sides = zip(("train", "valid", "test"), Purpose, strict=True)
-    return Entries(
-        {
-            name: Table(positions.but(rows=data.rows.where(_side(call, data, name, purpose))))
-            for name, purpose in sides
-        }
-    )
+    parts = {
+        name: Table(positions.but(rows=data.rows.where(_side(call, data, name, purpose))))
+        for name, purpose in sides
+    }
+    asked = str(call.literal(1, "split")).partition("-")[0]  # as in "test-dev", or a kind of split
+    return parts.get(asked) or Entries(parts)
 
 
 def published(call: Call) -> Value:
