@@ -10,7 +10,7 @@ import libcst as cst
 from leaklint.domain.conditions import Condition, Conditions, negation
 from leaklint.domain.data import Content, Grain
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, Role, as_guard, in_role, of_kind
-from leaklint.interp import convert, scores, texts
+from leaklint.interp import convert, replies, scores
 from leaklint.interp.values import Const, Either, Function, Items, LibraryObject, Table, Value
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def guarded(flow: Interpreter, value: Value) -> Value:
     """The value as the current branch assigns it. A whole table is not made of its condition."""
     if not flow.guards or (isinstance(value, Table) and value.data.grain is Grain.ROWS):
         return value
-    return convert.marked(texts.read_off(flow, value), flow.guards)
+    return convert.marked(replies.read_off(flow, value), flow.guards)
 
 
 def narrowed(flow: Interpreter, table: Table) -> Table:

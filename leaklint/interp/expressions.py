@@ -23,7 +23,7 @@ from leaklint.interp import (
     loops,
     operators,
     siblings,
-    texts,
+    takings,
 )
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Const, Entries, Items, Scope, Slice, Table, Value
@@ -86,12 +86,14 @@ def _attribute(flow: Interpreter, node: cst.Attribute) -> Value:
 def _subscript(flow: Interpreter, node: cst.Subscript) -> Value:
     holder = flow.evaluate(node.value)
     key = subscript_key(flow, node)
-    found = texts.note_number(flow, holder, key, indexing.read(flow, flow.site(node), holder, key))
-    return texts.note_taking(flow, node, found)
+    found = takings.note_number(
+        flow, holder, key, indexing.read(flow, flow.site(node), holder, key)
+    )
+    return takings.note_taking(flow, node, found)
 
 
 def _call(flow: Interpreter, node: cst.Call) -> Value:
-    return texts.note_taking(flow, node, calls.evaluate_call(flow, node))
+    return takings.note_taking(flow, node, calls.evaluate_call(flow, node))
 
 
 def subscript_key(flow: Interpreter, node: cst.Subscript) -> Value:

@@ -19,6 +19,7 @@ from leaklint.interp import (
     containers,
     convert,
     counters,
+    replies,
     scores,
     settings,
     strings,
@@ -135,7 +136,7 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
         return convert.join([arithmetic(flow, site, name, v, right) for v in left.options])
     result = entrywise(flow, site, name, [left, right])
     a, b = convert.as_data(left), convert.as_data(right)
-    is_overlap = name == "BitAnd" and texts.is_reply(flow, Table(result))
+    is_overlap = name == "BitAnd" and replies.is_reply(flow, Table(result))
     if (
         is_overlap
         or name == "Subtract"
@@ -245,7 +246,7 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         is_in
         and isinstance(left, Const)
         and isinstance(right, Table)
-        and not texts.is_reply(flow, right)
+        and not replies.is_reply(flow, right)
     ):
         # Asking a table for a column tells nothing of what is in its rows.
         present = isinstance(left.value, str) and left.value in right.data.columns

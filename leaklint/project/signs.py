@@ -44,6 +44,7 @@ _OF_FINDINGS = (
     (r"fit(?![a-z])", r"""(?:[.'"]|partial_)fit(?![a-z])|\bfit(?:_|\s*\()"""),
     (r"\.(?:predict|evaluate\s*\(|backward\s*\(\s*(?:\)|\w+\s*=|torch))",),
     (r"\.post\s*\(", r"""['"](?:messages|prompt|inputs)['"]\s*:"""),
+    (r"generate_content",),
     # Names that are known without their import.
     (r"Split\b", r"(?:random|Shuffle|Series|Predefined)Split"),
     (r"KFold",),

@@ -75,8 +75,10 @@ def _steps(evidence: Evidence) -> Iterator[tuple[float, Site, str]]:
             yield source.serial, source.site, f"loaded `{source.name}`"
         elif source.loss and source in used:
             yield source.serial, source.loss.site, f"lost the rows: {source.loss.detail}"
+    fed = {m.fact for use in trace.of(Predicted) if use.features for m in use.features.marks}
     for fact in trace.facts:
-        if fact.kind not in _NOT_LEARNED:
+        is_only_text = fact.kind is Kind.EXAMPLES and not (fact.subject or fact in fed)
+        if fact.kind not in _NOT_LEARNED and not is_only_text:
             what = fact.kind.name.lower().replace("_", " ")
             yield fact.serial, fact.site, f"learned from {_rows(evidence, fact.rows)}: {what}"
     divided = (table for split in trace.of(Split) for table in split.tables)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data, Grain
-from leaklint.domain.facts import Mark, Role
+from leaklint.domain.facts import NO_MARKS, Mark, Marks, Role
 from leaklint.domain.roles import Purpose
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Reported, Scoring
@@ -21,9 +21,10 @@ def labels_of(data: Data) -> Data:
     return data.labels or data.holding(Column())
 
 
-def train(call: Call, model: Network, given: Sequence[Value]) -> Rows:
+def train(call: Call, model: Network, given: Sequence[Value], tokenized: Marks = NO_MARKS) -> Rows:
+    """`tokenized` tells of the tokenizer that the trainer itself applies."""
     data = algebra.stacked([call.rows(each) for each in given] or [convert.unknown().data])
-    rows = Table(data.but(grain=Grain.ROWS).vague())
+    rows = Table(data.but(grain=Grain.ROWS).vague().marked(tokenized))
     if given and (node := call.nodes.get(id(given[0]))):
         call.nodes[id(rows)] = node
     call.flow.record.trace.fit_calls.add(call.site)
@@ -54,7 +55,7 @@ def watch(
     return model
 
 
-def choose(call: Call, model: Network, marks: frozenset[Mark], what: Choice) -> None:
+def choose(call: Call, model: Network, marks: Marks, what: Choice) -> None:
     """The library logs the best score itself."""
     best = frozenset(Mark(mark.fact, Role.BEST) for mark in marks)
     scores.chose(call.flow, call.site, what, marks)

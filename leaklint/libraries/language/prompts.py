@@ -11,7 +11,7 @@ from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, of_kind, values_o
 from leaklint.domain.roles import is_answer
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Predicted, Scoring
-from leaklint.interp import convert, loops, scores, tables, texts
+from leaklint.interp import convert, loops, scores, tables, takings, texts
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
 
@@ -55,7 +55,7 @@ def _choices(marks: Marks) -> Marks:
 def _asked(prompt: Data | None) -> Data | None:
     """A conversation that grows row by row asks the last of the rows that it holds."""
     if prompt is None or prompt.is_per_row:
-        return prompt and prompt.but(rows=texts.rows_of(prompt))
+        return prompt and prompt.but(rows=takings.rows_of(prompt))
     quoted = values_of(prompt.marks, Kind.EXAMPLES)
     last = max(quoted, key=lambda fact: fact.serial, default=None)
     return prompt.but(rows=last.rows, grain=Grain.ONE_ROW) if last else None

@@ -74,15 +74,17 @@ class Trainer(Mutable, LibraryObject):
         if name == "predict" and (rows := call.get(1, "test_dataset")):
             return self._predict(call, rows)
         if name in ("save_model", "push_to_hub"):
-            collator = self.state.get("data_collator")
-            beside = [self.state.get(key) for key in ("processing_class", "tokenizer")]
-            beside.append(collator.tokenizer if isinstance(collator, Collator) else collator)
-            return files.save(call, Items([model, *filter(None, beside)]), None)
+            return files.save(call, Items([model, *self._tokenizers]), None)
         if name == "add_callback":
             added = Items([self.state.get("callbacks", NONE), *call.values[1:]])
             call.flow.memory.write(self, "callbacks", added)
         scores.report(call.flow, call.site, *call.values[1:])
         return convert.unknown()
+
+    @property
+    def _tokenizers(self) -> list[Value]:
+        given = (self.state.get(key) for key in ("processing_class", "tokenizer", "data_collator"))
+        return [each.tokenizer if isinstance(each, Collator) else each for each in given if each]
 
     @property
     def _watched(self) -> list[Value]:
@@ -97,7 +99,7 @@ class Trainer(Mutable, LibraryObject):
     def _train(self, call: Call) -> Value:
         model, given = self._network, _sets(self.state.get("train_dataset", NONE))
         call.nodes.update({id(v): self._nodes[id(v)] for v in given if id(v) in self._nodes})
-        trained = checkpoints.train(call, model, given)
+        trained = checkpoints.train(call, model, given, convert.marks_of(*self._tokenizers))
         if call.name == "hyperparameter_search" and self._watched:
             score = checkpoints.score(call, model, self._watched[0], Scoring.MONITOR)
             checkpoints.choose(call, model, convert.marks_of(score), Choice.BEST)

@@ -60,7 +60,7 @@ FRAMEWORKS = Stub(
         rf".*Embeddings?{_BUILT}": lambda call: prompts.Embedder(),
         rf".*(?:Splitter|Chunker|NodeParser){_BUILT}": lambda call: retrieval.Splitter(),
         r".*\.(?:llms|chat_models)\..*": chains.model,
-        rf".*\.(?:Chat[A-Z]\w+|HuggingFacePipeline|HuggingFaceEndpoint){_BUILT}": chains.model,
+        rf".*\.(?:Chat(?!Mes|Mem)[A-Z]\w+|HuggingFace(?:Pipeline|Endpoint)){_BUILT}": chains.model,
         rf".*(?:OpenAI|LLM|QueryEngine|ChatEngine|Evaluator|load_evaluator){_BUILT}": chains.model,
         r".*\.(?:chains|runnables?|retrievers|output_parsers?|hub)\..*": chains.step,
     },
@@ -88,7 +88,10 @@ STUBS = (
     DSPY,
     Stub(
         ("faiss", "hnswlib", "annoy", "rank_bm25", "bm25s"),
-        {"tokenize": passing.same, "index_cpu_to_gpu": lambda call: call.args[-1]},
+        {
+            "tokenize": passing.same,
+            "index_cpu_to_gpu": lambda call: call.get(2, "index") or call.passed_through(),
+        },
         patterns={r".*\.(?:\w*Index\w*|index_factory|BM25\w*)": retrieval.index(retrieval.arrays)},
     ),
     Stub(
@@ -104,6 +107,11 @@ STUBS = (
             **each("QdrantClient AsyncQdrantClient", lambda call: Database(retrieval.hits)),
             **each("PointStruct Batch Record Document", containers.dictionary),
         },
+    ),
+    Stub(
+        ("google",),
+        each("genai.Client generativeai.GenerativeModel", prompts.client),
+        shadowed=True,
     ),
     Stub(("pinecone",), {"Pinecone": lambda call: Database(retrieval.points)}),
     Stub(("jinja2", "string"), {"Template": chains.step}, shadowed=True),
