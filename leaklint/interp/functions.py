@@ -168,7 +168,9 @@ def _bind(function: Function, call: Call) -> dict[str, Value]:
     kwargs = dict(call.kwargs)
     for name in (p.name.value for p in _named(parameters)):
         if name not in bound:
-            default = function.defaults.get(name) if call.complete else None
+            default = function.defaults.get(name)
+            # An unknown argument might be None, which an estimator as the default speaks against.
+            default = default if call.complete or isinstance(default, LibraryObject) else None
             given = kwargs.pop(name, None) or default
             bound[name] = given or _argument(call.flow, function, name)
     more = None if call.complete else convert.unknown()
