@@ -166,3 +166,15 @@ def test_the_file_that_holds_a_leak_shows_it_when_named_alone(files, write, note
     for path in {span.path for _, span in whole}:
         alone = {(d.code, d.span) for d in lint_paths(path)}
         assert {found for found in whole if found[1].path == path} <= alone
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import dvc.api\ndvc.api.params_show('\\0')",
+        "import kedro.pipeline\nnodes = [*kedro.pipeline.Pipeline([])]",
+    ],
+)
+def test_an_odd_use_of_a_framework_costs_no_finding(write, leak, code):
+    write({"train.py": leak + code})
+    assert codes(run()) == ["LK101"]

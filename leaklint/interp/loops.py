@@ -47,7 +47,7 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
         case LibraryObject():
             site = flow.site(flow.frame.statement)
             found = iterable.method(Call(flow, site, "__iter__", [iterable]))
-            return elements(flow, found)
+            return elements(flow, convert.unknown() if found is iterable else found)
         case Instance() if (given := classes.iterated(flow, iterable)) is not None:
             return datasets.in_role(flow, elements(flow, given), iterable)
         case Instance() if iterable.cls.all_fields:  # a named tuple

@@ -46,7 +46,7 @@ def places(call: Call, value: Value | None, suffix: str = "", *, to_write: bool 
 
 
 def located(folder: Path, text: str) -> Path:
-    written = PureWindowsPath(text)
+    written = PureWindowsPath(text.replace("\0", "?"))  # No system call takes a null.
     text = written.as_posix()
     if written.is_absolute() and not Path(text).is_absolute():  # a drive, where there are none
         text = f"/{text[0].upper()}{text[1:]}"

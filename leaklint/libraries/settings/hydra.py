@@ -168,7 +168,7 @@ class _Composition:
     def _read(self, name: str) -> tuple[dict[str, Any], str]:
         call = self._call
         path = paths.located(self._folder, f"{name}.yaml")
-        parsed = None if "\0" in name else documents.read(call, (path,), "YAML")
+        parsed = documents.read(call, (path,), "YAML")
         self._values += parsed.size if parsed else 0
         node = call.flow.process.kept(Store).nodes.get(name)
         data = parsed.data if parsed else node and _data(omegaconf.as_entries(call, node))

@@ -112,7 +112,7 @@ def _filled(text: Any, variables: Any) -> str:
             )
         return f"${reference[1]}" if found is None else str(found)[:MAX_TEXT]
 
-    return _REFERENCE.sub(spelled, str(text)[:MAX_TEXT]).replace("\0", "")
+    return _REFERENCE.sub(spelled, str(text)[:MAX_TEXT])
 
 
 def _at(data: Any, key: str) -> Any:
