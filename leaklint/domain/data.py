@@ -195,6 +195,11 @@ class Data:
         )
 
     @property
+    def picks_columns(self) -> bool:
+        """Whether this is an unknown object that was told which columns to work on."""
+        return self.is_opaque and any(source.is_told_columns for source in self.rows.sources)
+
+    @property
     def cut(self) -> Hashable:
         """What a comparison of this value cuts the rows by."""
         identity = self.flat.identity

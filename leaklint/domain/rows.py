@@ -38,6 +38,8 @@ class Source:
     dates: set[Hashable] = field(default_factory=set, repr=False)  # that were parsed as such
     loss: Loss | None = field(default=None, repr=False)  # why their origin is not known
     size: Hashable = field(default=None, repr=False)  # where it is the numbers up to a count
+    maker: str = field(default="", repr=False)  # the unknown function or class that gave it
+    is_told_columns: bool = field(default=False, repr=False)  # by the arguments of that call
     is_published: bool = field(default=False, repr=False)  # a named part of a set on a hub
 
 

@@ -57,6 +57,7 @@ class Predicts:
 
     resumes: bool = False  # a second `fit` goes on from the first, as a network's does
     by_column: ByColumn | None = None
+    picks_columns: bool = False  # it may leave any out, in a way that is not known
     stops: Stopping = field(default_factory=Stopping)
 
     def __call__(self, call: Call) -> Value:
@@ -179,7 +180,7 @@ class Model(Estimator):
         if self.spec.by_column:
             return self.spec.by_column(self, call, data)
         data = data.marked(self.state.get("layers") or NO_MARKS)
-        return data, data.labels
+        return data.vague() if self.spec.picks_columns else data, data.labels
 
     def fit(self, call: Call, rows: Value | None, given_labels: Value | None) -> None:
         record = call.flow.record
@@ -265,7 +266,8 @@ def on_unknown_object(call: Call) -> Value:
     if model is None and call.name in SCORES and _is_metric(call, holder.data):
         return call.without_receiver().passed_through()
     if model is None:
-        model = Model(call.having(name=""), Predicts())
+        spec = Predicts(picks_columns=holder.data.picks_columns)
+        model = Model(call.having(name=""), spec)
         model.state["restored"] = holder.data.rows if is_restored else None
         call.flow.memory.write(holder, "model", model)
     if node := call.nodes.get(id(holder)):

@@ -93,14 +93,27 @@ def _fresh(call: Call, given: list[Data]) -> Table:
         name += " train" if flag else " test" if "train" in call.kwargs else " validation"
     detail = f"it does not know what `{call.name or 'this call'}` gives"
     data = call.flow.record.lost(Cause.UNKNOWN_CALL, call.site, detail, name).data
+    (source,) = data.rows.sources
+    source.maker, source.is_told_columns = call.name, any(map(_tells_columns, call.values))
     if any(d.grain is Grain.ONE_ROW for d in given):  # such as the image at one path
         return Table(tables.one_row(data))
     return Table(data)
 
 
+def _tells_columns(value: Value) -> bool:
+    if isinstance(value, Table):
+        return value.data.content is Content.NAMES or value.data.picks_columns
+    return isinstance(value, Items) and any(
+        isinstance(convert.literal(member), str)
+        or (type(member) is Table and _tells_columns(member))
+        for member in value.members
+    )
+
+
 def _may_evaluate(call: Call, given: list[Data]) -> None:
     """Unknown code that gets a model or its predictions, and rows, may well score them."""
     rows = [data for data in given if data.grain is Grain.ROWS and not data.is_opaque]
+    rows = [data for data in rows if data.rows.certainty is not Certainty.BLANK]
     holders = [value for value in call.values if isinstance(value, LibraryObject | Instance)]
     if rows and (models := of_kind(convert.marks_of(*holders), Kind.MODEL)):
         facts = frozenset(mark.fact for mark in models)

@@ -230,6 +230,18 @@ def rescales(axis: int | None = None, default: int = 0) -> Effect:
     return effect
 
 
+def standardizes(call: Call) -> Value:
+    """It gives out its means and deviations when asked, and learns none if it is given them."""
+    given = call.get(4, "params")
+    if given and given != Const(None):
+        changed = convert.as_rows(passing.edits(call.having(Table(call.input), given)))
+    else:
+        changed = convert.as_rows(rescales()(call))
+    if call.literal(3, "return_params") is True:
+        return Items([Table(changed), Table(summary(changed))])
+    return Table(changed)
+
+
 def bins(call: Call) -> Value:
     edges = call.get(1, "bins", "q")
     is_fitted = call.name == "qcut" or isinstance(convert.literal(edges), int)

@@ -32,6 +32,7 @@ class Learns:
     kind: Kind | None = Kind.TRANSFORMER
     mixes: bool = False  # an output column depends on several input columns
     frames: bool = False  # it gives a frame for a frame
+    picks_columns: bool = False  # it may leave any out, in a way that is not known
     fixed_by: Callable[[Estimator], bool] = lambda estimator: False
     refit: Refit | None = None
 
@@ -136,7 +137,8 @@ class Transformer(Estimator):
         shape = data.shape if self.spec.frames or data.shape is Shape.SERIES else Shape.ARRAY
         if self.spec.mixes:
             shape = Shape.FRAME if self.spec.frames else Shape.ARRAY
-            if self.setting(None, "preprocessor"):  # which picks what it likes from each row
+            # A preprocessor picks what it likes from each row.
+            if self.spec.picks_columns or self.setting(None, "preprocessor"):
                 changed = changed.vague()
             return changed.holding(changed.flat._replace(dtype=Dtype.NUMBER), shape)
         return changed.each(self._retyped, shape=shape, content=Content.VALUES)

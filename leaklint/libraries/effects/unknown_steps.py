@@ -3,7 +3,6 @@
 import re
 
 from leaklint.domain.facts import Kind
-from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Trained
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
@@ -16,7 +15,7 @@ _CONSTRUCTION = re.compile(r"(?:\w+\.)*([A-Z]\w*)\(")
 
 # The name of its class is all that tells what it learns. The first that fits holds.
 _KINDS = {
-    r"Hash|Function|Stateless|Fixed|Clean|[Pp]retrained|Embed|Sentence": None,
+    r"Hash|Function|Stateless|Fixed|Clean|[Pp]retrained|Embed|Sentence|Spec$|Formula": None,
     r"Target|WO?o?E": Kind.TARGET_ENCODING,
     r"Select": Kind.SELECTION,
     r"Label|OneHot|Ordinal|Categor|Dumm": Kind.CATEGORIES,
@@ -29,10 +28,11 @@ def may_be_one(holder: Table) -> bool:
 
 
 def _made_by(holder: Table) -> str | None:
-    """The name of its class."""
-    losses = (source.loss for source in holder.data.rows.sources)
-    calls = (loss.site.text for loss in losses if loss and loss.cause is Cause.UNKNOWN_CALL)
-    return next((found[1] for text in calls if (found := _CONSTRUCTION.match(text))), None)
+    """The name of its class, whatever it was imported as."""
+    for source in holder.data.rows.sources:
+        if source.loss and source.maker and (found := _CONSTRUCTION.match(source.loss.site.text)):
+            return source.maker if source.maker[0].isupper() else found[1]
+    return None
 
 
 def applies(call: Call) -> Value:
@@ -46,7 +46,8 @@ def applies(call: Call) -> Value:
         name = _made_by(holder) or ""
         kind = next(kind for pattern, kind in _KINDS.items() if re.search(pattern, name))
         kind = Kind.SAMPLER if call.name == "fit_resample" else kind
-        step = Transformer(call.having(name=""), Learns(kind, mixes=True, frames=True))
+        spec = Learns(kind, mixes=True, frames=True, picks_columns=True)
+        step = Transformer(call.having(name=""), spec)
         call.flow.memory.write(holder, "model", step)
     if node := call.nodes.get(id(holder)):
         call.nodes[id(step)] = node

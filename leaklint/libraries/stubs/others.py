@@ -65,7 +65,8 @@ STUBS = (
         ("mlxtend",),
         {
             **each("SequentialFeatureSelector ExhaustiveFeatureSelector", Learns(Kind.SELECTION)),
-            **each("minmax_scaling standardize", reductions.rescales()),
+            "minmax_scaling": reductions.rescales(),
+            "standardize": reductions.standardizes,
         },
     ),
     Stub(
