@@ -254,28 +254,26 @@ def call_method(holder: Instance | Super, call: Call) -> Value:
     return call.flow.library.own_method(instance, call, run) if holder is instance else run()
 
 
-class _Forwarded(set[Value]):
-    """The callable objects that a call is passing through."""
+class _Forwarded(set[tuple[Instance, str]]):
+    """The methods that a call is passing through, on its way to what stands in for them."""
 
 
-def _forward(target: Value, call: Call) -> Value:
-    """An object that stands in for a method may lead back to itself, with no function between."""
-    passing = call.flow.process.kept(_Forwarded)
-    if not isinstance(target, Instance) or call.name != "__call__":
-        return call.flow.call(target, call)
-    if target in passing:
+def _forward(instance: Instance, target: Value, call: Call) -> Value:
+    """What stands in for a method may lead back to it, with no function between."""
+    passing, method = call.flow.process.kept(_Forwarded), (instance, call.name)
+    if method in passing and not isinstance(target, Function):
         return call.passed_through()
-    passing.add(target)
+    passing.add(method)
     try:
         return call.flow.call(target, call)
     finally:
-        passing.remove(target)
+        passing.discard(method)
 
 
 def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value:
     flow, name = call.flow, call.name
     if holder is instance and (own := instance.state.get(name)):
-        return _forward(own, call)
+        return _forward(instance, own, call)
     if node := call.nodes.get(id(instance)):
         call.nodes[id(instance.base)] = node
     base = instance.base
@@ -289,15 +287,16 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
         first = [] if "staticmethod" in found.decorators else first
         return call_function(found, call.but(args=[*first, *call.args]))
     if found:
-        return _forward(found, call)
+        return _forward(instance, found, call)
     if effect := _inherited(flow, instance.cls, name):
         return effect(call.but(args=[instance, *call.args]))
     if isinstance(instance.base, Entries):
         return _as_dict(instance.base, call)
     if name == "__init__":
         return NONE
-    if holder is instance and member(instance.cls, "__getattr__") and name[:2] != "__":
-        return flow.call(attribute(instance, call), call)
+    fallback = member(instance.cls, "__getattr__")
+    if holder is instance and isinstance(fallback, Function) and name[:2] != "__":
+        return _forward(instance, call_function(fallback, call.having(instance, Const(name))), call)
     result = flow.call_method(base, call) if base else call.passed_through()
     return instance if result is base else result
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from leaklint.domain import algebra
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Sliding, Symbol
+from leaklint.domain.conditions import Interval, OnPosition, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Role, in_role
 from leaklint.domain.roles import part_for, purpose_of_part
@@ -126,7 +126,8 @@ def _names_columns(data: Data, key: Value) -> bool:
     if isinstance(key, Items) and data.shape is Shape.FRAME and found.content is not Content.MASK:
         return True
     if found.grain is Grain.ROWS:
-        return found.is_opaque and not scores.is_prediction(data)
+        is_own_column = found.name is not None and found.rows == data.rows  # a flag, as a mask
+        return found.is_opaque and not is_own_column and not scores.is_prediction(data)
     return data.shape is Shape.FRAME or found.content is not Content.POSITIONS
 
 
@@ -343,16 +344,23 @@ def _write_table(
     if new and not new.is_per_row:
         flow.record.applied(site, new.marks, data)
     new = new and siblings.written(flow, _keys(key), new)
+    if new and isinstance(rows, Slice) and _is_shifted(rows, new):
+        new = new.each(Column.detached)
     if rows != ALL and (picker := convert.as_data(rows)):
         if new and new.is_per_row and data.rows.certainty is Certainty.BLANK:
             # Filled piece by piece, as out-of-fold predictions are: in the end it has every piece.
-            new = new.but(rows=new.rows.ignoring(picker.rows.conditions[-1:]))
+            is_mask = picker.content is Content.MASK
+            piece = picker.truth if is_mask else picker.rows.conditions[-1:]
+            new = new.but(rows=new.rows.ignoring(piece))
         if picker.content is Content.MASK or picker.marks:
             marks = in_role(picker.marks, Role.VALUE) | {
                 mark._replace(role=Role.VALUE)
                 for mark in in_role(picker.marks - data.marks, Role.FILTER)
             }
             new = (new or Data.scalar()).marked(marks)
+        if new and picker.content is Content.MASK and new.is_per_row and new.is_single:
+            # The mask has a say in each row's value, so no one column decides it.
+            new = new.each(lambda column: column.plus(Column(origins=picker.flat.origins)))
     if columns == ALL or data.is_single:
         changed = _blended(data, new)
     else:
@@ -369,6 +377,15 @@ def _is_numbered_name(key: Value) -> bool:
     """Whether it is made of nothing but literals and a counter, as `f"lag_{i}"` is."""
     data = key.data if isinstance(key, Table) and counters.is_moving(key) else None
     return data is not None and not data.flat.origins and not data.marks
+
+
+def _is_shifted(place: Slice, new: Data) -> bool:
+    """As in `lagged[1:] = series[:-1]`, where each value lands in another row than its own."""
+    cut, side, _ = new.rows.conditions[-1] if new.rows.conditions else (None, None, None)
+    if not (isinstance(cut, OnPosition) and isinstance(side, Interval)):
+        return False
+    is_tail, is_head = place.high == NONE != place.low, place.low == NONE != place.high
+    return (is_tail and side.low is None) or (is_head and side.high is None)
 
 
 def _blended(data: Data, new: Data | None) -> Data:
