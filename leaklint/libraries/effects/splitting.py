@@ -173,17 +173,20 @@ def validate(
     call: Call, model: Value, rows: Value | None, labels: Value | None, scheme: Scheme
 ) -> Data:
     data = algebra.as_examples(convert.as_rows(rows))
+    routed = call.get(None, "params")
     groups = call.get(None, "groups")
+    groups = groups or (routed.entries.get("groups") if isinstance(routed, Entries) else None)
     pipelines.note_fits(call, model)
     if isinstance(model, Model) and model.spec.by_column:
         features, truth = model.inputs(call, rows)
         data = features.but(labels=truth)
+    sees_all = isinstance(model, Model) or (
+        isinstance(model, Table) and not model.data.picks_columns
+    )
     call.flow.record.event(
         Validated,
         call.site,
-        features=data
-        if isinstance(model, Model | Table)
-        else pipelines.columns_seen(call, model, data),
+        features=data if sees_all else pipelines.columns_seen(call, model, data),
         labels=convert.as_data(labels) or data.labels,
         subject=call.site_of(rows),
         scheme=scheme,
@@ -245,10 +248,11 @@ class Search(Estimator):
         if call.name not in FITS:
             return call.flow.call_method(self.best, call.without_receiver())
         given = self.setting(0, "estimator")
+        picks_columns = isinstance(given, Table) and given.data.picks_columns
         model = (
             cloned(given)
             if isinstance(given, Estimator)
-            else Model(call.having(name=""), Predicts())
+            else Model(call.having(name=""), Predicts(picks_columns=picks_columns))
         )
         data = validate(
             call, given or NONE, rows, labels_of(call), scheme_of(self.setting(None, "cv"))
