@@ -8,7 +8,7 @@ import libcst as cst
 
 from leaklint.domain.conditions import Condition, Interval, OnPosition, Symbol
 from leaklint.domain.data import Content, Data, Grain
-from leaklint.domain.rows import Rows
+from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Taking
 from leaklint.interp import convert, indexing, loops, tables
 from leaklint.interp.values import Const, Items, Table, Value
@@ -50,18 +50,22 @@ def _is_fixed(condition: Condition, data: Data) -> bool:
 
 
 def note_number(flow: Interpreter, holder: Value, key: Value, found: Value) -> Value:
-    """A row that is looked up by a literal, or by the counter of a loop, is among those counted."""
+    """A row that is looked up by a literal, or by the counter of a loop, is among those counted.
+    Any other number picks from some of the rows."""
     if not (type(found) is Table and loops.is_row(found)) or loops.is_row(holder):
         return found
     number = key.keys[0] if isinstance(key, indexing.Axes) else key
     is_counter = (loop.element is number for frame in flow.frames for loop in frame.loops)
-    if not ((type(number) is Const or any(is_counter)) and (span := _counted(number))):
+    if (type(number) is Const or any(is_counter)) and (span := _counted(number)):
+        rows = tables.row_slice(found.data, *span).rows
+        for last in rows.conditions[-1:]:
+            is_moving = any(isinstance(bound, Symbol) for bound in span) and is_for_a_row(flow)
+            taking = Taking(flow.site(flow.frame.statement), None, is_moving)
+            flow.record.trace.taken.setdefault(last, taking)
+    elif isinstance(number, Table) and number.data.rows != found.data.rows:
+        rows = tables.subset(found.data).rows
+    else:
         return found
-    rows = tables.row_slice(found.data, *span).rows
-    for last in rows.conditions[-1:]:
-        is_moving = any(isinstance(bound, Symbol) for bound in span) and is_for_a_row(flow)
-        taking = Taking(flow.site(flow.frame.statement), None, is_moving)
-        flow.record.trace.taken.setdefault(last, taking)
     data = found.data.but(
         numbered=(found.data.rows, rows), term=found.data.term, predicate=found.data.predicate
     )
@@ -80,8 +84,8 @@ def _counted(number: Value) -> Interval | None:
 
 
 def rows_of(data: Data) -> Rows:
-    whole, counted = data.numbered or (None, data.rows)
-    return counted if whole == data.rows else data.rows
+    """Those that were looked up, unless the rows have been narrowed since."""
+    return data.numbered[1] if data.numbered and data.numbered[0].within(data.rows) else data.rows
 
 
 def goes_through(loop: Loop, row: Data) -> bool:
@@ -93,7 +97,9 @@ def goes_through(loop: Loop, row: Data) -> bool:
 
 def is_by_literal(row: Data) -> bool:
     """Whether it is the one row that a literal number picks."""
-    ends = rows_of(row).conditions[-1].side if rows_of(row).conditions and row.numbered else ()
+    is_loaded = row.rows.certainty is Certainty.LOADED
+    conditions = rows_of(row).conditions if row.numbered and is_loaded else ()
+    ends = conditions[-1].side if conditions else ()
     match tuple(ends):
         case (None, 1) | (-1, None):
             return True

@@ -8,7 +8,7 @@ from leaklint.domain.columns import Column
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, Role, of_kind
 from leaklint.domain.trace import Choice
-from leaklint.interp import convert, scores, tables
+from leaklint.interp import convert, scores, tables, takings
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Entries, LibraryObject, Table, Value
 from leaklint.libraries.effects import scoring
@@ -53,6 +53,7 @@ def example(call: Call) -> Value:
 
 def _scored(call: Call, program: Value, rows: Value) -> Value:
     data = call.rows(rows)
+    data = data.but(rows=takings.rows_of(data))
     asked = Table(tables.one_row(data.holding(data.flat.detached())))
     own = call.but(args=[], kwargs={"**": asked})
     own.complete = False

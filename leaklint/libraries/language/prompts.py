@@ -151,5 +151,5 @@ def examples(call: Call, given: Value | None) -> Marks:
         return NO_MARKS
     subject = call.site_of(given) or call.site
     data = call.rows(given)
-    fact = call.flow.record.fact(Kind.EXAMPLES, call.site, data.rows, subject=subject)
+    fact = call.flow.record.fact(Kind.EXAMPLES, call.site, takings.rows_of(data), subject=subject)
     return frozenset({Mark(fact, about=texts.examples_in(data))})

@@ -11,7 +11,7 @@ from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Searched
-from leaklint.interp import convert, tables, texts
+from leaklint.interp import convert, tables, takings, texts
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import Mutable
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
@@ -123,7 +123,7 @@ def _query(call: Call) -> list[Value]:
 
 
 def _fact(call: Call, data: Data) -> Fact:
-    return call.flow.record.fact(Kind.INDEX, call.site, data.rows)
+    return call.flow.record.fact(Kind.INDEX, call.site, takings.rows_of(data))
 
 
 def _noted(call: Call, notes: Data) -> Data:
