@@ -29,6 +29,8 @@ HARMLESS = """numpy cupy scipy matplotlib pylab seaborn plotly altair bokeh miss
     pyrootutils ray rich_click rootutils ruamel simplejson toml tomli tomlkit typer tyro ujson yacs
     yaml evaluate
     google httpx jinja2 requests"""
+# Most files that import these only define layers. Their splits and steps are signs by name.
+LAYERS = ("torch", "timm")
 
 
 def plan():
@@ -55,7 +57,8 @@ def test_the_specifications_give_the_same_findings_without_their_imports(write):
 
 def test_every_library_with_a_table_is_accounted_for():
     packages = {package for table in STUBS for package in table.packages}
-    assert packages - {*PACKAGES, *WORKFLOWS, *HARMLESS.split(), *sys.stdlib_module_names} == set()
+    quiet = {*HARMLESS.split(), *LAYERS, *sys.stdlib_module_names}
+    assert packages - {*PACKAGES, *WORKFLOWS, *quiet} == set()
 
 
 def test_every_boundary_is_a_sign_without_its_import():

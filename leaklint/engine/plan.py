@@ -19,6 +19,7 @@ _SHARDS = 4  # It is fixed, so that the number of workers changes no job.
 _MANY, _LIBRARY = 25, 160
 _MAX_SCREENED = 2_000_000  # characters; the limits of the parser decide on a larger script
 _COMMENT = re.compile(r"leak-?lint|LK-?\d|sys\.path\b", re.IGNORECASE)
+_MAIN = re.compile(r"(?i)(?<![a-z])(?:main|run|train|finetune)")
 _WORD = re.compile(r"[A-Za-z]+")
 
 
@@ -70,7 +71,8 @@ class Plan:
 
     def program(self, path: Path) -> Job:
         is_imported = bool(self._importers(path))
-        sharers = max(map(self._users, self._index.imported(path)), default=1)
+        users = partial(self._users, are_main=_is_main(path))
+        sharers = max(map(users, self._index.imported(path)), default=1)
         return Job(Task.PROGRAM, (path,), (), (), is_imported, self._tests(path), sharers)
 
     def modules(self, paths: Iterable[Path], reached: Collection[tuple[Path, str]]) -> list[Job]:
@@ -107,8 +109,10 @@ class Plan:
         outline = self._index.outline(path)
         return outline.is_program or (outline.acts and not self._importers(path))
 
-    def _count_users(self, module: Path) -> int:
-        programs = sum(map(self._is_program, self.reaching([module])))
+    def _count_users(self, module: Path, are_main: bool) -> int:
+        """The main programs share an allowance of their own, however many examples there are."""
+        users = (path for path in self.reaching([module]) if not are_main or _is_main(path))
+        programs = sum(map(self._is_program, users))
         return _LIBRARY if programs >= _MANY else _rounded(programs)
 
     def _has_signs(self, path: Path) -> bool:
@@ -137,6 +141,10 @@ class Plan:
         users = self._index.importers(path)
         is_support = bool(users) and all(self._index.outline(user).is_unit_test for user in users)
         return is_support and not outline.is_program
+
+
+def _is_main(path: Path) -> bool:
+    return path.suffix == ".py" and bool(_MAIN.search(path.stem))
 
 
 def _rounded(count: int) -> int:
