@@ -89,7 +89,8 @@ def binary(flow: Interpreter, node: cst.BinaryOperation) -> Value:
 
 def _goes_back(statement: cst.CSTNode, first: cst.BaseExpression) -> bool:
     """As in `text = text + line`."""
-    return type(statement) is cst.Assign and statement.targets[0].target.deep_equals(first)
+    target = statement.targets[0].target if type(statement) is cst.Assign else None
+    return type(target) is cst.Name and type(first) is cst.Name and target.value == first.value
 
 
 def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
