@@ -1,6 +1,7 @@
 """Notebooks that are saved as text. `# expect:` marks a finding, and `LEAK` stands for one line."""
 # ruff: noqa: E501
 
+import random
 import re
 import textwrap
 from pathlib import Path
@@ -11,6 +12,9 @@ from lsp_editor import applied, start
 from lsprotocol import types
 
 from leaklint import lint_paths, lint_source
+from leaklint.frontends.lsp.actions import suppression
+from leaklint.frontends.lsp.buffers import Buffer, Text
+from leaklint.frontends.lsp.error_recovery import mended
 
 PARTS = {
     "LOAD": "import pandas as pd; X = pd.read_csv('a.csv')",
@@ -171,6 +175,23 @@ def test_a_broken_notebook_is_told_its_cause(name, content, row, cause):
     [found] = lint_source(content, name)
     assert (found.code, found.span.start.row) == ("LK001", row)
     assert cause in found.message
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_notebook_with_lines_lost_or_cut_never_crashes(write, seed):
+    chance = random.Random(seed)
+    for name, text in CASES.items():
+        lines = spelled(text).split("\n")
+        for _ in range(chance.randint(1, 3)):
+            at, other = chance.randrange(len(lines)), chance.choice(lines)
+            lines[at] = chance.choice(["", other, f"  {other}", other[: len(other) // 2]])
+        text = "\n".join(lines)
+        for found in lint_source(text, name):
+            assert "Internal error" not in found.message, text
+            assert found.span.start.row <= len(lines), text
+        typed = mended(Buffer(Path(name), {None: Text("", 1, text)})).content
+        for found in lint_source(typed, name):
+            suppression(found, text)
 
 
 def test_prose_is_not_among_the_files(write):

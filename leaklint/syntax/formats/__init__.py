@@ -5,11 +5,11 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from leaklint.syntax import faults
-from leaklint.syntax.formats import marimo, markdown, scripts
 from leaklint.syntax.formats.block import Block, Contents
 from leaklint.syntax.formats.jupyter import NotANotebook, code_cells
 
 SUFFIXES = (".py", ".ipynb", ".qmd", ".md")
+_MARKS = ("marimo", "%%", "# COMMAND -", "# Databricks", "jupyt")  # of a notebook in Python
 
 
 class Unreadable(Exception):
@@ -50,13 +50,20 @@ def code_of(path: Path, content: bytes | str) -> str:
 
 def is_markdown_notebook(content: bytes | str) -> bool:
     """Its marks are ASCII, so one in the wrong encoding is still known, and is then refused."""
+    from leaklint.syntax.formats import markdown
+
     if isinstance(content, bytes):
         content = content.replace(b"\0", b"").decode("ascii", errors="ignore")
     return markdown.is_notebook(content.removeprefix("\N{BYTE ORDER MARK}"))
 
 
 def _from_text(suffix: str, text: str) -> Contents:
-    if suffix in (".qmd", ".md"):
+    is_markdown = suffix in (".qmd", ".md")
+    if not is_markdown and not any(mark in text for mark in _MARKS):
+        return Contents([Block(text)])
+    from leaklint.syntax.formats import marimo, markdown, scripts  # Most runs need none.
+
+    if is_markdown:
         return markdown.read(text, is_quarto=suffix == ".qmd")
     if marimo.is_notebook(text):
         return marimo.read(text)
