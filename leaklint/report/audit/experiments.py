@@ -37,7 +37,7 @@ def _joined(evidence: Evidence) -> Iterator[Rows]:
     yield from map(whole, evidence.boundaries)
     yield from (fit.rows for fit in evidence.uses.fits)
     for score in evidence.scores:
-        if score.trainings:
+        if score.trainings or score.is_reported:
             yield Rows.union([score.rows, *(training.rows for training in score.trainings)])
 
 

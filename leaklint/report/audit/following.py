@@ -29,7 +29,7 @@ def _at_the_score(study: Study) -> Iterator[Remark]:
     held = [score for score in study.scores if score.boundary]
     if any(b.form is Form.CV for b in study.boundaries) or any(s.trainings for s in held):
         return
-    if held:
-        yield said(held[0].event.site, "scores a model whose training was not seen")
+    if unseen := held or [s for s in study.scores if s.is_reported and not study.fits]:
+        yield said(unseen[0].event.site, "scores a model whose training was not seen")
     else:
         yield Remark("No model is seen to be scored on held-out rows")

@@ -1,8 +1,10 @@
 """The way of the rows across each boundary, from source to score, with repeats folded."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 
+from leaklint.core.diagnostic import Diagnostic
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.trace import Act, Predicted, Scheme, Split, Trained
 from leaklint.evidence.boundaries import Boundary, Form
@@ -21,6 +23,8 @@ _HEADINGS = {
     Kind.SAMPLER: "resampling",
     Kind.SAMPLE: "sample",
     Kind.MODEL: "an earlier model",
+    Kind.EXAMPLES: "examples for the prompt",
+    Kind.INDEX: "retrieval index",
     Kind.LAG: "lag or window",
     Kind.LOOK_AHEAD: "look-ahead",
     Kind.BACKFILL: "fill from later rows",
@@ -30,7 +34,23 @@ _HEADINGS = {
 
 
 def lineages(study: Study) -> tuple[Lineage, ...]:
-    return tuple(_Picture(study, trial).lineage() for trial in trials(study))
+    found = [_Picture(study, trial).lineage() for trial in trials(study)]
+    drawn = {d for each in found for node in each.nodes for d in node.leaks + node.flaws}
+    rest = [d for d in study.findings if d not in drawn and d.impact == "high"]
+    return (_with_flaws(found[0], rest), *found[1:]) if found else ()
+
+
+def _with_flaws(lineage: Lineage, findings: Iterable[Diagnostic]) -> Lineage:
+    """A costly finding that stands on no step of a picture gets a box ahead of the model."""
+    boxes = _folded(
+        Node(
+            Stage.STEP, Lane.TRAINING, "flaw", (Remark(d.name.replace("-", " "), d.span),), (), (d,)
+        )
+        for d in findings
+    )
+    late = [node for node in lineage.nodes if node.stage in (Stage.MODEL, Stage.SCORE)]
+    early = lineage.nodes[: len(lineage.nodes) - len(late)]
+    return replace(lineage, nodes=(*early, *boxes, *late))
 
 
 class _Picture:
@@ -64,6 +84,8 @@ class _Picture:
 
     def _captions(self) -> tuple[str, str, str | None]:
         boundary, name_of = self._first, self._study.evidence.name_of
+        if boundary is None and not self._trial.fits:
+            return "A model that is not trained here", "Scored rows", None
         if boundary is None:
             return "No rows are held out", "Training rows", None
         if boundary.is_cv:
@@ -77,7 +99,7 @@ class _Picture:
 
     def _sources(self) -> Iterator[Node]:
         boundaries, fits = self._trial.boundaries, self._trial.fits
-        training = [b.train for b in boundaries] or [fit.rows for fit in fits]
+        training = [b.train for b in boundaries] or [use.rows for use in fits or self._trial.uses]
         train = {source for rows in training for source in rows.sources}
         held = {source for b in boundaries for source in b.held.sources}
         for source in sorted(train | held, key=lambda source: source.serial):
@@ -108,7 +130,7 @@ class _Picture:
             leaks = [d for d in self._at(fact.site) or self._at(*alike) if d.code.startswith("LK1")]
             # A line in a loop over both tables has a finding for each.
             leaks.sort(key=lambda finding: (finding.code == "LK108") != is_held)
-        flaws = [d for d in self._at(fact.site) if d.code in ("LK304", "LK305")]
+        flaws = [d for d in self._at(fact.site) if d.code in ("LK304", "LK305", "LK602", "LK603")]
         heading = _HEADINGS.get(fact.kind, "selection")
         if (
             first

@@ -44,6 +44,8 @@ def trials(study: Study) -> Iterator[Trial]:
     untested = [fit for score in scores for fit in score.trainings] if found else study.fits
     if fits := list[Fit](dict.fromkeys(untested)):
         yield Trial([], fits, scores, [*fits])
+    elif not found and (scores := [score for score in study.scores if score.is_reported]):
+        yield Trial([], [], scores, [score.event for score in scores])  # prompted, or loaded
 
 
 def _rank(study: Study, trial: Trial) -> tuple[bool, bool]:
