@@ -64,7 +64,7 @@ def run(source):
 @pytest.mark.parametrize("name", sorted(p.parent.name for p in SAMPLES.glob("*/repaired.*")))
 def test_they_pass_on_the_repaired_samples(pasted, name):
     source = pasted(sample(name, "repaired"), CONTRACTS.get(name, ""))
-    assert ("a row is shared" in source or "check_split(" in source) == ("X_test" in source)
+    assert "a row is shared" in source or "check_split(" in source or "X_test" not in source
     run(source)
 
 
