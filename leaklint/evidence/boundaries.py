@@ -211,17 +211,24 @@ def _is_divided(rows: Rows, trace: Trace) -> bool:
 
 def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     """Tables that were loaded apart, where only their names tell what they are for."""
-    named = [s for s in trace.sources if purpose_of(s.name) is Purpose.TRAINING]
+    purposes = {source: _purpose(source, trace) for source in trace.sources}
+    named = [s for s in trace.sources if purposes[s] is Purpose.TRAINING]
     learned_from = [*(fit.rows for fit in uses.fits), *(s.tables[0].rows for s in trace.of(Split))]
     spent = {source for rows in learned_from for source in rows.sources}
     met, training = _meetings(trace), set(named)
-    for held in (source for source in trace.sources if is_held_out(source.name)):
+    for held in (s for s in trace.sources if purposes[s] in (Purpose.VALIDATION, Purpose.TEST)):
         site = held.site or next((use.site for use in uses.of(held)), None)
         if site and held not in spent:
             at = bisect(named, held.serial, key=lambda source: source.serial)
             near = named[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
             for train in dict.fromkeys([*near, *(s for s in met[held] if s in training)]):
                 yield Rows.of(train), Rows.of(held), site
+
+
+def _purpose(source: Source, trace: Trace) -> Purpose | None:
+    """By the name of the file, or else of the variable that it was loaded into."""
+    claim = trace.roles.of(Rows.of(source)) if source.certainty is Certainty.LOADED else None
+    return purpose_of(source.name) or (claim and claim.purpose)
 
 
 def _meetings(trace: Trace) -> dict[Source, list[Source]]:

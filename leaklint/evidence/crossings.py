@@ -227,7 +227,13 @@ class _Case:
 
     def _spreads_target(self) -> bool:
         is_feature = self.mark.role is Role.VALUE and not self.on_labels
-        return is_feature and self._is_about_target and not self._is_on_labels_too
+        return is_feature and self._is_about_target and not self._scales_series
+
+    @property
+    def _scales_series(self) -> bool:
+        """The labels are scaled too, or the features are nothing but their own series."""
+        keys = self.use.features.flat.keys if self.use.features else None
+        return self._is_on_labels_too or (keys == self.mark.about and not self.mark.fact.groups)
 
     def _encodes_target(self) -> bool:
         about, targets = self.mark.about, self.uses.targets_of(self.use)

@@ -11,7 +11,16 @@ from leaklint.domain.conditions import Condition, Conditions, negation
 from leaklint.domain.data import Content, Grain
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, Role, as_guard, in_role, of_kind
 from leaklint.interp import convert, replies, scores
-from leaklint.interp.values import Const, Either, Entries, Function, Items, LibraryObject, Table, Value
+from leaklint.interp.values import (
+    Const,
+    Either,
+    Entries,
+    Function,
+    Items,
+    LibraryObject,
+    Table,
+    Value,
+)
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter

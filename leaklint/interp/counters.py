@@ -12,7 +12,7 @@ import libcst as cst
 from leaklint.domain.amounts import Amount, Counter
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.interp import convert, tables
-from leaklint.interp.values import Const, Table, Value
+from leaklint.interp.values import Const, Either, Table, Value
 from leaklint.syntax.walk import descendants
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _OPERATIONS: dict[str, Callable[[Amount, Amount], Amount]] = {
 
 
 def amount_of(value: Value | None) -> Amount:
+    value = next(filter(is_moving, value.options), value) if isinstance(value, Either) else value
     if isinstance(value, Table):
         return value.data.amount or Amount.unknown(value.data.term)
     number = value.value if isinstance(value, Const) else None
@@ -48,7 +49,9 @@ def computed(name: str, left: Value, right: Value, result: Data) -> Amount | Non
 
 
 def is_moving(value: Value) -> bool:
-    """Whether it is another number in each pass of a loop."""
+    """Whether it is another number in each pass of a loop, which may also start it anew."""
+    if isinstance(value, Either):
+        return any(map(is_moving, value.options))
     return isinstance(value, Table) and value.data.grain is Grain.ONE_ROW
 
 

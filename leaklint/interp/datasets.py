@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
 from leaklint.domain.amounts import Amount, counting
+from leaklint.domain.columns import Column
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Claim, part_for, purpose_of_part
+from leaklint.domain.rows import Certainty
 from leaklint.interp import classes, convert, loops, siblings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.values import Const, Entries, Function, Instance, Items, Table, Value, options
@@ -86,7 +88,7 @@ def _example(flow: Interpreter, instance: Instance) -> Value:
 
 def as_table(example: Value) -> Data | None:
     tuples = [each for each in options(example) if isinstance(each, Items) and each.items]
-    values = max((each.items for each in tuples), key=len, default=(example,))
+    values = max((each.items for each in tuples), key=_fullness, default=(example,))
     found = (convert.as_data(value) for value in values)
     fields = [d for d in found if d and d.is_per_row and d.content is not Content.POSITIONS]
     if not fields:
@@ -95,8 +97,16 @@ def as_table(example: Value) -> Data | None:
     picked = [field for field in fields if field.grain is Grain.ONE_ROW]
     rows = algebra.owner_of(picked or fields).rows
     features, *others = (field.but(rows=rows, grain=Grain.ROWS, is_part=False) for field in fields)
+    if len({field.rows.conditions for field in fields[:2]}) > 1:  # a series and its own future
+        features = features.each(Column.detached)
     shape = Shape.UNKNOWN if features.shape is Shape.FRAME else Shape.ARRAY  # a record, or not
     return features.but(labels=next(iter(others), None), shape=shape, content=Content.VALUES)
+
+
+def _fullness(fields: tuple[Value, ...]) -> tuple[int, Certainty]:
+    """A generator may also yield a batch that nothing has been put in yet."""
+    first = convert.as_data(fields[0])
+    return len(fields), first.rows.certainty if first else Certainty.BLANK
 
 
 def in_role(flow: Interpreter, examples: Items, instance: Instance) -> Items:

@@ -15,7 +15,7 @@ import libcst as cst
 
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import contradict
+from leaklint.domain.conditions import Sliding, Symbol, contradict
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import Fact, Kind, Mark, Marks, Role, in_role, of_kind
 from leaklint.domain.rows import Certainty
@@ -70,6 +70,11 @@ def subscripted(
         return _thinned(flow, result, counters.amount_of(keys[0].step))
     if _gathers_windows(flow, source.data, keys):
         lag = flow.record.fact(Kind.LAG, site, source.data.rows)
+        if span := tables.span_of(convert.as_rows(keys[0])):  # the range of the outer loop
+            is_to_end = span.high == Symbol(tables.length_term(source.data))
+            result = tables.at_positions(
+                result, Sliding(span.low, None if is_to_end else span.high)
+            )
         return result.each(Column.detached).marked(frozenset({Mark(lag)}))
     making = _making(source, keys, running(flow)) if source.data.is_per_row else None
     if making is None:
@@ -233,6 +238,8 @@ def appended(flow: Interpreter, items: Items, value: Value, around: list[Loop]) 
     example = _example_in(value)
     if example is None:
         return value
+    if (width := items.state.get("maxlen")) and example.grain is Grain.ONE_ROW:
+        return _in_window(flow, value, counters.amount_of(width))
     path = flow.record.path
     earlier = [each for loop in around for each in loop.appended.get(items, ())]
     around[-1].appended.setdefault(items, []).append(Appended(example, path))
@@ -245,6 +252,13 @@ def appended(flow: Interpreter, items: Items, value: Value, around: list[Loop]) 
     site = flow.site(statement.value if isinstance(statement, cst.Expr | cst.Assign) else statement)
     fact = flow.record.making(site, example.rows, Making(Piece.COPY))
     return convert.marked(value, frozenset({Mark(fact, Role.SIBLING)}))
+
+
+def _in_window(flow: Interpreter, row: Value, width: Amount) -> Value:
+    """A queue that keeps only its last rows is a window, which each new row moves on by one."""
+    data, stretch = convert.as_rows(row), Stretch.sliding(width, Amount.of(1))
+    making = Making(Piece.WINDOW, (stretch,), False, True, depth=len(running(flow)))
+    return Table(made(flow, flow.site(flow.frame.statement), data, making, role=Role.VALUE))
 
 
 def _example_in(value: Value) -> Data | None:

@@ -19,6 +19,7 @@ from leaklint.domain.conditions import (
 )
 from leaklint.domain.data import Content, Data, Grain, Order, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Role, as_choice, as_filter, in_role, row_draws
+from leaklint.domain.roles import part_for
 from leaklint.domain.rows import Certainty, Part, Rows
 from leaklint.domain.siblings import Shuffle
 from leaklint.interp import convert
@@ -141,6 +142,9 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
             rows = rows.where(Condition(key.term))
         if claim := flow.record.trace.roles.of(key.rows):
             flow.record.trace.roles.add(rows, claim)
+    if key.content is Content.VALUES and not data.rows.only(key.rows.sources):
+        claim = flow.record.trace.roles.of(key.rows)  # numbers from a file for each side
+        rows = rows.where(part_for(claim.purpose)) if claim else rows
     for condition in rows.conditions:
         split = flow.record.splits.get(condition.cut) if isinstance(condition.cut, Cut) else None
         if split and condition not in data.rows.conditions and data not in split.tables:

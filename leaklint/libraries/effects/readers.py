@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 
+import libcst as cst
+
 from leaklint.domain.data import Data, Grain, Shape
+from leaklint.domain.roles import Purpose, is_held_out, purpose_of
 from leaklint.domain.rows import Rows
 from leaklint.interp import convert, operators, tables
 from leaklint.interp.library import Call, Effect
+from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
 from leaklint.libraries.effects import files, passing, sql
+from leaklint.syntax.walk import descendants
 
 _OPERATORS = {
     **{"=": "Equal", "==": "Equal", "!=": "NotEqual", "in": "In", "not in": "NotIn"},
@@ -32,12 +37,28 @@ def frame(call: Call) -> Value:
     return Table(data.select(names) if all(isinstance(n, str) for n in names) else data)
 
 
+def _follows_its_training_file(call: Call) -> bool:
+    """A loop that loads a training and a test file in each pass goes over whole experiments."""
+    loops = call.flow.repeats_for()
+    if not loops or not is_held_out(_words(call.site)):
+        return False
+    sources = (s for s in call.flow.record.trace.sources if s.serial > loops[-1].serial)
+    sites = (source.site for source in sources if isinstance(source.site, NodeSite))
+    return any(purpose_of(_words(site)) is Purpose.TRAINING for site in sites)
+
+
+def _words(site: NodeSite) -> str:
+    kinds = (cst.Name, cst.SimpleString, cst.FormattedStringText)
+    return " ".join(node.value for node in descendants(site.statement) if isinstance(node, kinds))
+
+
 def array(shape: Shape) -> Effect:
     """The file that a loop loads in each of its passes is one example, such as an image."""
 
     def effect(call: Call) -> Value:
         table, where = files.loads(shape)(call), convert.as_data(call.first)
-        if isinstance(table, Table) and where and where.grain is Grain.ONE_ROW:
+        is_one_of_many = isinstance(table, Table) and where and where.grain is Grain.ONE_ROW
+        if isinstance(table, Table) and is_one_of_many and not _follows_its_training_file(call):
             return Table(tables.as_example(call.flow, table.data))
         return table
 

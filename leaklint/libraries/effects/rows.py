@@ -13,7 +13,7 @@ from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.interp import convert, counters, datasets, indexing, loops, settings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.limits import MAX_UNROLLED_RANGE
-from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Table, Value
+from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value
 from leaklint.libraries.effects import applying, columns, passing, reductions, written
 from leaklint.libraries.effects.shuffling import by_chance, shuffled
 
@@ -310,6 +310,19 @@ def lists(call: Call) -> Value:
         return Table(data.but())
     found = loops.elements(call.flow, call.first)
     return Items(found.items, found.more)
+
+
+def queues(call: Call) -> Value:
+    queue = lists(call.having(*call.args[:1]))
+    if isinstance(queue, Items) and (width := call.get(1, "maxlen")) != NONE:
+        queue.state["maxlen"] = width
+    return queue
+
+
+def bounds(call: Call) -> Value:
+    """The builtin `slice`."""
+    given = [NONE, *call.args] if len(call.args) == 1 else call.args
+    return Slice(*given) if len(given) in (2, 3) else convert.unknown()
 
 
 def as_dict(call: Call) -> Value:

@@ -2,6 +2,7 @@
 
 import libcst as cst
 
+from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Period
 from leaklint.domain.data import Data, Order, Window
 from leaklint.domain.facts import Kind, Mark
@@ -81,6 +82,14 @@ def rolled(call: Call) -> Value:
     if call.literal(None, "closed") in ("left", "neither", "none"):
         data = data.each(Column.detached)
     return Table(reductions.ungrouped(data).each(unnamed))
+
+
+def indicates(call: Call) -> Value:
+    """A technical indicator, which reads a window of earlier prices."""
+    given = [data for data in passing.operands(call) if data.is_table]
+    if not given:
+        return call.passed_through()
+    return Table(marked(call, Kind.LAG, algebra.combine(given).vague()))
 
 
 def rolls(call: Call) -> Value:

@@ -31,6 +31,7 @@ BUILTINS = Stub(
     functions={
         "len": rows.length,
         "range": rows.counts_up,
+        "slice": rows.bounds,
         **each("list tuple reversed", rows.lists),
         **each("set frozenset", containers.sets),
         "dict": containers.dictionary,
@@ -109,6 +110,7 @@ STANDARD_LIBRARY = Stub(
     tuple(_PACKAGES.split()),
     functions={
         **each("collections.OrderedDict collections.defaultdict", containers.dictionary),
+        "collections.deque": rows.queues,
         "collections.Counter": reductions.frequencies,
         **each("copy.copy copy.deepcopy", containers.copies),
         "functools.partial": reflection.binds_arguments,

@@ -1,7 +1,7 @@
 """Libraries for signals, images, scans and videos: their filters, windows and augmentations."""
 
 from leaklint.domain.siblings import Piece
-from leaklint.libraries.effects import passing, pieces, signals
+from leaklint.libraries.effects import passing, pieces, signals, time
 from leaklint.libraries.effects.pieces import Slides
 from leaklint.libraries.effects.signals import Smooths
 from leaklint.libraries.stub import Stub, each
@@ -29,6 +29,12 @@ DECOMPOSITIONS = (
     ),
     Stub(("vmdpy",), {"VMD": Smooths(parts=3, modes=True)}, shadowed=True),
     Stub(("ewtpy",), {"EWT1D": Smooths(parts=3)}),
+)
+
+INDICATORS = Stub(
+    ("talib", "ta", "pandas_ta", "finta"),
+    each("talib.* ta.* pandas_ta.* finta.*", time.indicates),
+    shadowed=True,
 )
 
 RECORDINGS = (
@@ -74,4 +80,4 @@ RECORDINGS = (
     ),
 )
 
-STUBS = (*DECOMPOSITIONS, *RECORDINGS)
+STUBS = (*DECOMPOSITIONS, INDICATORS, *RECORDINGS)
