@@ -232,8 +232,9 @@ class _Case:
     @property
     def _scales_series(self) -> bool:
         """The labels are scaled too, or the features are nothing but their own series."""
-        keys = self.use.features.flat.keys if self.use.features else None
-        return self._is_on_labels_too or (keys == self.mark.about and not self.mark.fact.groups)
+        features, mark = self.use.features, self.mark
+        is_alone = features is not None and features.flat.keys <= (mark.about or frozenset())
+        return self._is_on_labels_too or (is_alone and not mark.fact.groups)
 
     def _encodes_target(self) -> bool:
         about, targets = self.mark.about, self.uses.targets_of(self.use)
