@@ -9,7 +9,7 @@ from math import prod
 import libcst as cst
 
 from leaklint.domain.amounts import Amount, counting
-from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import as_guard
 from leaklint.interp import (
     classes,
@@ -290,7 +290,18 @@ def takes_next(call: Call) -> Value:
     if isinstance(call.first, LibraryObject):
         return call.invoke_method(call.first, "__next__")
     found = loops.elements(call.flow, call.first or NONE)
-    return found.items[0] if found.items else _any_of(found)
+    if found.items:
+        return found.items[0]
+    site = call.site_of(call.first)
+    is_kept = site is not None and isinstance(site.node, cst.Name | cst.Attribute)
+    return _further(_any_of(found), new_term()) if is_kept else _any_of(found)
+
+
+def _further(value: Value, blur: int) -> Value:
+    """An iterator that is kept goes on where it stopped, so no two calls surely give one row."""
+    if isinstance(value, Items) and value.more is None:
+        return Items(_further(item, blur) for item in value.items)
+    return Table(value.data.but(blur=blur)) if type(value) is Table else value
 
 
 def converts(call: Call) -> Value:

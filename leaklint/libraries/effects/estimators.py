@@ -130,6 +130,7 @@ def cloned(value: Value) -> Value:
 
 
 def checks(call: Call) -> Value:
-    """Gives back the features, with the labels if it is given any."""
+    """Gives back a copy of the features, with the labels if it is given any."""
     rows, labels = features_of(call, 0) or convert.unknown(), labels_of(call, 1)
+    rows = Table(rows.data) if isinstance(rows, Table) else rows
     return rows if labels is None or isinstance(labels, Const) else Items([rows, labels])

@@ -233,6 +233,7 @@ FUNCTIONS: Effects = {
     "FrozenEstimator": wrappers.Frozen,
     "_safe_indexing": rows.takes,
     **each("column_or_1d as_float_array", passing.keeps),
+    **each("check_consistent_length check_is_fitted assert_all_finite", passing.nothing),
     "check_X_y": estimators.checks,
     "validate_data": rows.of_generator(estimators.checks),
     "indexable": lambda call: Items(call.args),
