@@ -65,11 +65,14 @@ class Amount:
 
     @property
     def at_last(self) -> Amount | None:
-        """Its value when its loop has ended, if it moves just as that loop's counter does."""
-        match [*self.counters]:
-            case [Counter(span=Amount() as span) as only] if self.share_of(only) == 1:
-                return self.at_first + span
-        return None
+        """Its value in the last pass of every loop, if it is known how far they go."""
+        last = self.at_first
+        for counter in self.counters:
+            factor = self.share_of(counter)
+            if counter.span is None or counter.step is None or not factor:
+                return None
+            last += (counter.span - counter.step) * Amount.of(factor)
+        return last
 
     def share_of(self, unknown: Hashable) -> float:
         return self.terms.get(frozenset({unknown}), 0)

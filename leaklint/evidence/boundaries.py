@@ -10,6 +10,7 @@ from enum import Enum, auto
 from functools import partial
 from itertools import pairwise, product
 
+from leaklint.domain.bounds import in_order
 from leaklint.domain.conditions import (
     Condition,
     Conditions,
@@ -284,11 +285,12 @@ def _are_apart(train: Rows, held: Rows) -> bool:
 
 
 def _head_before(train: Rows, held: Rows) -> Condition | None:
-    """The slice or range that starts a table, if `held` ends it, even if the two overlap."""
+    """The slice or range that starts and ends before `held` does, even if the two overlap."""
     for a, b in product(train.conditions, held.conditions):
         if a.cut == b.cut and _is_range(a) and _is_range(b):
-            (start, _), (_, end) = a.side, b.side
-            if start is None and end is None:
+            (start, stop), (later, end) = a.side, b.side
+            is_first = start is None or in_order(later, start, by_position=True) is False
+            if is_first and (end is None or in_order(end, stop, by_position=True) is False):
                 return a
     return None
 
