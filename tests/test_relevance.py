@@ -23,7 +23,7 @@ HARMLESS = """numpy cupy scipy matplotlib pylab seaborn plotly altair bokeh miss
     pywt PyEMD pyeemd emd vmdpy ewtpy cv2 PIL skimage patchify librosa albumentations imgaug
     audiomentations nlpaug nibabel SimpleITK imageio skvideo decord more_itertools nltk six
     joblib dill cloudpickle skops tqdm dateutil duckdb sqlalchemy fancyimpute missingpy
-    h5py jsonlines fsspec smart_open
+    talib ta pandas_ta finta h5py jsonlines fsspec smart_open
     absl addict attr attrdict attrs boto3 box click configargparse dacite dotmap dvc easydict fire
     jsonargparse ml_collections munch omegaconf orjson oyaml pydantic pydantic_settings pyprojroot
     pyrootutils ray rich_click rootutils ruamel simplejson toml tomli tomlkit typer tyro ujson yacs

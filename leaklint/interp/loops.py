@@ -90,7 +90,7 @@ def run_for(
         body()
 
     found = elements(flow, iterable)
-    known, more = list(found.items), list(options(found.more))
+    known, more = list(found.items), list(map(convert.some_of, options(found.more)))
     if (len(known) + len(more)) * flow.passes > MAX_UNROLLED:
         known, more = [], [convert.join(found.members)]
     if not known and not more:  # empty as far as is known, yet someone loops over it

@@ -205,7 +205,9 @@ def associates(call: Call) -> Value:
     columns = None
     if len(given) > 1:
         singles = [data for data in given if about(data) is not None]
-        columns = frozenset().union(*(d.flat.keys | d.rows.classes for d in singles))
+        columns = frozenset().union(
+            *(d.flat.keys for d in singles), *(d.rows.classes for d in given)
+        )
     rows = algebra.stacked(given).rows
     mark = Mark(learn(call, Kind.ASSOCIATION, given[0].but(rows=rows)), about=columns)
     return Table(summary(given[0]).marked(frozenset({mark})))

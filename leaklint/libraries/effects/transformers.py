@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, as_choice
+from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, Role, as_choice
 from leaklint.domain.trace import Act
 from leaklint.interp import convert, tables
 from leaklint.interp.library import Call, Effect
@@ -38,6 +38,15 @@ class Learns:
 
     def __call__(self, call: Call) -> Value:
         return Transformer(call, self)
+
+
+def selects(call: Call) -> Value:
+    """A function that chooses columns by their labels, and gives them or their names."""
+    rows = call.get(0, "X")
+    data, subject = convert.as_rows(rows), call.site_of(rows)
+    fact = call.flow.record.fact(Kind.SELECTION, call.site, data.rows, subject=subject)
+    chosen = data.vague().marked(frozenset({Mark(fact, Role.CHOICE)}))
+    return Table(tables.names_of(chosen) if call.name.startswith("mrmr") else chosen)
 
 
 def given(name: str) -> Callable[[Estimator], bool]:

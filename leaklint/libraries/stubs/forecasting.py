@@ -80,7 +80,7 @@ _SKFORECAST: Effects = {
         """ForecasterRecursive ForecasterDirect ForecasterAutoreg ForecasterAutoregDirect
         ForecasterAutoregCustom ForecasterRecursiveMultiSeries ForecasterAutoregMultiSeries
         ForecasterDirectMultiVariate ForecasterAutoregMultiVariate ForecasterSarimax ForecasterStats
-        ForecasterRnn ForecasterEquivalentDate Sarimax""",
+        ForecasterRnn ForecasterEquivalentDate ForecasterRecursiveClassifier Sarimax""",
         _OF_A_SERIES,
     ),
     **each(
@@ -91,7 +91,8 @@ _SKFORECAST: Effects = {
     **each(
         """grid_search_forecaster random_search_forecaster bayesian_search_forecaster
         grid_search_forecaster_multiseries random_search_forecaster_multiseries
-        bayesian_search_forecaster_multiseries grid_search_sarimax random_search_sarimax""",
+        bayesian_search_forecaster_multiseries grid_search_sarimax random_search_sarimax
+        grid_search_stats random_search_stats""",
         forecasting.searches,
     ),
     "fetch_dataset": files.loads(Shape.FRAME),

@@ -62,6 +62,11 @@ STUBS = (
     Stub(("umap",), {"UMAP": Learns(mixes=True)}),
     Stub(("boruta",), {"BorutaPy": Learns(Kind.SELECTION)}),
     Stub(
+        ("skrebate",), each("ReliefF SURF SURFstar MultiSURF MultiSURFstar", Learns(Kind.SELECTION))
+    ),
+    Stub(("mrmr",), each("mrmr_classif mrmr_regression", transformers.selects), shadowed=True),
+    Stub(("tsfresh",), {"select_features": transformers.selects}),
+    Stub(
         ("mlxtend",),
         {
             **each("SequentialFeatureSelector ExhaustiveFeatureSelector", Learns(Kind.SELECTION)),
