@@ -290,7 +290,8 @@ def _head_before(train: Rows, held: Rows) -> Condition | None:
         if a.cut == b.cut and _is_range(a) and _is_range(b):
             (start, stop), (later, end) = a.side, b.side
             is_first = start is None or in_order(later, start, by_position=True) is False
-            if is_first and (end is None or in_order(end, stop, by_position=True) is False):
+            ends_first = end is None or in_order(end, stop, by_position=True) is False
+            if is_first and ends_first and (start is None or stop is not None):
                 return a
     return None
 

@@ -171,12 +171,6 @@ def _entries_as_data(entries: Entries, depth: int) -> Data | None:
     )
 
 
-def some_of(entry: Value) -> Value:
-    """A list may surely hold all of a table's names. A part of it may hold any of them."""
-    is_sure = isinstance(entry, Table) and entry.data.content is Content.NAMES
-    return Table(entry.data.vague()) if isinstance(entry, Table) and is_sure else entry
-
-
 def family() -> Family:
     return Family("", new_serial())
 
