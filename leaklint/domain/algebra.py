@@ -8,6 +8,8 @@ from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, of_kind
 from leaklint.domain.rows import Certainty, Rows
 
+_MAX_FAMILIES = 16
+
 
 def owner_of(operands: Sequence[Data]) -> Data:
     """The operand whose rows the result of an operation has."""
@@ -147,7 +149,7 @@ def either(a: Data, b: Data) -> Data:
             key: _either(_entry(a, key), _entry(b, key)) for key in {**a.columns, **b.columns}
         }
         merged = owner.but(
-            columns=columns,
+            columns=_few_families(columns),
             rest=_either(a.rest, b.rest) if a.rest or b.rest else None,
             dropped=a.dropped & b.dropped,
         )
@@ -157,6 +159,15 @@ def either(a: Data, b: Data) -> Data:
         if d is owner or (d.is_per_row and not d.is_opaque) or owner.grain is Grain.SUMMARY
     ]
     return merged.but(rows=_widened(with_rows), formed=a.formed | b.formed)
+
+
+def _few_families(columns: dict[Key, Column]) -> dict[Key, Column]:
+    """Each branch may add columns that have no name. Past a bound, they become one."""
+    nameless = [key for key in columns if isinstance(key, Family) and not key.prefix]
+    if len(nameless) <= _MAX_FAMILIES:
+        return columns
+    merged = Column.mixed([columns.pop(key) for key in nameless])
+    return {**columns, Family("", nameless[0].serial): merged}
 
 
 def _widened(alternatives: list[Rows]) -> Rows:
