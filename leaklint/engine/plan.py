@@ -144,7 +144,8 @@ class Plan:
 
 
 def _is_main(path: Path) -> bool:
-    return path.suffix == ".py" and bool(_MAIN.search(path.stem))
+    """A package's `__main__` is the command of a library."""
+    return path.suffix == ".py" and path.stem != "__main__" and bool(_MAIN.search(path.stem))
 
 
 def _rounded(count: int) -> int:
