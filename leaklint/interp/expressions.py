@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import libcst as cst
 
-from leaklint.domain.data import Content, Data, Shape
+from leaklint.domain.data import Data
 from leaklint.interp import (
     assignment,
     branches,
@@ -20,6 +20,7 @@ from leaklint.interp import (
     convert,
     functions,
     indexing,
+    listings,
     loops,
     operators,
     siblings,
@@ -104,7 +105,7 @@ def subscript_key(flow: Interpreter, node: cst.Subscript) -> Value:
 
 def _key(flow: Interpreter, part: cst.BaseSlice) -> Value:
     if isinstance(part, cst.Index):
-        return flow.evaluate(part.value)
+        return listings.as_key(flow.evaluate(part.value))
     assert isinstance(part, cst.Slice)
     bounds = (part.lower, part.upper, part.step)
     return Slice(*(flow.evaluate(bound) if bound else NONE for bound in bounds))
@@ -157,27 +158,12 @@ def _comprehension(
     given = flow.evaluate(node.for_in.iter)
     _iterate(flow, node.for_in, produce, given)
     frame.scope = outer
-    is_of_names = isinstance(given, Table) and given.data.content is Content.NAMES and result.more
-    if is_of_names and (unwanted := _left_out(flow, node)) is not None:
-        others = convert.as_rows(given).drop(unwanted).but(shape=Shape.SERIES)
-        return Items(more=Table(others.marked(convert.marks_of(result))))
     names = convert.as_data(given) if _keeps_numbers(flow, node) else None
     if names and names.flat.holds and isinstance(kept := result.more, Table):
         return Items(more=Table(kept.data.each(lambda name: name._replace(has_numbers=True))))
+    if isinstance(result, Items):
+        return listings.listing(result, listings.kept_by(flow, node, given))
     return result
-
-
-def _left_out(flow: Interpreter, node: cst.BaseComp) -> list[str | int] | None:
-    """The names in `[name for name in df.columns if name not in ("id", "y")]`."""
-    if not isinstance(node, cst.ListComp) or node.for_in.inner_for_in:
-        return None
-    match node.for_in.ifs:
-        case [cst.CompIf(test=cst.Comparison(left=cst.Name() as asked, comparisons=[test]))]:
-            if not (asked.deep_equals(node.elt) and asked.deep_equals(node.for_in.target)):
-                return None
-            if isinstance(test.operator, cst.NotIn | cst.NotEqual):
-                return convert.names_in(flow.evaluate(test.comparator))
-    return None
 
 
 def _keeps_numbers(flow: Interpreter, node: cst.BaseComp) -> bool:

@@ -90,7 +90,7 @@ def run_for(
         body()
 
     found = elements(flow, iterable)
-    known, more = list(found.items), list(map(some_of, options(found.more)))
+    known, more = list(found.items), list(options(found.more))
     if (len(known) + len(more)) * flow.passes > MAX_UNROLLED:
         known, more = [], [convert.join(found.members)]
     if not known and not more:  # empty as far as is known, yet someone loops over it
@@ -100,13 +100,6 @@ def run_for(
     over_rows = any(map(is_row, convert.contents(Items(more)))) or any(map(_is_record, more))
     counts = all(_is_count(member) for member in more[:1])
     _run(flow, passes + round_, round_, over_rows, repeats, searches=counts or not over_rows)
-
-
-def some_of(entry: Value) -> Value:
-    """A list may surely hold all of a table's names. A part of it may hold any of them."""
-    if isinstance(entry, Table) and entry.data.content is Content.NAMES:
-        return Table(entry.data.vague())
-    return entry
 
 
 def _is_count(value: Value) -> bool:

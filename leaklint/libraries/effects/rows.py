@@ -10,7 +10,7 @@ from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
-from leaklint.interp import convert, counters, datasets, indexing, loops, settings, tables
+from leaklint.interp import convert, counters, datasets, indexing, listings, loops, settings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value
@@ -309,7 +309,7 @@ def lists(call: Call) -> Value:
     if data and data.grain is Grain.ONE_ROW:
         return Table(data.but())
     found = loops.elements(call.flow, call.first)
-    return Items(found.items, found.more)
+    return listings.listing(Items(found.items, found.more), listings.all_names(call.first))
 
 
 def queues(call: Call) -> Value:

@@ -1,0 +1,63 @@
+"""Lists of a table's names. An entry may be any of them, while the whole list surely has each."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from leaklint.domain.data import Content, Data, Shape
+from leaklint.interp import convert, tables
+from leaklint.interp.values import Items, Table, Value
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+
+def listing(items: Items, names: Data | None) -> Items:
+    """Note that a new list has all these names."""
+    if names and items.more and not items.items:
+        items.state["names"] = items.more, names
+    return items
+
+
+def all_names(value: Value) -> Data | None:
+    """Those of a frame, of its index of columns, or of a list that has lost only known ones."""
+    if isinstance(value, Table):
+        data = value.data
+        if data.content is Content.NAMES:
+            return data if data.shape is Shape.FRAME else None
+        return tables.names_of(data) if data.shape is Shape.FRAME and data.is_table else None
+    if not isinstance(value, Items) or "names" not in value.state:
+        return None
+    (first, names), now = value.state["names"], value.more
+    if isinstance(now, Table) and (now is first or now.data.dropped > first.data.dropped):
+        found: Data = names.drop(now.data.dropped).marked(now.data.marks)
+        return found
+    return None
+
+
+def as_key(value: Value) -> Value:
+    names = all_names(value) if isinstance(value, Items) else None
+    return Table(names) if names else value
+
+
+def kept_by(flow: Interpreter, node: cst.BaseComp, given: Value) -> Data | None:
+    """What `[name for name in df.columns if name not in ("id", "y")]` leaves."""
+    names, loop = all_names(given), node.for_in
+    if not (names and isinstance(node, cst.ListComp) and node.elt.deep_equals(loop.target)):
+        return None
+    tests = [condition.test for condition in loop.ifs]
+    while tests:
+        match tests.pop():
+            case cst.BooleanOperation(left=left, operator=cst.And(), right=right):
+                tests += [left, right]
+            case cst.Comparison(left=left, comparisons=[only]) if left.deep_equals(loop.target):
+                is_denial = isinstance(only.operator, cst.NotIn | cst.NotEqual)
+                unwanted = convert.names_in(flow.evaluate(only.comparator)) if is_denial else None
+                if unwanted is None:
+                    return None
+                names = names.drop(unwanted)
+            case _:
+                return None
+    return None if loop.inner_for_in else names
