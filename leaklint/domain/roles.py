@@ -34,6 +34,7 @@ _WORDS = {
 }
 # These mean validation only where they lead, as in `dev_set` and not in `std_dev`.
 _LEADING = ("dev", "eval")
+_DEV = re.compile(r"(?:[xy]|df|data|dataset|loader) dev\b")
 _TABLE = "features|labels?|images|inputs|targets?|mask|idx|index|indices|ids|loader|dataset"
 _KEY = re.compile(
     rf"""(?:(?P<array>[xy])_?|df_|data_|idx_|\d)?(?:{"|".join(_STEMS.values())}|dev|eval)
@@ -55,7 +56,7 @@ def purpose_of(name: str) -> Purpose | None:
     if words == ["val"]:  # a value
         return None
     found = {role for role, pattern in _WORDS.items() if any(map(pattern.fullmatch, words))}
-    if not found and len(words) > 1 and words[0] in _LEADING:
+    if not found and len(words) > 1 and (words[0] in _LEADING or _DEV.match(" ".join(words))):
         return Purpose.VALIDATION
     return min(found) if found and (Purpose.TRAINING not in found or len(found) == 1) else None
 
@@ -108,13 +109,21 @@ class Roles:
 
     def add(self, rows: Rows, claim: Claim) -> None:
         self.speaks_of_held_out |= claim.purpose is not Purpose.TRAINING
+        if claim.purpose is Purpose.TEST and all(map(self._validates_beside_a_test, rows)):
+            return  # as with `test_x` for a batch of validation rows
         for part in rows:
             is_side = bool(part.conditions) and isinstance(part.conditions[-1].cut, Cut)
-            if (old := self._own(part)) and not _overrules(claim, old, is_side):
+            old = self._own(part)
+            if old and not (_overrules(claim, old, is_side) or _is_misnamed(part, claim, old)):
                 continue
             self._claims[part] = claim
             if is_side:
                 self._claims[part.conditions[-1]] = claim
+
+    def pass_on(self, positions: Rows, picked: Rows) -> None:
+        """A role that they only inherit stays open to a name that they get later."""
+        if (claim := self.of(positions)) and claim != self.of(picked):
+            self.add(picked, claim)
 
     def of(self, rows: Rows) -> Claim | None:
         """The role that all these rows have."""
@@ -126,6 +135,23 @@ class Roles:
         """Whether some rows that are apart from these are known to be held out."""
         held = (k for k, claim in self._claims.items() if claim.purpose is not Purpose.TRAINING)
         return any(isinstance(part, Part) and not besides.overlaps(Rows((part,))) for part in held)
+
+    def has_side_within(self, rows: Rows) -> bool:
+        """Whether a split has held out some of these rows."""
+        held = (k for k, claim in self._claims.items() if claim.purpose is not Purpose.TRAINING)
+        return any(isinstance(p, Part) and p.sides and Rows((p,)).within(rows) for p in held)
+
+    def _validates_beside_a_test(self, part: Part) -> bool:
+        """Whether these are validation rows, and other rows are the test part already."""
+        if not (claim := self._inherited(part)) or claim.purpose is not Purpose.VALIDATION:
+            return False
+        return any(
+            isinstance(other, Part)
+            and said.purpose is Purpose.TEST
+            and (other.source is part.source or purpose_of(other.source.name) is Purpose.TEST)
+            and not (other.within(part) or part.within(other))
+            for other, said in self._claims.items()
+        )
 
     def _own(self, part: Part) -> Claim | None:
         if claim := self._claims.get(part):
@@ -160,6 +186,12 @@ def _overrules(new: Claim, old: Claim, is_side: bool) -> bool:
         and (new.depth < old.depth or not old.is_variable)
     )
     return is_same or (is_promotion and new.depth <= old.depth)
+
+
+def _is_misnamed(part: Part, new: Claim, old: Claim) -> bool:
+    """A helper that loads any file may call each `X_train`. Its caller knows better."""
+    is_local = old.is_variable and old.purpose is Purpose.TRAINING and new.depth < old.depth
+    return is_local and not part.conditions and not purpose_of(part.source.name)
 
 
 def _is_default_key(claim: Claim) -> bool:

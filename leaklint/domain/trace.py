@@ -236,6 +236,8 @@ class Trace:
     sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
+    # Training rows that got a held-out name as well, and the serial at which they did.
+    aliases: dict[Rows, tuple[str, int]] = field(default_factory=dict)
     examined_from: float = math.inf  # the serial from which on uncalled functions were run
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)

@@ -143,7 +143,8 @@ class Choices:
             return False
         mine, theirs = (self._trace.roles.of(rows) for rows in (choice.rows, score.rows))
         is_idle = choice.serial < self._trace.examined_from < event.serial
-        if is_idle and mine and mine.purpose is Purpose.TEST:
+        is_adrift = not (theirs or score.trainings)  # as of predictions that were read back
+        if (is_idle or is_adrift) and mine and mine.purpose is Purpose.TEST:
             return False
         if mine and theirs and mine.purpose != theirs.purpose:
             return mine.purpose < theirs.purpose and not shares_rows(score.rows, choice.rows)

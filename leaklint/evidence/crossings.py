@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from leaklint.domain.conditions import Cut, contradict
-from leaklint.domain.facts import Fact, Kind, Mark, Role
+from leaklint.domain.facts import Fact, Kind, Mark, Role, values_of
 from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.roles import Purpose
 from leaklint.domain.siblings import Piece
@@ -79,7 +79,10 @@ def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> 
     sight: dict[Fact, bool | None] = {}
     for use in _distinct(boundary.uses, uses):
         # With no model to train, what is scored is made straight from the features.
-        features = use.predictions if isinstance(use, Scored) and not uses.fits else use.features
+        features = use.features
+        if isinstance(use, Scored) and not uses.fits:
+            are_errors = values_of(use.predictions.marks, Kind.SCORE)  # which are being weighted
+            features = None if are_errors else use.predictions
         for on_labels, data in ((False, features), (True, use.labels)):
             for mark in data.learned if data else ():
                 fact = mark.fact

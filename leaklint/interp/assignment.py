@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.domain.data import Data, Grain
+from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import Kind, of_kind
-from leaklint.domain.roles import Purpose, part_for, purpose_of
+from leaklint.domain.roles import Purpose, part_for, purpose_of, purpose_of_part
+from leaklint.domain.rows import Certainty
 from leaklint.interp import (
     attributes,
     branches,
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
     match target:
         case cst.Name():
+            value = _as_side(flow, target.value, value)
             flow.bind(target.value, branches.guarded(flow, scores.named(flow, target.value, value)))
         case cst.Subscript():
             holder, key = flow.evaluate(target.value), expressions.subscript_key(flow, target)
@@ -59,8 +61,20 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
             for inner, part in zip(targets, values, strict=True):
                 assign(flow, inner, part)
         case cst.Attribute():
+            value = _as_side(flow, target.attr.value, value)
             for holder in options(flow.evaluate(target.value)):
                 set_attribute(flow, holder, target.attr.value, value)
+
+
+def _as_side(flow: Interpreter, name: str, value: Value) -> Value:
+    """In `test_set = stored[2]`, what looks like one row of a file is one of its tables."""
+    if type(value) is not Table or value.data.grain is not Grain.ONE_ROW or flow.repeats_for():
+        return value
+    data, purpose = value.data, purpose_of_part(name)
+    is_stored = data.shape is Shape.UNKNOWN and data.rows.certainty is Certainty.LOADED
+    if not (purpose and is_stored) or data.rows.conditions or data.marks:
+        return value
+    return Table(data.but(rows=data.rows.where(part_for(purpose)), grain=Grain.ROWS))
 
 
 def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> None:

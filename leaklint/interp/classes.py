@@ -179,7 +179,7 @@ def contained(value: Value) -> Value:
 def iterated(flow: Interpreter, instance: Instance) -> Value | None:
     """What the object's own way of iterating gives, if it has one."""
     if not member(instance.cls, "__iter__"):
-        return instance.base if isinstance(instance.base, Entries) else None
+        return instance.base if isinstance(instance.base, Entries | Table) else None
     call = Call(flow, flow.site(flow.frame.statement), "__iter__", [])
     found = call_method(instance, call)
     if found is instance and member(instance.cls, "__next__"):
@@ -285,7 +285,13 @@ def _dispatch(holder: Instance | Super, instance: Instance, call: Call) -> Value
     if isinstance(found, Function):
         first: list[Value] = [instance.cls if "classmethod" in found.decorators else instance]
         first = [] if "staticmethod" in found.decorators else first
-        return call_function(found, call.but(args=[*first, *call.args]))
+        result = call_function(found, call.but(args=[*first, *call.args]))
+        is_outside = flow.frame.receiver is not instance
+        return (
+            base.returned(call, result)
+            if isinstance(base, LibraryObject) and is_outside
+            else result
+        )
     if found:
         return _forward(instance, found, call)
     if effect := _inherited(flow, instance.cls, name):

@@ -8,17 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 from leaklint.domain import algebra
 from leaklint.domain.conditions import Condition
-from leaklint.domain.data import Content, Data, Grain, new_term
+from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import as_guard
 from leaklint.domain.roles import Claim, purpose_of_part
+from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, convert, loops, siblings, tables, texts
+from leaklint.interp.frames import Loop
 from leaklint.interp.limits import MAX_CONSTANTS
 from leaklint.interp.values import (
     NONE,
+    Class,
     Const,
     Container,
     Either,
     Entries,
+    Function,
     Instance,
     Items,
     Slice,
@@ -39,7 +43,7 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
     if over_rows and (filters := flow.record.path[over_rows[-1].branches :]):
         value = _on_rows(value, lambda row: row.but(rows=row.rows.where(*filters)))
     if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
-        value = Table(value.data.but(is_part=not over_rows))
+        value = Table(value.data.but(is_part=all(_counts_in_row(flow, o) for o in over_rows)))
     if texts.is_message(value):
         value = texts.said(flow, value, items)
     if not around and items.more and texts.is_last_line(value, items.more):
@@ -52,6 +56,14 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
         _add(flow, items, "more", value)
     else:
         flow.memory.write(items, "items", (*items.items, value))
+
+
+def _counts_in_row(flow: Interpreter, loop: Loop) -> bool:
+    """A function that is given one row, such as a recording, counts through its frames."""
+    count = loop.element.data if isinstance(loop.element, Table) else None
+    if count is None or count.rows.certainty is Certainty.LOADED:
+        return False
+    return flow.frame.has_row and count.content is Content.POSITIONS
 
 
 def _on_rows(value: Value, change: Callable[[Data], Data], depth: int = 2) -> Value:
@@ -68,11 +80,16 @@ def _on_rows(value: Value, change: Callable[[Data], Data], depth: int = 2) -> Va
         return Items(map(inner, value.items), value.more and inner(value.more))
     if isinstance(value, Entries) and value.more is None:
         return Entries({key: inner(entry) for key, entry in value.entries.items()})
-    if isinstance(value, Instance) and value.cls.all_fields and value.base is None:
+    if isinstance(value, Instance) and _is_record(value.cls) and value.base is None:
         record = Instance(value.cls)
         record.state = {name: field and inner(field) for name, field in value.state.items()}
         return record
     return Either(tuple(map(inner, value.options))) if isinstance(value, Either) else value
+
+
+def _is_record(cls: Class) -> bool:
+    methods = {name for name, member in cls.scope.state.items() if isinstance(member, Function)}
+    return bool(cls.all_fields) or methods == {"__init__"}
 
 
 def extend(flow: Interpreter, items: Items, values: Value) -> None:
@@ -161,7 +178,21 @@ def lookup(container: Items | Entries, key: Value) -> Value:
     return _picked(found, key)
 
 
+def for_word(found: Value, key: Value) -> Table | None:
+    """What a vocabulary has for a word belongs to the row of that word."""
+    word = convert.as_data(key) if isinstance(key, Table | Either) else None
+    if not (word and word.is_part and word.content is Content.VALUES) or word.is_opaque:
+        return None
+    data = convert.as_data(found) if isinstance(found, Table | Either) else None
+    if data is None or data.shape is Shape.FRAME or data.rows.within(word.rows):
+        return None
+    is_listed = data.grain is Grain.ROWS or data.content is Content.POSITIONS  # and no row's field
+    return Table(word.marked(data.marks)) if is_listed else None
+
+
 def _picked(found: Value, key: Value) -> Value:
+    if entry := for_word(found, key):
+        return entry
     if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and key.data.rows.conditions:
         found = _on_rows(found, partial(tables.row_at, position=key.data))
     if isinstance(key, Table) and key.data.grain is Grain.ONE_ROW and _is_a_value(key.data):

@@ -135,8 +135,10 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
     owner = algebra.owner_of(found)
     if owner.content is Content.NAMES:
         return reduce(algebra.either, found).but(grain=Grain.SUMMARY)
+    if words := [data for data in found if data.is_part]:  # and such entries as `vocab["<pad>"]`
+        owner = algebra.owner_of(words) if items.more is not None else owner
     if owner.is_part:
-        return algebra.combine(found).but(is_part=False)
+        return algebra.combine(found, owner).but(is_part=False)
     if items.more is not None and owner.grain is Grain.ONE_ROW:  # one entry for each row
         rows = algebra.stacked([d for d in found if d.is_per_row])
         shape = Shape.ARRAY if owner.shape is Shape.FRAME else owner.shape

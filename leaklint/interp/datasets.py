@@ -10,7 +10,7 @@ from leaklint.domain.columns import Column
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.losses import Cause
-from leaklint.domain.roles import Claim, part_for, purpose_of_part
+from leaklint.domain.roles import Claim, Purpose, part_for, purpose_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import classes, convert, loops, siblings, tables
 from leaklint.interp.library import Call
@@ -136,7 +136,9 @@ def _in_role(flow: Interpreter, data: Data, claim: Claim | None) -> Data:
     if claim is None:
         return data
     roles = flow.record.trace.roles
-    if not data.rows.conditions and not roles.of(data.rows):
+    is_whole = claim.is_variable and claim.purpose is Purpose.TRAINING
+    is_whole = is_whole and roles.has_side_within(data.rows)  # The name overrules no split.
+    if not (data.rows.conditions or roles.of(data.rows) or is_whole):
         data = data.but(rows=data.rows.where(part_for(claim.purpose)))
     roles.add(data.rows, claim)
     return data

@@ -153,6 +153,8 @@ def _read_table(
         return Table(_names(flow, data, key))
     if side := _named_side(data, key):
         return Table(side)
+    if data.grain is Grain.ROWS and (entry := containers.for_word(table, key)):
+        return entry
     rows, columns = _axes(data, key, positional)
     keys = None if data.is_per_row else convert.as_data(rows)
     if keys and keys.is_per_row and not keys.is_opaque and keys.content is Content.VALUES:
@@ -190,7 +192,7 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
     if key == ALL:
         return data
     if isinstance(key, Slice):
-        return _noted(flow, _slice(data, key), key)
+        return _noted(flow, _slice(flow, data, key), key)
     found = convert.as_data(key)
     if data.grain is Grain.SUMMARY:
         return data.marked(convert.marks_of(key))
@@ -219,23 +221,25 @@ def _noted(flow: Interpreter, data: Data, key: Slice) -> Data:
     return tables.as_example(flow, data) if is_window else data
 
 
-def _slice(data: Data, key: Slice) -> Data:
+def _slice(flow: Interpreter, data: Data, key: Slice) -> Data:
     if data.grain is Grain.ONE_ROW:
         return data.vague()
     if key.step != NONE and convert.literal(key.step) not in (1, -1):
         return tables.subset(data, (convert.symbol(key.low), convert.symbol(key.step)))
     if siblings.is_window(key):
-        return _window(data, key)
+        return _window(flow, data, key)
     return tables.row_slice(data, convert.symbol(key.low), convert.symbol(key.high))
 
 
-def _window(data: Data, key: Slice) -> Data:
+def _window(flow: Interpreter, data: Data, key: Slice) -> Data:
     """A window that slides along the rows is one example, and none of the rows it covers."""
     stretch = Stretch(counters.amount_of(key.low), counters.amount_of(key.high))
     is_batch = stretch.width == stretch.low.stride and stretch.low.at_first == Amount.of(0)
-    if is_batch and convert.as_rows(key.low).rows == data.rows:  # Together, they are all the rows.
-        return tables.one_row(data).each(Column.detached)
     place, reach = Sliding(convert.symbol(key.low), convert.symbol(key.high)), _reach(data, key)
+    function = flow.frame.function  # Only its name tells batches from folds.
+    is_dealt = function and "batch" in function.name.lower() and reach == (None, None)
+    if is_batch and (is_dealt or convert.as_rows(key.low).rows == data.rows):
+        return tables.one_row(data).each(Column.detached)  # Together, they are all the rows.
     places = [place] if reach == (None, None) else [reach, place]
     window = data if data.segments else tables.at_positions(data, *places)
     return tables.one_row(window).each(Column.detached)

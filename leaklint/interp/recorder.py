@@ -65,6 +65,7 @@ class Recorder:
         self.loaded: dict[Hashable, Source] = {}
         self.size = 0  # the facts and events so far that a finding could stand on
         self._depths: dict[Rows, int] = {}  # of calls, at which each table got its name
+        self._training_tables: set[int] = set()  # by their terms
         self._column_names: set[Hashable] = set()
         self._enclosure: dict[str, Any] = {}
 
@@ -155,12 +156,21 @@ class Recorder:
             return
         data = value.data
         depth = len(self.callers) + is_parameter
+        if purpose and not is_parameter and data.is_table and not data.is_opaque:
+            self._held_as(name, purpose, data)
         if data.rows in self.trace.table_names and self._depths.get(data.rows, 0) <= depth:
             return
         if data.is_table and data.content is Content.VALUES and not scores.is_prediction(data):
             self.trace.names.setdefault(data.rows, name)
             if not data.is_single:
                 self.trace.table_names[data.rows], self._depths[data.rows] = name, depth
+
+    def _held_as(self, name: str, purpose: Purpose, data: Data) -> None:
+        """Notices the very same table under a name for training, and then under a held-out one."""
+        if purpose is Purpose.TRAINING:
+            self._training_tables.add(data.term)
+        elif data.term in self._training_tables and "eval" not in name.lower():
+            self.trace.aliases.setdefault(data.rows, (name, new_serial()))
 
     def _claim_entries(self, entries: Entries, name: str, depth: int) -> None:
         for key, entry in entries.entries.items():

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 _MEASURE = re.compile(
     r"(?<![a-z])(acc\w*|loss|f1|auc|auroc|auprc|r?mse|mae|mape|m?iou|dice|psnr|ssim|bleu|rouge|ppl"
-    r"|recall|precision|ndcg|mrr|score|metrics?|perf\w*|err(or)?|top\d)(?![a-z])"
+    r"|recall|precision|ndcg|mrr|score|metrics?|perf\w*|err(or)?|top\d|hits?|hr|[wce]er|kappa|uar)(?![a-z])"
 )
 _NO_NUMBER = re.compile(r"(?i)(?:fn|func\w*|name|path|file|dir|meter|weight|criterion|type)s?$")
 
@@ -176,7 +176,9 @@ def _just_predicted(flow: Interpreter) -> Data | None:
     fact = next(reversed(flow.record.passes), None)
     if fact is None or fact.serial < max(flow.record.last_training, flow.frame.scope.serial):
         return None
-    return flow.record.passes[fact].input.holding(Column(frozenset({Mark(fact)})))
+    found = flow.record.passes[fact]
+    trained = of_kind(convert.marks_of(*found.networks), Kind.MODEL)
+    return found.input.holding(Column(trained | {Mark(fact)}))
 
 
 def _is_trained_on(flow: Interpreter, score: Fact) -> bool:

@@ -122,15 +122,22 @@ def span_of(positions: Data) -> Interval | None:
     return next((side for side in sides if isinstance(side, Interval)), None)
 
 
+def _whole_span(key: Data) -> Interval | None:
+    """The slice that these positions amount to, as `range(200, 500)` and `range(140)` do."""
+    if key.content is not Content.POSITIONS or len(key.rows.sources) != 1:
+        return None
+    if not key.rows.conditions and type(size := key.rows.sources[0].size) is int:
+        return None if key.shuffle else Interval(None, size)
+    return span_of(key) if len(key.rows.conditions) == 1 else None
+
+
 def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
     """The rows that a mask or a list of positions picks."""
     data = _dealt(data, key)
-    if (
-        key.content is Content.POSITIONS
-        and (span := span_of(key))
-        and len(key.rows.conditions) == 1
-    ):
-        return row_slice(data, *span)
+    if span := _whole_span(key):
+        data = row_slice(data, *span)
+        flow.record.trace.roles.pass_on(key.rows, data.rows)
+        return data
     if key.content is Content.MASK or key.name is not None:
         rows = data.rows.where(*key.truth)
         flow.record.took(flow.site(flow.frame.statement), key.truth, key)
@@ -140,8 +147,7 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
         rows = (shared or data.rows).where(*conditions)
         if rows == data.rows and not (shared and data.rows.within(key.rows)):
             rows = rows.where(Condition(key.term))
-        if claim := flow.record.trace.roles.of(key.rows):
-            flow.record.trace.roles.add(rows, claim)
+        flow.record.trace.roles.pass_on(key.rows, rows)
     if key.content is Content.VALUES and not data.rows.only(key.rows.sources):
         claim = flow.record.trace.roles.of(key.rows)  # numbers from a file for each side
         rows = rows.where(part_for(claim.purpose)) if claim else rows
@@ -185,6 +191,8 @@ def membership(cut: Hashable, data: Data | None, among: Value) -> Conditions:
 def drop_rows(data: Data, key: Data | None) -> Data:
     if key is None:
         return data.but()
+    if span := _whole_span(key):
+        key = row_slice(data, *span)
     others = [source for source in data.rows.sources if source not in key.rows.sources]
     conditions = extra_conditions(key, data)
     if conditions:

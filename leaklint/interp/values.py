@@ -309,6 +309,10 @@ class LibraryObject(Value):
         """A method of that object is called. A result stands in for the user's code."""
         return None
 
+    def returned(self, call: Call, result: Value) -> Value:
+        """What the user's code gave for that call."""
+        return result
+
 
 @dataclass(frozen=True, eq=False)
 class Deferred(Value):

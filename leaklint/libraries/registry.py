@@ -95,6 +95,8 @@ class Libraries:
                 return kedro.Catalog().method
             if name in unknown_steps.METHODS and unknown_steps.may_be_one(receiver):
                 return unknown_steps.applies
+            if name == "save" and "model" in receiver.state:
+                return files.saves(what=0, where=1)
             return (receiver.data.stream and _METHODS.get(f"stream.{name}")) or _table_method(name)
         effect = _METHODS.get(f"{_prefix(type(receiver))}.{name}")
         if effect is None and isinstance(receiver, Entries) and not name.startswith("."):
@@ -108,7 +110,8 @@ class Libraries:
 
     def inherited(self, base: str, name: str) -> Effect | None:
         table = _BY_PACKAGE.get(base.partition(".")[0])
-        return table.inherited.get(f"{base.rpartition('.')[2]}.{name}") if table else None
+        known = table.inherited if table else {}
+        return known.get(f"{base.rpartition('.')[2]}.{name}") or known.get(f"*.{name}")
 
     def attribute(self, name: str) -> Effect | None:
         return _ATTRIBUTES.get(name)

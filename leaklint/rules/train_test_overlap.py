@@ -17,6 +17,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if score.event.how is Scoring.PERHAPS or score.is_training_loss:
             continue
         if not is_meant_as_held_out(score, evidence.trace):
+            yield from _under_another_name(score, evidence)
             continue
         held = wording.rows_named(evidence, score.rows, "held-out")
         for training in score.trainings:
@@ -62,6 +63,24 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             reached = score.boundary.site if score.boundary else score.event.site
             label = "trained on held-out rows"
             yield Finding(training.site, message, help, label, steps, reaches=(reached,))
+
+
+def _under_another_name(score: Score, evidence: Evidence) -> Iterator[Finding]:
+    """As with `test_loader = DataLoader(train_set)`. Where nothing is held out, it is LK202."""
+    name, since = evidence.trace.aliases.get(score.rows, ("", 0))
+    if not (name and score.is_reported and score.is_on_training_rows) or score.event.serial < since:
+        return
+    training = score.trainings[-1]
+    if training.losses and any(is_meant_as_held_out(s, evidence.trace) for s in evidence.scores):
+        yield Finding(
+            training.site,
+            f"{wording.learner(training.model)} is scored on `{name}`, which holds the very rows "
+            "that it is trained on",
+            f"Build `{name}` from held-out rows.",
+            "trained on the rows that are scored",
+            wording.steps(training.site, (score.event.site, "scored here")),
+            reaches=(score.event.site,),
+        )
 
 
 def _reshuffle(training: Trained, score: Score) -> Site | None:

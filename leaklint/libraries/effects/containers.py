@@ -150,6 +150,8 @@ def copies(call: Call) -> Value:
             return Items(items, value.more)
         case Entries():
             return Entries(dict(value.entries), value.more, value.keys.more)
+        case Table() if isinstance(model := value.state.get("model"), Estimator):
+            return model.copied(call)
         case Table():
             return passing.keeps(call)
         case Estimator():

@@ -75,12 +75,20 @@ def source_of(call: Call, where: Value | None, places: Places, identity: Hashabl
         text = convert.literal(where)
         if not isinstance(text, str):
             site = call.site_of(where)
-            text = site.text if site else call.name
+            text = _option_behind(where) or (site.text if site else call.name)
         name = " ".join([paths.last_part(text), *(s for s in selectors if isinstance(s, str))])
         record.loaded[key] = Source(new_serial(), Certainty.LOADED, call.site, name)
         record.trace.sources.append(record.loaded[key])
     record.loaded.update(dict.fromkeys(keys, record.loaded[key]))
     return record.loaded[key]
+
+
+def _option_behind(path: Value | None) -> str | None:
+    """What an unknown path is called: `config.test_path`, or `--test-file`."""
+    if not (isinstance(path, Table) and path.data.is_opaque):
+        return None
+    options = (source.name for source in path.data.rows.sources if source.name.startswith("--"))
+    return path.data.name if isinstance(path.data.name, str) else next(options, None)
 
 
 def loads(shape: Shape) -> Effect:

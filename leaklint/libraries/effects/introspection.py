@@ -31,6 +31,7 @@ from leaklint.interp.values import (
     Value,
     options,
 )
+from leaklint.libraries.settings.parsers import Parser
 
 _MAPPINGS = ("dict", "Mapping", "MutableMapping", "DictConfig", "Dict")
 _SEQUENCES = ("list", "tuple", "set", "Sequence", "ListConfig", "List")
@@ -179,6 +180,8 @@ def _is_a(value: Value, kind: Value) -> bool | None:
         case Const() if isinstance(kind, Class) and not any(c.bases for c in kind.lineage[-1:]):
             return False
         case LibraryObject() | Function() if name in _LITERALS:
+            return False
+        case Parser() if is_plain:
             return False
     return None
 

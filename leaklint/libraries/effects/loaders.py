@@ -76,7 +76,16 @@ def batches(call: Call) -> Value:
     if isinstance(given, Instance) and not datasets.has_examples(given):
         data = data.but(blur=given.serial)  # Its base class picks the examples.
     samplers = [s for s in options(call.get(None, "sampler", "batch_sampler")) if s != NONE]
-    return Table(_picked(call, data, convert.join(samplers)) if samplers else data.but())
+    if samplers:
+        return Table(_picked(call, data, convert.join(samplers)))
+    return Table(data.but(term=data.term))
+
+
+def extended(call: Call) -> Value:
+    """The constructor, as a subclass of the user's calls it."""
+    if isinstance(call.first, Instance):
+        call.first.base = batches(call.without_receiver())
+    return NONE
 
 
 def _picked(call: Call, data: Data, positions: Value) -> Data:

@@ -49,6 +49,7 @@ _VISITS = words("apply children modules named_children named_modules")
 _ITSELF = words("to cuda cpu half float double bfloat16 type requires_grad_ compile")
 _LOADS = words("load_state_dict set_weights")
 _RUNS = re.compile(r"forward|generate|encode|embed|infer|predict|sample|call|apply")
+_OWN_RUN = re.compile(r"loss|predict|scor|rating|recommend", re.IGNORECASE)
 _KEEPING = words("add add_module append register_buffer log log_dict build summary")
 _WEIGHTS = words("state_dict get_weights")
 
@@ -69,6 +70,14 @@ class Network(Model):
         if _RESETS.search(call.name):
             self._start_afresh(call)
         return _forward(self, call) if call.name == "forward" and not _is_inside(call) else None
+
+    def returned(self, call: Call, result: Value) -> Value:
+        """A method such as `bpr_loss` may run the layers itself, with no `forward`."""
+        if not _OWN_RUN.search(call.name) or not isinstance(result, Table | Items):
+            return result
+        if of_kind(convert.marks_of(result, *call.values), Kind.MODEL, Kind.SCORE):
+            return result
+        return _forward(self, call) or result
 
     def attribute(self, call: Call) -> Value:
         if call.name in ("module", "_orig_mod"):

@@ -12,7 +12,7 @@ from pathlib import Path, PureWindowsPath
 
 from leaklint.interp import convert, operators, settings
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.values import NONE, Const, Items, Value
+from leaklint.interp.values import NONE, Const, Items, Value, options
 
 Places = tuple[Path, ...]  # what one path may mean, the likeliest first
 
@@ -63,6 +63,9 @@ def same(call: Call) -> Value:
 
 
 def joins(call: Call) -> Value:
+    known = [v for v in options(call.first) if isinstance(v, Const) and v != NONE]
+    if len(known) == 1 and known != [call.first]:  # Of two paths, only one can be followed.
+        call = call.but(args=[*known, *call.args[1:]])
     parts = [convert.literal(value) for value in call.args]
     texts = [part for part in parts if isinstance(part, str)]
     if len(texts) < len(parts):

@@ -8,6 +8,7 @@ from leaklint.interp import convert, scores
 from leaklint.interp.library import Call
 from leaklint.interp.memory import Mutable
 from leaklint.interp.values import Items, LibraryObject, Table, Value
+from leaklint.libraries.effects.reductions import Reduces
 
 _TRUTH = ("y_true", "y", "labels_true", "y1")
 _PREDICTIONS = ("y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "y2")
@@ -47,6 +48,14 @@ def loss(call: Call) -> Value:
     return Table(
         Data.scalar(scores.record(call.flow, call.site, predictions, truth, Scoring.BY_HAND))
     )
+
+
+def tallies(call: Call) -> Value:
+    """`bincount(classes * labels + predictions)` is a confusion matrix."""
+    data = call.input
+    if data.is_per_row and scores.is_prediction(data) and data.flat.origins:
+        return score(call, data, data, Scoring.BY_HAND)
+    return Reduces(axis=None)(call)
 
 
 class Criterion(Mutable, LibraryObject):

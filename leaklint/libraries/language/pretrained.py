@@ -9,10 +9,11 @@ from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Kind, Mark, of_kind, values_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scoring
-from leaklint.interp import convert, scores
+from leaklint.interp import classes, convert, scores
 from leaklint.interp.library import Call
 from leaklint.interp.values import (
     NONE,
+    Class,
     Instance,
     Items,
     LibraryObject,
@@ -60,6 +61,15 @@ class Pretrained(Network):
         elif not self.marks:
             return output.holding(output.flat._replace(origins=given.flat.origins))
         return output
+
+
+def extended(call: Call) -> Value:
+    """`from_pretrained` of a class of the user's. The library builds the first argument."""
+    cls = call.first
+    if not isinstance(cls, Class):
+        return call.passed_through()
+    own = {name: value for name, value in call.kwargs.items() if name != "config"}
+    return classes.instantiate(cls, call.but(args=[convert.unknown(), *call.args[2:]], kwargs=own))
 
 
 def with_tokenizer(call: Call) -> Value:

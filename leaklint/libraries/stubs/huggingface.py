@@ -71,7 +71,7 @@ TRANSFORMERS = Stub(
         r".*\.DataCollator\w+": tokenizers.collator,
         rf".*\.\w+(?:Model|For[A-Z]\w+){_BUILT}": pretrained.Pretrained,
     },
-    inherited=_EXTENDED,
+    inherited=_EXTENDED | {"*.from_pretrained": pretrained.extended},
     shadowed=True,
 )
 

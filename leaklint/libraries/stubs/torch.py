@@ -37,6 +37,7 @@ TORCH = Stub(
         **each("log log1p exp sqrt abs sigmoid tanh", passing.entrywise),
         **each("clamp nan_to_num", passing.edits),
         **each("reshape flatten squeeze unsqueeze softmax log_softmax one_hot topk", passing.keeps),
+        "bincount": scoring.tallies,
         "eq": passing.compares("Equal"),
         **each("zeros ones empty zeros_like ones_like", passing.blank),
         **each("rand randn randint", passing.generated),
@@ -89,6 +90,7 @@ TORCH = Stub(
         **each("next __next__", loaders.next_batch),
     },
     attributes={"loss": networks.own_loss, "dataset": loaders.dataset},
+    inherited={"DataLoader.__init__": loaders.extended},
 )
 
 STUBS = (
