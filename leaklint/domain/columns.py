@@ -171,6 +171,8 @@ class Column(NamedTuple):
 
         origins = less(self.origins)
         holds = origins if self.holds == self.origins else less(self.holds)
+        if any(isinstance(name, str) for name in gone):  # It may be any that is known by place.
+            holds = frozenset(origin for origin in holds if not isinstance(origin.key, int))
         return Column(self.marks, origins, holds, identity, self.dtype)
 
 

@@ -41,6 +41,9 @@ _KEY = re.compile(
     (?(array)(?:[_\d]\w*)?|(?:_?(?:{_HOLDER}|{_TABLE}))?)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# These are told from other abbreviations only by the word beside them, as in `X_te`.
+_SHORT = {"tr": "train", "trn": "train", "te": "test", "tst": "test"}
+_BESIDE_SHORT = re.compile(f"{_HOLDER}|{_TABLE}|csv|txt|npy")
 _ANSWER = re.compile(r"(?i)answer|solution|ground_?truth|expected|^(?:gold|label|target)s?$")
 _PASSAGE = re.compile(
     r"(?i)context|passage|paragraph|document|article|evidence|chunk|source|title|choices|options"
@@ -55,6 +58,8 @@ def purpose_of(name: str) -> Purpose | None:
     words = re.findall(r"[a-z]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower())
     if words == ["val"]:  # a value
         return None
+    if len(words) == 2 and any(map(_BESIDE_SHORT.fullmatch, words)):
+        words = [_SHORT.get(word, word) for word in words]
     found = {role for role, pattern in _WORDS.items() if any(map(pattern.fullmatch, words))}
     if not found and len(words) > 1 and (words[0] in _LEADING or _DEV.match(" ".join(words))):
         return Purpose.VALIDATION

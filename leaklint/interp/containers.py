@@ -97,6 +97,9 @@ def extend(flow: Interpreter, items: Items, values: Value) -> None:
     more = found.more
     for value in found.items:
         append(flow, items, value)
+    around = flow.repeats_for(items.serial)
+    if more and around and (filters := flow.record.path[around[-1].branches :]):
+        more = _on_rows(more, lambda row: row.but(rows=row.rows.where(*filters)))  # whole groups
     if more:
         _add(flow, items, "more", siblings.yielded(flow, more, loops_ended=1))
 
@@ -218,6 +221,13 @@ def _sliced(items: Items, key: Slice) -> Value:
     if isinstance(items.more, Entries | Instance) and not items.items and key.step == NONE:
         ends = convert.symbol(key.low), convert.symbol(key.high)
         return Items(more=_on_rows(items.more, lambda row: tables.row_slice(row, *ends)))
+    if isinstance(items.more, Items) and not items.items and not literal_slice(*bounds):
+        ends = convert.symbol(key.low), convert.symbol(key.high)  # a list of (features, label)
+        fields = (
+            Table(tables.row_slice(field.data, *ends)) if isinstance(field, Table) else field
+            for field in items.more.items
+        )
+        return Items(more=Items(fields, items.more.more))
     if found := literal_slice(*bounds):
         return Items(items.items[found], items.more)
     return Items(more=convert.join(items.members) if items.members else None)

@@ -99,6 +99,8 @@ def _axes(data: Data, key: Value, positional: bool | None) -> tuple[Value, Value
     if data.shape is Shape.ACROSS:
         first, second, *_ = *_keys(key), ALL
         return (ALL if second == Const(...) else second), (ALL if first == Const(...) else first)
+    if isinstance(key, Axes) and (share := _share_along(data, key)):
+        return share, ALL
     if isinstance(key, Axes):
         rows, columns = key.keys[:2]
         rows = ALL if convert.literal(rows, rows) in (None, ...) else rows
@@ -110,6 +112,16 @@ def _axes(data: Data, key: Value, positional: bool | None) -> tuple[Value, Value
     if positional is not None or isinstance(key, Slice) or data.is_single:
         return key, ALL
     return (ALL, key) if _names_columns(data, key) else (key, ALL)
+
+
+def _share_along(data: Data, key: Axes) -> Slice | None:
+    """An axis that is cut at most of its length, as in `x[:, :, :int(0.8 * n)]`, holds the rows."""
+    cuts = [each for each in key.keys if each not in (ALL, Const(...))]
+    if len(cuts) != 1 or not isinstance(cut := cuts[0], Slice) or data.shape is Shape.FRAME:
+        return None
+    amounts = (counters.amount_of(end) for end in (cut.low, cut.high) if isinstance(end, Table))
+    is_share = any(0.5 < factor < 1 for amount in amounts for factor in amount.terms.values())
+    return cut if is_share and data.grain is Grain.ROWS and not data.is_opaque else None
 
 
 def _names_columns(data: Data, key: Value) -> bool:
@@ -251,7 +263,10 @@ def _reach(data: Data, key: Slice) -> Sliding:
     if span := tables.span_of(convert.as_rows(key.low)):
         low = None if span.low == 0 or first == Amount.of(0) else span.low
         return Sliding(low, None if span.high == Symbol(length) else span.high)
-    ends = (first, counters.amount_of(key.high).at_last)
+    last = counters.amount_of(key.high).at_last
+    if first.number is not None and last and last.number:
+        return Sliding(int(first.number) or None, int(last.number))
+    ends = (first, last)
     return Sliding(
         *(_symbol(end) if end and 0 < end.share_of(length) < 1 else None for end in ends)
     )
@@ -270,7 +285,9 @@ def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None)
     by_position = positional or data.shape is Shape.ARRAY or isinstance(key, Slice)
     names = convert.names_in(key)
     if isinstance(key, Slice) or (by_position and names and isinstance(names[0], int)):
-        return _positions(data, key)
+        if isinstance(key, Const) and data.rest and not data.columns:
+            flow.record.saw_columns(data, key.value)
+        return _with_sure_places(data, key, _positions(data, key))
     if isinstance(key, Const) and names:
         flow.record.saw_columns(data, *names)
         return data.column(names[0])
@@ -321,6 +338,18 @@ def _positions(data: Data, key: Value) -> Data:
                 else data.vague()
             )
     return data.holding(data.flat.vague()) if shape is Shape.SERIES else data.vague()
+
+
+def _with_sure_places(whole: Data, key: Value, part: Data) -> Data:
+    """A slice of a table as it was loaded surely has the columns that its bounds take in."""
+    if not isinstance(key, Slice) or key.step != NONE or part.rest is None or whole.columns:
+        return part
+    low, high = convert.literal(key.low, key.low) or 0, convert.literal(key.high, key.high)
+    if not (whole.rest and whole.rest.identity and isinstance(low, int) and low >= 0):
+        return part
+    places = [-1] if high is None else range(low, high)[-32:] if isinstance(high, int) else []
+    holds = frozenset(origin for place in places for origin in whole.column(place).flat.holds)
+    return part.but(rest=part.rest._replace(origins=part.rest.origins | holds, holds=holds))
 
 
 def write(flow: Interpreter, site: NodeSite, holder: Value, key: Value, value: Value) -> None:

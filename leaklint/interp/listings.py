@@ -32,8 +32,8 @@ def all_names(value: Value) -> Data | None:
         return None
     (first, names), now = value.state["names"], value.more
     if isinstance(now, Table) and (now is first or now.data.dropped > first.data.dropped):
-        found: Data = names.drop(now.data.dropped).marked(now.data.marks)
-        return found
+        found: Data = names if now is first else names.drop(now.data.dropped)
+        return found.marked(now.data.marks)
     return None
 
 

@@ -91,7 +91,8 @@ def length_term(data: Data) -> int:
 def row_slice(data: Data, low: Hashable, high: Hashable) -> Data:
     low = None if low == 0 else low
     high = None if high == Symbol(length_term(data)) else high
-    if (low is None and high is None) or data.grain is Grain.SUMMARY:
+    is_one = data.grain is Grain.SUMMARY and not data.entities  # Unique ids stand for their rows.
+    if (low is None and high is None) or is_one:
         return data.but()
     if data.segments and not data.segments[0].overlaps(data.segments[1]):
         # Two stacked tables are cut where they were joined.
