@@ -21,7 +21,7 @@ from leaklint.domain.facts import (
 from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act, Choice, Scoring, Trained
-from leaklint.interp import classes, convert, indexing, scores
+from leaklint.interp import classes, convert, indexing, scores, siblings
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.recorder import Pass
@@ -169,7 +169,8 @@ def _forward(model: Network, call: Call) -> Value | None:
     }
     if not given:
         return None
-    first = algebra.owner_of(list(given.values()))
+    pieces = list(filter(siblings.in_rows, given.values()))  # as against a graph that all share
+    first = algebra.owner_of(pieces or list(given.values()))
     is_criterion = model.cls is not None and _GIVES_LOSS.search(model.cls.name)
     if is_criterion and any(map(scores.is_prediction, given.values())):
         return scoring.loss(call)
