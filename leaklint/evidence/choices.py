@@ -12,7 +12,7 @@ from leaklint.domain.data import Content
 from leaklint.domain.facts import Fact, Kind, Role, are_alike, values_of
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Purpose
-from leaklint.domain.rows import Rows
+from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Choice, Chose, Event, Reported, Scoring, Trace, Trained
 from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
 
@@ -144,7 +144,8 @@ class Choices:
         mine, theirs = (self._trace.roles.of(rows) for rows in (choice.rows, score.rows))
         is_idle = choice.serial < self._trace.examined_from < event.serial
         is_adrift = not (theirs or score.trainings)  # as of predictions that were read back
-        if (is_idle or is_adrift) and mine and mine.purpose is Purpose.TEST:
+        may_be_same = score.rows.certainty is not Certainty.LOADED and theirs is not None
+        if (is_idle or is_adrift or may_be_same) and mine and mine.purpose is Purpose.TEST:
             return False
         if mine and theirs and mine.purpose != theirs.purpose:
             return mine.purpose < theirs.purpose and not shares_rows(score.rows, choice.rows)
