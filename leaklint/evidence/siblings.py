@@ -8,6 +8,7 @@ from leaklint.domain.conditions import Cut, OnPosition, Sliding
 from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Fact, Role, in_role
 from leaklint.domain.siblings import Shuffle
+from leaklint.domain.site import Site
 from leaklint.evidence.boundaries import Boundary, Form
 
 
@@ -40,6 +41,12 @@ def shuffle_before(boundary: Boundary) -> Shuffle | None:
         if (is_cut or shuffle.deals) and shuffle.rows.overlaps(boundary.train):
             return shuffle
     return None
+
+
+def dealing_site(boundary: Boundary) -> Site:
+    """The split or CV call. Slices and masks have none, so their shuffle stands for it."""
+    shuffle = shuffle_before(boundary)
+    return shuffle.site if shuffle and boundary.form is Form.BY_USE else boundary.site
 
 
 def _divided(boundary: Boundary) -> list[Data]:

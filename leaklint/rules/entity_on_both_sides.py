@@ -8,7 +8,7 @@ from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Split, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
-from leaklint.evidence.siblings import parted_siblings, shuffle_before
+from leaklint.evidence.siblings import dealing_site, parted_siblings, shuffle_before
 from leaklint.rules import sibling_words, wording
 from leaklint.rules.rule import Finding, Rule
 
@@ -61,8 +61,8 @@ def _of_pieces(boundary: Boundary) -> Finding | None:
     made = [(fact, fact.making) for fact in parted_siblings(boundary) if fact.making]
     if any(making.shows_time for _, making in made):  # which is LK401
         return None
-    site = shuffle.site if shuffle else boundary.site
-    who = wording.code(site) if shuffle else f"`{wording.callee(site)}`"
+    site = dealing_site(boundary)
+    who = wording.code(shuffle.site) if shuffle else f"`{wording.callee(site)}`"
     for fact, making in made:
         noun, source = sibling_words.noun(fact), wording.code(fact.subject, "source")
         if making.piece is Piece.COPY or not (making.of_each or making.overlap):
@@ -80,7 +80,12 @@ def _of_pieces(boundary: Boundary) -> Finding | None:
         else:
             message = f"{who} deals {sibling_words.overlapping(fact)}"
             help = f"Divide {source} into regions first, then cut the {noun} within each region."
-        steps = wording.steps(site, sibling_words.step(fact), wording.boundary_step(boundary))
+        steps = wording.steps(
+            site,
+            sibling_words.step(fact),
+            sibling_words.shuffle_step(shuffle),
+            wording.boundary_step(boundary),
+        )
         return Finding(site, message, help, f"parts the {noun}", steps)
     return None
 

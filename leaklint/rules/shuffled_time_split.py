@@ -6,7 +6,7 @@ from leaklint.domain.facts import Fact
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
 from leaklint.evidence.features import lag_in
-from leaklint.evidence.siblings import parted_siblings, shuffle_before
+from leaklint.evidence.siblings import dealing_site, parted_siblings, shuffle_before
 from leaklint.rules import sibling_words, wording
 from leaklint.rules.rule import Finding, Rule
 
@@ -20,8 +20,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         # Holding out whole entities asks another question than a forecast does.
         if not (shuffle or scheme.keeps_time_order is False) or (scheme.keeps_groups and not time):
             continue
-        site = shuffle.site if shuffle else boundary.site
-        who = wording.code(site) if shuffle else f"`{wording.callee(site)}`"
+        site = dealing_site(boundary)
+        who = wording.code(shuffle.site) if shuffle else f"`{wording.callee(site)}`"
         does = (
             "shuffles the rows before they are cut, so the model trains on later rows than it is "
             "tested on"
@@ -46,7 +46,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             message,
             _help(boundary, windows, bool(shuffle)),
             "shuffles time" if scheme.shuffles or shuffle else "ignores time",
-            wording.steps(site, step, wording.boundary_step(boundary)),
+            wording.steps(
+                site, step, sibling_words.shuffle_step(shuffle), wording.boundary_step(boundary)
+            ),
         )
 
 

@@ -1,6 +1,8 @@
 """Phrases for rows that were made from rows."""
 
 from leaklint.domain.facts import Fact
+from leaklint.domain.siblings import Shuffle
+from leaklint.domain.site import Site
 from leaklint.rules import wording
 
 
@@ -23,3 +25,7 @@ def overlapping(fact: Fact) -> str:
 
 def step(fact: Fact) -> wording.Step:
     return fact.site, f"the {noun(fact)} are made here"
+
+
+def shuffle_step(shuffle: Shuffle | None) -> tuple[Site, str] | None:
+    return (shuffle.site, "shuffled here") if shuffle else None
