@@ -12,8 +12,10 @@ from leaklint.domain import algebra
 from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
-from leaklint.domain.data import Content, Data, Grain
+from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.landmarks import as_landmarks
+from leaklint.domain.rows import Certainty
 from leaklint.interp import (
     branches,
     containers,
@@ -127,6 +129,14 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
         return Entries({**left.entries, **right.entries}, right.more or left.more)
     if isinstance(left, Entries) and isinstance(right, Table) and name == "BitOr":
         return Entries(left.entries, convert.join([right, *options(left.more)]))
+    if name == "Multiply" and (found := _repeated_class(flow, site, left)):
+        return found
+    if name == "Add" and _is_loaded_list(left):
+        first, second = convert.as_rows(left), convert.as_data(right)
+        if _listed_row(right):
+            left = Items(more=Table(tables.one_row(first)))
+        elif second and _is_loaded_list(right) and not first.rows.overlaps(second.rows):
+            return Table(algebra.stacked([first, second]))
     if isinstance(left, Items) and (found := _on_lists(flow, name, left, right)):
         return found
     if isinstance(right, Items) and name == "Add" and _lists_names(left):
@@ -175,6 +185,29 @@ def _fold(name: str, left: Value, right: Value) -> Value | None:
     if result is NotImplemented or (isinstance(result, str) and len(result) > MAX_TEXT):
         return None
     return settings.folded(Const(result, convert.marks_of(left, right)), name, left, right)
+
+
+def _listed_row(value: Value) -> Data | None:
+    """What stands for every entry of a list of rows."""
+    more = value.more if isinstance(value, Items) and not value.items else None
+    return more.data if isinstance(more, Table) and more.data.grain is Grain.ONE_ROW else None
+
+
+def _is_loaded_list(value: Value) -> bool:
+    """Rows that are not known to be an array or a frame, as `json.load` gives."""
+    if not isinstance(value, Table) or value.data.rows.certainty is not Certainty.LOADED:
+        return False
+    data = value.data
+    return data.grain is Grain.ROWS and data.shape is Shape.UNKNOWN and not data.marks
+
+
+def _repeated_class(flow: Interpreter, site: NodeSite, value: Value) -> Value | None:
+    """`rare * 4` balances the column by which those rows were picked."""
+    row = _listed_row(value)
+    if row is None or not row.rows.classes:
+        return None
+    fact = flow.record.fact(Kind.SAMPLE, site, row.rows)
+    return Items(more=Table(row.marked(frozenset({Mark(fact, about=row.rows.classes)}))))
 
 
 def _on_lists(flow: Interpreter, name: str, left: Items, right: Value) -> Value | None:

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Form
-from leaklint.evidence.crossings import Leak
+from leaklint.evidence.crossings import Crossing, Leak
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for crossing in evidence.crossings(Leak.RESAMPLING):
+    crossings = evidence.crossings(Leak.RESAMPLING)
+    of_features = {each.boundary for each in crossings if not _is_of_labels_alone(each)}
+    for crossing in crossings:
         fact, boundary = crossing.fact, crossing.boundary
+        if _is_of_labels_alone(crossing) and boundary in of_features:
+            continue
         held = wording.held_out(evidence, boundary)
         train, test = wording.sides(evidence, boundary)
         if fact.making:
@@ -44,6 +48,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             help,
             "adds or removes held-out rows",
         )
+
+
+def _is_of_labels_alone(crossing: Crossing) -> bool:
+    """Labels that are repeated in a call of their own only keep up with their rows."""
+    features = crossing.use.features
+    return features is not None and crossing.mark not in features.learned
 
 
 RULE = Rule(

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from itertools import combinations
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Family, Named, Remainder
+from leaklint.domain.columns import Column, Family, Key, Named, Remainder
 from leaklint.domain.conditions import OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Mark, row_draws
@@ -138,7 +138,7 @@ def merges(call: Call) -> Value:
                 (right, left) if algebra.owner_of([left, right]) is right else (left, right)
             )
         if call.literal(None, "direction", "strategy") in ("forward", "nearest"):
-            right = time.marked(call, Kind.LOOK_AHEAD, right)
+            left, right = _with_seen_columns(left), time.marked(call, Kind.LOOK_AHEAD, right)
         if not right.is_per_row:
             call.flow.record.applied(call.site, right.marks, left)
         right = right if right.is_single else right.drop(keys)
@@ -154,6 +154,14 @@ def merges(call: Call) -> Value:
             )
         )
     return Table(left)
+
+
+def _with_seen_columns(data: Data) -> Data:
+    """The columns that the code has read by name are its own, whatever is joined to it."""
+    seen = {name for source in data.rows.sources for name in source.columns}
+    names = sorted(name for name in seen if isinstance(name, str))
+    found: dict[Key, Column] = {name: column for name in names if (column := data.find(name))}
+    return data.but(columns={**found, **data.columns})
 
 
 def _suffixed(call: Call, left: Data, right: Data) -> Data:

@@ -111,6 +111,12 @@ def sentences(call: Call) -> Value:
     return Table(_made(call, call.first, Making(Piece.CHUNK), Role.WHOLE).vague())
 
 
+def patches(call: Call) -> Value:
+    """Those of one image."""
+    data = _made(call, call.first, Making(Piece.PATCH))
+    return Table(data.vague().but(grain=Grain.ROWS, shape=Shape.ARRAY, entities=()))
+
+
 def chunks(call: Call) -> Value:
     """The method of a text splitter, which cuts up a text, or each of many documents."""
     data = _made(call, call.get(1, "text", "texts", "documents"), Making(Piece.CHUNK))

@@ -149,7 +149,11 @@ def repeats(call: Call) -> Value:
     data = call.input
     if data.grain is not Grain.ROWS or not reductions.runs_down_rows(call, 2):
         return Table(data.but())
-    return Table(balanced(call, data, data.but(segments=()), None, data.rows.classes))
+    counts = call.data(1, "repeats")
+    by_column = counts.flat.keys if counts and counts.grain is Grain.ROWS else ()
+    return Table(
+        balanced(call, data, data.but(segments=()), None, data.rows.classes.union(by_column))
+    )
 
 
 def head(call: Call) -> Value:

@@ -12,7 +12,7 @@ from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Seeded, Split, Validated
-from leaklint.interp import convert, tables
+from leaklint.interp import convert, scores, tables
 from leaklint.interp.library import UNKNOWN, Call, Effect
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
@@ -274,6 +274,14 @@ class Study(Estimator):
             best = convert.marks_of(call.invoke(objective, convert.unknown()))
             call.flow.memory.write(self, "marks", of_kind(best, Kind.SCORE))
         return super().method(call)
+
+    def attribute(self, call: Call) -> Value:
+        if call.name == "best_trial":
+            return self
+        if call.name not in ("best_value", "value"):
+            return super().attribute(call)
+        best = scores.best_of(call.flow, call.site, self.marks, is_list=True)
+        return Table(Data.scalar(self.marks | best))
 
 
 def minimizes(call: Call) -> Value:
