@@ -40,6 +40,7 @@ class OnPosition:
 
     earlier: int  # their hash
     runs_forward: bool = field(default=True, compare=False)  # nothing has upset the rows' order
+    runs_backward: bool = field(default=False, compare=False)  # sorted from the latest date
 
 
 @dataclass(frozen=True)

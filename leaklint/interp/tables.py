@@ -102,9 +102,12 @@ def row_slice(data: Data, low: Hashable, high: Hashable) -> Data:
 
 
 def at_positions(data: Data, *intervals: Interval) -> Data:
+    # A series that is merely reversed may have been stored from the latest.
+    is_backward = data.order is Order.BACKWARD and data.shape is Shape.FRAME and not data.is_single
+
     def within(part: Part) -> Part:
         earlier = tuple(c for c in part.conditions if type(c.side) is not Sliding)
-        cut = OnPosition(hash(earlier), data.order is Order.KEPT)
+        cut = OnPosition(hash(earlier), data.order is Order.KEPT, is_backward)
         return part.where(*(Condition(cut, interval) for interval in intervals))
 
     return data.but(rows=Rows(tuple(map(within, data.rows))), segments=())

@@ -21,13 +21,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue
             for later, earlier in product(fit.rows.conditions, use.rows.conditions):
                 taking = evidence.trace.taken.get(later)
-                if taking and lies_after(later, earlier) and _is_by_time(later, taking, evidence):
+                if taking and _is_later(later, earlier) and _is_by_time(later, taking, evidence):
                     yield _finding(evidence, fit, use, taking)
+
+
+def _is_later(first: Condition, second: Condition) -> bool:
+    is_turned = isinstance(first.cut, OnPosition) and first.cut.runs_backward
+    return lies_after(second, first) if is_turned else lies_after(first, second)
 
 
 def _is_by_time(condition: Condition, taking: Taking, evidence: Evidence) -> bool:
     if isinstance(condition.cut, OnPosition):
-        return condition.cut.runs_forward
+        return condition.cut.runs_forward or condition.cut.runs_backward
     if any(map(date_of, condition.side)) or taking.mask is None:
         return taking.mask is not None
     keys, time = taking.mask.flat.keys, evidence.contract.time
