@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 from leaklint.domain.data import Data
+from leaklint.domain.facts import Kind, of_kind
 from leaklint.interp import convert, indexing
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Const, Entries, LibraryObject, Table, Value
@@ -19,7 +20,8 @@ def dumps(call: Call) -> Value:
     """`json.dump`. Most of what it writes is no data."""
     value, file = call.get(0, "obj") or NONE, call.get(1, "fp")
     tables = (part.data for part in convert.contents(value) if isinstance(part, Table))
-    if any(data.is_per_row and not data.is_opaque for data in tables):
+    has_statistics = bool(of_kind(convert.marks_of(value), Kind.STATISTIC))
+    if has_statistics or any(data.is_per_row and not data.is_opaque for data in tables):
         storage.put(call, files.read_from(call, file), value)
     return call.passed_through()
 
