@@ -15,6 +15,7 @@ import sklearn
 from imblearn.utils.testing import all_estimators as imblearn_estimators
 from pandas.core.groupby.base import reduction_kernels, transformation_kernels
 from sklearn.experimental import enable_halving_search_cv, enable_iterative_imputer  # noqa: F401
+from sklearn.feature_extraction import image
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import all_estimators, get_tags
 
@@ -60,7 +61,7 @@ def made(name):
 
 
 def test_every_name_is_in_scikit_learn():
-    known = public_names(sklearn) | set(dict(all_estimators()))
+    known = public_names(sklearn) | set(dict(all_estimators())) | set(image.__all__)
     assert unknown(stubs.sklearn.FUNCTIONS, known) == []
 
 
