@@ -147,6 +147,16 @@ def test_a_leak_that_only_a_unit_test_makes_is_left_out(write):
     assert told(".") == told("helper.py") == []
 
 
+def test_what_supports_unit_tests_is_left_out_though_a_module_imports_by_name(write, leak):
+    loader = "from importlib import import_module\ndef load(name):\n    return import_module(name)"
+    test = "import checks\ndef test_it():\n    pass"
+    files = {"tests/checks.py": leak, "tests/test_it.py": test, "backend.py": loader}
+    write({"pyproject.toml": "", **files})
+    assert told(".") == []
+    write({"backend.py": loader + "\nload('tests.checks')"})
+    assert told(".") == [("LK101", "checks.py")]
+
+
 @pytest.mark.parametrize("name", ["test.py", "test_model.py", "test/evaluate.py"])
 @pytest.mark.parametrize("end", ["test_model()", "if __name__ == '__main__':\n    test_model()"])
 def test_a_script_that_is_called_test_is_no_unit_test(write, leak, name, end):

@@ -138,8 +138,10 @@ class Plan:
         folders = path.parts[len(self._index.home(path).parts) : -1]
         if outline.is_unit_test or TEST_FOLDERS.isdisjoint(folders):
             return outline.is_unit_test
-        users = self._index.importers(path)
-        is_support = bool(users) and all(self._index.outline(user).is_unit_test for user in users)
+        importers = map(self._index.outline, self._index.importers(path))
+        # Code that imports by a computed name may reach any file, but hardly one among the tests.
+        users = [user for user in importers if not user.imports_by_name or path.stem in user.text]
+        is_support = bool(users) and all(user.is_unit_test for user in users)
         return is_support and not outline.is_program
 
 

@@ -182,6 +182,9 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     for use in trace.of(Predicted):
         models = sorted(use.models, key=lambda model: model.serial)
         known = [model.rows for model in models if model.rows and model not in helpers]
+        if any(model.rows and use.rows.within(model.rows) for model in models):
+            # A network may learn from these rows and from noise, as a discriminator does.
+            known = [rows for rows in known if rows.certainty is Certainty.LOADED]
         is_unknown = not any(model.rows for model in models)
         if is_unknown and not any(rows.overlaps(use.rows) for rows in trained):
             known = trained

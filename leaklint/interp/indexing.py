@@ -220,6 +220,8 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
         return data.marked(found.marks)
     if found.grain is Grain.ONE_ROW:
         return tables.row_at(data, found)
+    if isinstance(key, Items) and key.more is None:  # A few rows by number are not filtered.
+        return tables.pick_rows(flow, data, tables.unmarked(found))
     if isinstance(key, Items) or found.marks:
         return tables.pick_rows(flow, data, found)
     return tables.one_row(data)

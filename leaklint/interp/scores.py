@@ -36,8 +36,9 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 _MEASURE = re.compile(
-    r"(?<![a-z])(acc\w*|loss|f1|auc|auroc|auprc|r?mse|mae|mape|m?iou|dice|psnr|ssim|bleu|rouge|ppl"
-    r"|recall|precision|ndcg|mrr|score|metrics?|perf\w*|err(or)?|top\d|hits?|hr|[wce]er|kappa|uar)(?![a-z])"
+    r"(?<![a-z])(acc(s|y|us?|u?[ar]{2}\w*|(train|test|val|dev)\w*)?|perf(s|orm\w*)?|loss|f1|auc"
+    r"|auroc|auprc|r?mse|mae|mape|m?iou|dice|psnr|ssim|bleu|rouge|ppl|recall|precision|ndcg|mrr"
+    r"|score|metrics?|err(or)?|top\d|hits?|hr|[wce]er|kappa|uar)(?![a-z])"
 )
 _NO_NUMBER = re.compile(r"(?i)(?:fn|func\w*|name|path|file|dir|meter|weight|criterion|type)s?$")
 

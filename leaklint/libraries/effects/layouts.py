@@ -16,12 +16,22 @@ def transposes(call: Call) -> Value:
     """A file may have its examples in columns. So the turned table has rows like any other, until
     it is turned back or its statistics meet the table that it came from."""
     data, turned = call.input, convert.as_rows(columns.reshapes(call))
+    if not _moves_rows(call):
+        return Table(turned)
     if data.turn:
         return Table(turned.upright())
     is_listed = bool(data.columns) and data.shape is not Shape.FRAME  # as `array([a, b]).T` is
-    if is_listed or len(call.values) > 1 or not data.is_table or data.shape is Shape.ACROSS:
+    if is_listed or not data.is_table or data.shape is Shape.ACROSS:
         return Table(turned)
     return Table(turned.but(turn=Turn(new_serial(), data.rows)))
+
+
+def _moves_rows(call: Call) -> bool:
+    """It is given no axes, two to swap, or all of them in their new order."""
+    axes = [convert.literal(axis) for axis in convert.contents(Items(call.values[1:]))]
+    if len(axes) == 2:
+        return 0 in axes
+    return not axes or axes[0] not in (0, None)
 
 
 def partitions(call: Call) -> Value:

@@ -46,6 +46,11 @@ PREDICTS = frozenset(
 SCORES = frozenset({"score", "evaluate", "evaluate_generator", "test_on_batch"})
 _RESTARTS = frozenset({"set_weights", "load_weights", "load_state_dict"})
 _BEST_SCORES = frozenset({"best_score", "best_score_", "get_best_score", "best_loss"})
+# These repeat what the model was given, or drew by chance.
+_UNLEARNED = frozenset(
+    {"feature_names_in_", "feature_names_", "feature_name_", "n_features_in_"}
+    | {"estimators_features_", "estimators_samples_"}
+)
 _WEIGHTS = frozenset({"get_weights", "state_dict"})
 # The features and the labels in one table.
 ByColumn = Callable[["Model", Call, Data], tuple[Data, Data | None]]
@@ -161,6 +166,8 @@ class Model(Estimator):
             scoring.out_of_bag(call, self.marks)
         if call.name in _BEST_SCORES:
             return self._best_score()
+        if call.name in _UNLEARNED:
+            return Table(Data.scalar())
         if call.name == "history" and (history := self.state.get("history")):
             return cast(Value, history)
         return super().attribute(call)

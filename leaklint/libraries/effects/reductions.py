@@ -80,6 +80,8 @@ class Reduces:
         is_within = data.grain is Grain.ONE_ROW or tables.is_example(call.flow, data)
         if is_within or is_listed or not runs_down_rows(call, self.axis):
             return Table(data.holding(data.flat._replace(identity=None)))
+        if _lists_scores(call):
+            return Table(summary(data))
         is_size = self.sizes or (call.name == "sum" and data.content is Content.MASK)
         if is_size and data.window is Window.ALL and not data.keys:
             return Table(summary(tables.unmarked(data)))
@@ -115,6 +117,12 @@ def _spelling(call: Call) -> str:
         node = key.value
     node = node.attr if isinstance(node, cst.Attribute) else node
     return node.value if isinstance(node, cst.Name) else ""
+
+
+def _lists_scores(call: Call) -> bool:
+    """A plain list that is called `scores` is no data, though the way from the model was lost."""
+    is_list = isinstance(call.first, Items)
+    return is_list and scores.names_a_measure(_spelling(call).removesuffix("s"))
 
 
 def _columns_named(call: Call) -> list[str]:

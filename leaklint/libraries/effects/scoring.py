@@ -38,6 +38,13 @@ def metric(call: Call) -> Value:
     return score(call, predictions, truth)
 
 
+def of_predictions(call: Call) -> Value:
+    """A metric that also takes other rows, or a grid of times. It gives numbers, and no data."""
+    given = (data for value in call.values if (data := convert.as_data(value)) and data.is_per_row)
+    predictions = next(filter(scores.is_prediction, given), None)
+    return score(call, predictions, None) if predictions else Table(Data.scalar())
+
+
 def loss(call: Call) -> Value:
     """A loss or a metric of networks, whichever of its arguments holds the predictions."""
     given = [d for value in call.values if (d := convert.as_data(value)) and d.is_per_row]

@@ -9,6 +9,7 @@ from leaklint.libraries.effects import (
     readers,
     reductions,
     reflection,
+    scoring,
     splitting,
     transformers,
 )
@@ -59,6 +60,14 @@ STUBS = (
     Stub(("optuna",), {"create_study": splitting.Study, "OptunaSearchCV": splitting.Search}),
     Stub(("hyperopt",), {"fmin": splitting.minimizes}),
     Stub(("skopt",), {"BayesSearchCV": splitting.Search}),
+    Stub(
+        ("sksurv",),
+        each(
+            """concordance_index_censored concordance_index_ipcw cumulative_dynamic_auc
+            brier_score integrated_brier_score""",
+            scoring.of_predictions,
+        ),
+    ),
     Stub(("umap",), {"UMAP": Learns(mixes=True)}),
     Stub(("boruta",), {"BorutaPy": Learns(Kind.SELECTION)}),
     Stub(

@@ -39,7 +39,7 @@ TORCH = Stub(
         **each("reshape flatten squeeze unsqueeze softmax log_softmax one_hot topk", passing.keeps),
         "bincount": scoring.tallies,
         "eq": passing.compares("Equal"),
-        **each("zeros ones empty zeros_like ones_like", passing.blank),
+        **each("zeros ones empty full zeros_like ones_like empty_like full_like", passing.blank),
         **each("rand randn randint", passing.generated),
         "arange": rows.counts_up,
         "randperm": rows.permutes,
