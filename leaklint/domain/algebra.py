@@ -125,6 +125,7 @@ def stacked(tables: Sequence[Data]) -> Data:
         rows=Rows.union(per_row or [table.rows for table in filled]),
         grain=Grain.ROWS if owner.is_per_row else owner.grain,
         shape=owner.shape,
+        blur=max(table.blur for table in filled),
         segments=tuple(segments) if len(segments) == 2 else (),
     )
 

@@ -17,6 +17,7 @@ from leaklint.interp import (
     containers,
     convert,
     expressions,
+    hearsay,
     indexing,
     loops,
     scores,
@@ -45,7 +46,9 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
     match target:
         case cst.Name():
             value = _as_side(flow, target.value, value)
-            flow.bind(target.value, branches.guarded(flow, scores.named(flow, target.value, value)))
+            flow.bind(
+                target.value, branches.guarded(flow, hearsay.named(flow, target.value, value))
+            )
         case cst.Subscript():
             holder, key = flow.evaluate(target.value), expressions.subscript_key(flow, target)
             site = flow.site(flow.frame.statement)

@@ -11,7 +11,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Claim, Purpose, part_for, purpose_of_part
-from leaklint.domain.rows import Certainty
+from leaklint.domain.rows import Certainty, Rows
 from leaklint.interp import classes, convert, loops, siblings, tables
 from leaklint.interp.library import Call
 from leaklint.interp.values import Const, Entries, Function, Instance, Items, Table, Value, options
@@ -96,11 +96,22 @@ def as_table(example: Value) -> Data | None:
     # An image is loaded anew for each example, and its label still tells which row that is.
     picked = [field for field in fields if field.grain is Grain.ONE_ROW]
     rows = algebra.owner_of(picked or fields).rows
+    joined = (convert.as_data(each.items[0]) for each in tuples if len(each.items) == len(values))
+    rows = Rows.union([rows, *(d.rows for d in joined if d and _is_sibling(d, fields[0]))])
     features, *others = (field.but(rows=rows, grain=Grain.ROWS, is_part=False) for field in fields)
     if len({field.rows.conditions for field in fields[:2]}) > 1:  # a series and its own future
         features = features.each(Column.detached)
     shape = Shape.UNKNOWN if features.shape is Shape.FRAME else Shape.ARRAY  # a record, or not
     return features.but(labels=next(iter(others), None), shape=shape, content=Content.VALUES)
+
+
+def _is_sibling(data: Data, chosen: Data) -> bool:
+    """An example of another list, which was joined to that of the chosen one."""
+    return (
+        data is not chosen
+        and data.grain is Grain.ONE_ROW
+        and data.rows.certainty is Certainty.LOADED
+    )
 
 
 def _fullness(fields: tuple[Value, ...]) -> tuple[int, Certainty]:

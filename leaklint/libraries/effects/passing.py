@@ -9,7 +9,7 @@ from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Choice, Predicted, Scored, Scoring
-from leaklint.interp import branches, convert, operators, scores, tables
+from leaklint.interp import branches, convert, hearsay, operators, scores, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import (
     NONE,
@@ -33,7 +33,23 @@ def unknown(call: Call) -> Value:
     scores.report(call.flow, call.site, *call.values)  # as to a log
     if call.flow.guards and call.name.startswith(("save", "copyfile")):
         scores.chose(call.flow, call.site, Choice.CHECKPOINT)
-    return _as_errors(call, result)
+    return _as_evaluation(call) or _as_errors(call, result)
+
+
+def _as_evaluation(call: Call) -> Table | None:
+    """`evaluate(model, rows)` of another library gives a score on those rows."""
+    if not hearsay.evaluates(call.name):
+        return None
+    holders = [value for value in call.values if isinstance(value, LibraryObject | Instance)]
+    models = of_kind(convert.marks_of(*holders), Kind.MODEL)
+    given = [v.data for v in call.values if isinstance(v, Table) and v.data.grain is Grain.ROWS]
+    held = [data for data in given if call.flow.record.trace.roles.of(data.rows)]
+    if not models or len({data.rows for data in held}) != 1:
+        return None
+    predictions = held[0].holding(Column(models))
+    return Table(
+        Data.scalar(scores.record(call.flow, call.site, predictions, None, Scoring.BY_NAME))
+    )
 
 
 def _as_errors(call: Call, result: Table) -> Table:

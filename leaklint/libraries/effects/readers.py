@@ -6,7 +6,7 @@ import libcst as cst
 
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.roles import Purpose, is_held_out, purpose_of
-from leaklint.domain.rows import Rows
+from leaklint.domain.rows import Certainty, Rows
 from leaklint.interp import convert, operators, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.site import NodeSite
@@ -59,7 +59,9 @@ def array(shape: Shape) -> Effect:
         table, where = files.loads(shape)(call), convert.as_data(call.first)
         is_one_of_many = isinstance(table, Table) and where and where.grain is Grain.ONE_ROW
         if isinstance(table, Table) and is_one_of_many and not _follows_its_training_file(call):
-            return Table(tables.as_example(call.flow, table.data))
+            is_listed = where.rows.certainty is Certainty.LOADED
+            example = table.data.but(rows=where.rows) if is_listed else table.data
+            return Table(tables.as_example(call.flow, example))
         return table
 
     return effect
