@@ -25,12 +25,11 @@ from leaklint.domain.facts import (
     of_kind,
     values_of,
 )
-from leaklint.domain.roles import Claim, is_held_out, purpose_of
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Choice, Chose, Predicted, Reported, Scored, Scoring
 from leaklint.interp import convert
-from leaklint.interp.values import Const, Table, Value
+from leaklint.interp.values import Table, Value
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -40,7 +39,6 @@ _MEASURE = re.compile(
     r"|auroc|auprc|r?mse|mae|mape|m?iou|dice|psnr|ssim|bleu|rouge|ppl|recall|precision|ndcg|mrr"
     r"|score|metrics?|err(or)?|top\d|hits?|hr|[wce]er|kappa|uar)(?![a-z])"
 )
-_NO_NUMBER = re.compile(r"(?i)(?:fn|func\w*|name|path|file|dir|meter|weight|criterion|type)s?$")
 
 
 @lru_cache(maxsize=4096)
@@ -130,62 +128,6 @@ def added_up(flow: Interpreter, data: Data) -> Data | None:
     if not flow.record.scores or not any(is_by_hand(flow, mark) for mark in data.marks):
         return None
     return Data.scalar(of_kind(data.marks, Kind.SCORE))
-
-
-def named(flow: Interpreter, name: str, value: Value) -> Value:
-    """Where the way from a model to `test_accuracy` was lost, the name says what the number is."""
-    if not (flow.record.last_training and names_a_measure(name)) or isinstance(value, Const):
-        return value
-    purpose, roles = purpose_of(name), flow.record.trace.roles
-    claim = (
-        Claim(purpose, name, len(flow.record.callers), True)
-        if is_held_out(name) and purpose
-        else None
-    )
-    if facts := values_of(convert.marks_of(value), Kind.SCORE):
-        roles.speaks_of_held_out |= claim is not None
-        for fact in facts if claim else ():
-            if claim and not roles.of(fact.rows) and not _is_trained_on(flow, fact):
-                roles.add(fact.rows, claim)
-        return value
-    if not any(_is_computed(part, name) for part in convert.contents(value)):
-        return value
-    judged = _just_predicted(flow)
-    if claim and not (judged and (own := roles.of(judged.rows)) and own.purpose is purpose):
-        judged = flow.record.named_rows.setdefault(claim.purpose, convert.unknown().data)
-        roles.add(judged.rows, claim)
-    if judged is None:
-        return value
-    marks = record(flow, flow.site(flow.frame.statement), judged, None, Scoring.BY_NAME)
-    return (
-        Table(Data.scalar(marks)) if isinstance(value, Table) else convert.marked(value, marks, 3)
-    )
-
-
-def _is_computed(value: Value, name: str) -> bool:
-    """Neither an array that waits to be filled, nor the predictions themselves."""
-    if not isinstance(value, Table) or "model" in value.state or _NO_NUMBER.search(name):
-        return False
-    data = value.data
-    is_output = "score" in name.lower() and is_prediction(data)
-    is_blank = bool(data.rows) and data.rows.certainty is Certainty.BLANK and not data.marks
-    return not is_output and not (is_blank and data.grain is Grain.ROWS)
-
-
-def _just_predicted(flow: Interpreter) -> Data | None:
-    """The rows that a network has been run on within this call, and has not learned from."""
-    fact = next(reversed(flow.record.passes), None)
-    if fact is None or fact.serial < max(flow.record.last_training, flow.frame.scope.serial):
-        return None
-    found = flow.record.passes[fact]
-    trained = of_kind(convert.marks_of(*found.networks), Kind.MODEL)
-    return found.input.holding(Column(trained | {Mark(fact)}))
-
-
-def _is_trained_on(flow: Interpreter, score: Fact) -> bool:
-    event = flow.record.scores.get(score)
-    models = values_of(event.predictions.marks, Kind.MODEL) if event else ()
-    return event is None or any(score.rows.within(model.rows) for model in models)
 
 
 # Choices
