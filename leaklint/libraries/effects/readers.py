@@ -52,6 +52,14 @@ def _words(site: NodeSite) -> str:
     return " ".join(node.value for node in descendants(site.statement) if isinstance(node, kinds))
 
 
+def _of_listing(call: Call, example: Data, path: Data | None) -> Data:
+    """What a data set loads for an index is that row of its list of files."""
+    running = (frame.function.name for frame in call.flow.frames if frame.function)
+    is_asked_for = any(name.endswith(".__getitem__") for name in running)
+    is_listed = path is not None and path.rows.certainty is Certainty.LOADED
+    return example.but(rows=path.rows) if path and is_listed and is_asked_for else example
+
+
 def array(shape: Shape) -> Effect:
     """The file that a loop loads in each of its passes is one example, such as an image."""
 
@@ -59,9 +67,7 @@ def array(shape: Shape) -> Effect:
         table, where = files.loads(shape)(call), convert.as_data(call.first)
         is_one_of_many = isinstance(table, Table) and where and where.grain is Grain.ONE_ROW
         if isinstance(table, Table) and is_one_of_many and not _follows_its_training_file(call):
-            is_listed = where.rows.certainty is Certainty.LOADED
-            example = table.data.but(rows=where.rows) if is_listed else table.data
-            return Table(tables.as_example(call.flow, example))
+            return Table(tables.as_example(call.flow, _of_listing(call, table.data, where)))
         return table
 
     return effect
