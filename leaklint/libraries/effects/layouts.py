@@ -21,7 +21,7 @@ def transposes(call: Call) -> Value:
     if data.turn:
         return Table(turned.upright())
     is_listed = bool(data.columns) and data.shape is not Shape.FRAME  # as `array([a, b]).T` is
-    if is_listed or not data.is_table or data.shape is Shape.ACROSS:
+    if (is_listed and len(call.values) < 2) or not data.is_table or data.shape is Shape.ACROSS:
         return Table(turned)
     return Table(turned.but(turn=Turn(new_serial(), data.rows)))
 

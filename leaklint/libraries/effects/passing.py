@@ -92,6 +92,8 @@ def _passed_through(call: Call) -> Table:
     content = result.content if result.content is Content.NAMES else Content.VALUES
     inputs = [data for data in known if data.grain is Grain.ROWS]
     blur = new_term() if inputs else result.blur
+    if inputs and inputs[0].turn:  # The others may only say which type or device is wanted.
+        result = result.but(turn=inputs[0].turn)
     return Table(
         result.but(shape=shape, content=content, window=Window.ALL, blur=blur), inputs=inputs
     )

@@ -1,5 +1,6 @@
 """Statistics: calls that read many rows to give one value, for all of them or for each group."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -9,13 +10,15 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Kind, Mark, Role, in_role, of_kind, row_draws
-from leaklint.domain.landmarks import role_of
+from leaklint.domain.landmarks import is_extreme, role_of
 from leaklint.domain.trace import Act, Scoring
 from leaklint.interp import convert, scores, siblings, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.values import Const, Entries, Items, Table, Value
 from leaklint.libraries.effects import choosing, passing
+
+_SIZE = re.compile(r"(?:^|_)(?:len|length|size)$")
 
 
 def learn(call: Call, kind: Kind, data: Data) -> Fact:
@@ -91,9 +94,9 @@ class Reduces:
         if not (has_rows(data) or _is_of_vectors(call, data)):
             return summary(data)
         fact = learn(call, self.kind, data)
-        mark = Mark(
-            fact, role_of(fact, data, _spelling(call)), frozenset() if self.counts else about(data)
-        )
+        is_size = is_extreme(fact) and _lists_sizes(call)
+        role = Role.LANDMARK if is_size else role_of(fact, data, _spelling(call))
+        mark = Mark(fact, role, frozenset() if self.counts else about(data))
         if data.window is not Window.GROUP:
             return summary(data).marked(frozenset({mark}))
         values = _without_row_facts(data).drop(() if data.is_single else data.keys)
@@ -123,6 +126,15 @@ def _lists_scores(call: Call) -> bool:
     """A plain list that is called `scores` is no data, though the way from the model was lost."""
     is_list = isinstance(call.first, Items)
     return is_list and scores.names_a_measure(_spelling(call).removesuffix("s"))
+
+
+def _lists_sizes(call: Call) -> bool:
+    """As in `max(len(row) for row in rows)`, which tells how far to pad."""
+    site = call.site_of(call.first)
+    match site and site.node:
+        case cst.BaseSimpleComp(elt=cst.Call(func=cst.Name(value=name))):
+            return bool(_SIZE.search(name))
+    return False
 
 
 def _columns_named(call: Call) -> list[str]:
