@@ -3,6 +3,7 @@
 from leaklint.domain.facts import Kind
 from leaklint.interp.values import Items, Table
 from leaklint.libraries.effects import (
+    containers,
     estimators,
     files,
     models,
@@ -236,6 +237,7 @@ FUNCTIONS: Effects = {
     **each("column_or_1d as_float_array", passing.keeps),
     **each("check_consistent_length check_is_fitted assert_all_finite", passing.nothing),
     "check_X_y": estimators.checks,
+    "Bunch": containers.dictionary,
     "validate_data": rows.of_generator(estimators.checks),
     "indexable": lambda call: Items(call.args),
     "clone": estimators.clones,
