@@ -128,6 +128,7 @@ UNIT_TESTS = {
     "a_test.py": "class TestIt:\n  def test_it(self):\n{}",
     "tests/checks.py": "import unittest\nclass It(unittest.TestCase):\n  def test_it(self):\n{}",
     "conftest.py": "import pytest\n@pytest.fixture\ndef sides():\n{}",
+    "test_b.py": "if True:\n  @parametrize_with_checks([])\n  def test_it():\n{}",
     "model.py": "import pytest\ndef test_it():\n{}",
 }
 

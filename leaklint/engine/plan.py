@@ -140,7 +140,11 @@ class Plan:
             return outline.is_unit_test
         importers = map(self._index.outline, self._index.importers(path))
         # Code that imports by a computed name may reach any file, but hardly one among the tests.
-        users = [user for user in importers if not user.imports_by_name or path.stem in user.text]
+        users = [
+            user
+            for user in importers
+            if user.is_unit_test or not user.imports_by_name or path.stem in user.text
+        ]
         is_support = bool(users) and all(user.is_unit_test for user in users)
         return is_support and not outline.is_program
 

@@ -21,7 +21,9 @@ _MAIN = re.compile(r"""__name__\s*==\s*["']__main__|__main__["']\s*==""")
 _ACTS = re.compile(
     r"^(?:for |with |while |(?!def |class |async |from )\w(?!.*(?:getLogger|TypeVar)).*\()", re.M
 )
-_TEST = re.compile(r"^(?:(?:async )?def test|class Test|class \w+\(.*TestCase|@.*fixture)", re.M)
+_TEST = re.compile(
+    r"^(?:(?:async )?def test|class Test|class \w+\(.*TestCase|@.*fixture| *@.*parametrize)", re.M
+)
 _RUNS_TESTS = re.compile(r"test\w*\.main\(|run_tests\(|^(?:import|from) pytest", re.MULTILINE)
 IMPORTS_BY_NAME = re.compile(r"import_module\(|__import__\(|spec_from_file_location\(")
 _LOCATES = re.compile(r"\b(?:instantiate|locate|get_class|get_method)\(")
