@@ -72,6 +72,14 @@ def purpose_of_part(key: str) -> Purpose | None:
     return purpose_of(f"{key} set") if _KEY.fullmatch(key) else None
 
 
+def purpose_of_array(key: str) -> Purpose | None:
+    """What a key says in an archive of arrays, where each is a whole table: `I_tr`, `test_seq`."""
+    *start, last = key.split("_")
+    return purpose_of_part(key) or purpose_of(
+        "_".join([*start, _SHORT.get(last, last)]) if start else key
+    )
+
+
 def is_held_out(name: str) -> bool:
     return purpose_of(name) in (Purpose.VALIDATION, Purpose.TEST)
 

@@ -29,6 +29,7 @@ from leaklint.interp.values import (
     Const,
     Either,
     Entries,
+    External,
     Instance,
     Items,
     LibraryObject,
@@ -54,6 +55,8 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
             site = flow.site(flow.frame.statement)
             if isinstance(holder, Instance | LibraryObject):
                 flow.call_method(holder, Call(flow, site, "__setitem__", [key, value]))
+            elif isinstance(holder, External):  # such as the summary of a tracked run
+                scores.report(flow, site, value)
             else:
                 indexing.write(flow, site, holder, key, value)
                 attributes.write_back(flow, holder)

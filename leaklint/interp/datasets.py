@@ -40,6 +40,8 @@ def hear(instance: Instance, call: Call) -> None:
         word = value.value if isinstance(value, Const) else None
         if isinstance(word, bool) and name in ("train", "is_train", "training"):
             word = "train" if word else "eval"
+        if word is True and name in ("test", "is_test"):
+            word = "test"
         if isinstance(word, str) and (purpose := purpose_of_part(word)) and not instance.claim:
             instance.claim = Claim(purpose, word, len(call.flow.record.callers))
 

@@ -11,7 +11,7 @@ from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Interval, OnPosition, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Role, in_role
-from leaklint.domain.roles import part_for, purpose_of_part
+from leaklint.domain.roles import part_for, purpose_of_array, purpose_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import (
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 ALL = Slice(NONE, NONE)
+_ARCHIVES = (".mat", ".npz", ".h5", ".hdf5")
 
 
 @dataclass(frozen=True)
@@ -193,7 +194,9 @@ def _names(flow: Interpreter, names: Data, key: Value) -> Data:
 def _named_side(data: Data, key: Value) -> Data | None:
     """`parts["test"]`, where nothing else is known of `parts`."""
     name = convert.literal(key)
-    purpose = purpose_of_part(name) if isinstance(name, str) else None
+    is_archive = any(source.name.endswith(_ARCHIVES) for source in data.rows.sources)
+    read = purpose_of_array if is_archive and not data.rows.conditions else purpose_of_part
+    purpose = read(name) if isinstance(name, str) else None
     if purpose and data.shape is Shape.UNKNOWN and data.grain is not Grain.SUMMARY:
         part = convert.piece(data, hash(name)).but(grain=Grain.ROWS)
         return part.but(rows=data.rows.where(part_for(purpose)))

@@ -13,7 +13,7 @@ from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import Kind, Mark
+from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks
 from leaklint.domain.landmarks import as_landmarks
 from leaklint.domain.rows import Certainty
 from leaklint.interp import (
@@ -290,7 +290,7 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
     mask = entrywise(flow, site, name, [left, right])
     if name in ("Equal", "NotEqual") or (is_in and not isinstance(left, Const)):
         mask = scores.compared(flow, site, convert.as_data(left), convert.as_data(right), mask)
-    if best := scores.better(flow, site, left, right):
+    if best := scores.better(flow, site, left, right) or _gain(flow, site, left):
         mask = Data.scalar(mask.marks | best).but(term=mask.term)
     if name == "Equal":  # the rows of the latest snapshot
         mask = as_landmarks(mask)
@@ -302,6 +302,17 @@ def _differ_in_kind(left: Value, right: Value) -> bool:
     """A word is no splitter or model, as in `cv == "prefit"`."""
     is_word = isinstance(right, Const) and isinstance(right.value, str)
     return is_word and all(isinstance(option, LibraryObject | Function) for option in options(left))
+
+
+def _gain(flow: Interpreter, site: NodeSite, left: Value) -> Marks:
+    """`score - best > 0.001` compares two scores too."""
+    side = site.node.left if isinstance(site.node, cst.Comparison) else None
+    is_difference = isinstance(side, cst.BinaryOperation) and isinstance(
+        side.operator, cst.Subtract
+    )
+    if not (is_difference and isinstance(left, Table)) or scores.is_prediction(left.data):
+        return NO_MARKS
+    return scores.best_of(flow, site, left.data.marks)
 
 
 def _is_summary(table: Table) -> bool:

@@ -9,6 +9,7 @@ from math import prod
 import libcst as cst
 
 from leaklint.domain.amounts import Amount, counting
+from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import as_guard
 from leaklint.interp import (
@@ -77,8 +78,23 @@ def pops(call: Call) -> Value:
     if isinstance(container, Items) and (row := containers.take_out(call.flow, container)):
         return row
     found = containers.lookup(container, key)
+    if (
+        isinstance(container, Items)
+        and call.get(1)
+        and (piece := _leaves_out(call, container, key))
+    ):
+        return piece
     containers.remove(call.flow, container, found if isinstance(container, Items) else key)
     return found
+
+
+def _leaves_out(call: Call, items: Items, key: Value) -> Value | None:
+    """One of many tables is taken out of their list, as a subject is in leave-one-out."""
+    if items.items or not isinstance(items.more, Table) or not items.more.data.is_per_row:
+        return None
+    data, taken = items.more.data, Condition(("pop", convert.symbol(key)))
+    call.flow.memory.write(items, "more", Table(data.but(rows=data.rows.where(taken.complement()))))
+    return Table(data.but(rows=data.rows.where(taken)))
 
 
 def finds(call: Call) -> Value:

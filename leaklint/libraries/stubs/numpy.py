@@ -6,6 +6,7 @@ from leaklint.libraries.effects import (
     applying,
     categories,
     columns,
+    containers,
     dates,
     files,
     joining,
@@ -51,10 +52,11 @@ FUNCTIONS: Effects = {
     **each(
         """log log1p log2 log10 exp expm1 sqrt cbrt square power abs absolute fabs sign sin cos tan
         tanh arcsin arccos arctan arctan2 arcsinh floor ceil round around rint reciprocal add
-        subtract multiply divide true_divide mod minimum maximum fmin fmax hypot radians dot matmul
+        subtract multiply divide true_divide mod hypot radians dot matmul
         select digitize float32 float64 int32 int64""",
         passing.entrywise,
     ),
+    **each("minimum maximum fmin fmax", containers.extreme),
     **each("clip nan_to_num", passing.edits),
     "isnan": passing.is_missing,
     **each("isinf isfinite isclose logical_and logical_or", passing.tests),
