@@ -71,7 +71,7 @@ def _on_rows(value: Value, change: Callable[[Data], Data], depth: int = 2) -> Va
     if isinstance(value, Table):
         data = value.data
         is_object = data.is_per_row and data.is_opaque and "model" not in value.state
-        is_row = data.grain is Grain.ONE_ROW or is_object
+        is_row = data.grain is Grain.ONE_ROW or is_object or bool(data.example_in)
         return Table(change(data).but(is_part=data.is_part)) if is_row else value
     if not depth or not any(isinstance(part, Table) for part in convert.contents(value)):
         return value
@@ -125,7 +125,8 @@ def store(flow: Interpreter, container: Items | Entries, key: Value, value: Valu
 
 def update(flow: Interpreter, entries: Entries, other: Value) -> None:
     if isinstance(other, Entries):
-        flow.memory.write(entries, "entries", {**entries.entries, **other.entries})
+        new = {key: branches.guarded(flow, value) for key, value in other.entries.items()}
+        flow.memory.write(entries, "entries", {**entries.entries, **new})
         if other.more:
             store(flow, entries, other.state["more_keys"] or convert.unknown(), other.more)
     elif isinstance(other, Items):
@@ -218,7 +219,7 @@ def literal_slice(*bounds: Any) -> slice | None:
 
 def _sliced(items: Items, key: Slice) -> Value:
     bounds = [convert.literal(bound, bound) for bound in (key.low, key.high, key.step)]
-    if isinstance(items.more, Entries | Instance) and not items.items and key.step == NONE:
+    if isinstance(items.more, Entries | Instance | Either) and not items.items and key.step == NONE:
         ends = convert.symbol(key.low), convert.symbol(key.high)
         return Items(more=_on_rows(items.more, lambda row: tables.row_slice(row, *ends)))
     if isinstance(items.more, Items) and not items.items and not literal_slice(*bounds):

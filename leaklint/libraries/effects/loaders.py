@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from leaklint.domain.conditions import Symbol
 from leaklint.domain.data import Data, Shape
-from leaklint.domain.roles import purpose_of_part
+from leaklint.domain.roles import part_for, purpose_of_part
 from leaklint.domain.rows import Certainty, Source
 from leaklint.interp import convert, datasets, indexing, scores, tables
 from leaklint.interp.library import UNKNOWN, Call
@@ -106,7 +106,24 @@ def dataset(call: Call) -> Value:
     data = call.input
     if data.shape is Shape.FRAME or data.is_opaque:
         return indexing.read(call.flow, call.site, call.args[0], Const(call.name))
-    return Table(data.but())
+    return call.args[0]
+
+
+def sets_examples(call: Call) -> Value:
+    """A data set is given other examples, or another mode. Of a table, this sets a column."""
+    holder, value = call.args
+    assert isinstance(holder, Table)
+    if holder.data.shape is Shape.FRAME or holder.data.is_opaque:
+        indexing.write(call.flow, call.site, holder, Const(call.name), value)
+        return NONE
+    given = convert.as_data(value)
+    is_taken = given and given.rows != holder.data.rows and given.rows.within(holder.data.rows)
+    rows = given.rows if given and is_taken else convert.unknown().data.rows
+    if isinstance(word := convert.literal(value), str) and (purpose := purpose_of_part(word)):
+        rows = rows.where(part_for(purpose))
+    if is_taken or not given:
+        tables.overwrite(call.flow, holder, holder.data.but(rows=rows))
+    return NONE
 
 
 def concatenates(call: Call) -> Value:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Self, TypeGuard
 
+import libcst as cst
+
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import (
@@ -40,6 +42,7 @@ from leaklint.libraries.effects import files, passing, scoring
 from leaklint.libraries.effects.estimators import FITS, SAVES
 from leaklint.libraries.effects.models import PREDICTS, SCORES, Model, Predicts
 from leaklint.libraries.stub import words
+from leaklint.syntax.walk import descendants
 
 _LABELS = re.compile(r"(?:^|_)(?:labels?|targets?|gt|ground_truth|y_true)(?:$|_)")
 _GIVES_LOSS = re.compile(r"loss|criterion|metric", re.IGNORECASE)
@@ -229,10 +232,18 @@ def backpropagates(call: Call, loss: Value | None = None) -> Value:
     return NONE
 
 
+def _only_looks(call: Call) -> bool:
+    """The code around asks for the gradient of its input, and takes no step."""
+    frame = call.flow.frame
+    nodes = descendants(frame.function.node if frame.function else frame.top.node)
+    names = {node.attr.value for node in nodes if isinstance(node, cst.Attribute)}
+    return "step" not in names and not names.isdisjoint({"requires_grad", "requires_grad_"})
+
+
 def _train(
     call: Call, model: Network, fed: Pass, labels: Data | None, losses: frozenset[Fact]
 ) -> None:
-    if model.state.get("is_training") == Const(False) and model.marks:
+    if model.marks and (model.state.get("is_training") == Const(False) or _only_looks(call)):
         return  # Gradients of a finished network, for an attack or an explanation.
     record = call.flow.record
     features = fed.input.but(grain=Grain.ROWS, labels=None)

@@ -5,7 +5,7 @@ from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Interval, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, Window, new_term
-from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.facts import Kind, Role, in_role, of_kind
 from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Choice, Predicted, Scored, Scoring
@@ -33,6 +33,9 @@ def unknown(call: Call) -> Value:
     scores.report(call.flow, call.site, *call.values)  # as to a log
     if call.flow.guards and call.name.startswith(("save", "copyfile")):
         scores.chose(call.flow, call.site, Choice.CHECKPOINT)
+    if "stop" in call.name.lower():  # another library's early stopping
+        given = in_role(convert.marks_of(*call.values), Role.VALUE)
+        scores.chose(call.flow, call.site, Choice.STOP, given)
     return _as_evaluation(call) or _as_errors(call, result)
 
 
@@ -109,6 +112,7 @@ def _fresh(call: Call, given: list[Data]) -> Table:
     name = " ".join(word.rpartition("/")[2] for word in words if isinstance(word, str))
     if isinstance(flag := call.literal(None, "train", "is_train"), bool):
         name += " train" if flag else " test" if "train" in call.kwargs else " validation"
+    name += " test" * (call.literal(None, "test", "is_test") is True)
     detail = f"it does not know what `{call.name or 'this call'}` gives"
     data = call.flow.record.lost(Cause.UNKNOWN_CALL, call.site, detail, name).data
     (source,) = data.rows.sources

@@ -86,6 +86,7 @@ TORCH = Stub(
             "train eval parameters named_parameters state_dict load_state_dict", networks.as_network
         ),
         "__call__": networks.is_called,
+        **each("data= samples= imgs= indices= mode= split=", loaders.sets_examples),
         "__iter__": passing.same,
         **each("next __next__", loaders.next_batch),
     },
