@@ -182,6 +182,8 @@ class Recorder:
     def claim(self, value: Value, claim: Claim) -> None:
         if isinstance(value, Instance):  # Its rows are worked out when they are first used.
             value.claim = value.claim or claim
+        elif isinstance(value, Items) and _is_one_set(value):
+            self.claim(value.items[0], claim)
         elif isinstance(value, Table) or (isinstance(value, Items | Entries) and value.more):
             data = convert.as_data(value)
             if data is None or not data.is_table or values_of(data.marks, Kind.MODEL):
@@ -209,3 +211,10 @@ class Recorder:
     def family(self, prefix: str = "") -> Family:
         """New columns, which cannot be any that the code has named before."""
         return Family(prefix, new_serial(), frozenset(self._column_names))
+
+
+def _is_one_set(held: Items) -> bool:
+    """As in `test = (X, y)`."""
+    tables = [item.data for item in held.items if isinstance(item, Table) and item.data.is_table]
+    is_pair = held.more is None and len(tables) == len(held.items) == 2
+    return is_pair and tables[0].rows.overlaps(tables[1].rows)

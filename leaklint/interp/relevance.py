@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import libcst as cst
 
-from leaklint.domain.roles import purpose_of
+from leaklint.domain.roles import Purpose, purpose_of, purpose_of_part
 from leaklint.interp import convert, decorators
 from leaklint.interp.values import (
     Class,
@@ -50,6 +50,8 @@ def of_code(flow: Interpreter, node: cst.CSTNode) -> bool:
     frame = flow.frame
     moves = (n for n in descendants(node) if isinstance(n, _MOVES_DATA) or _is_in_place(n))
     moved = frozenset().union(*map(_names_in, moves))
+    if any(purpose_of_part(name) is Purpose.TEST and "_" in name for name in moved):
+        return True
     holders = _holders(frame.scope, frame.receiver)
     named = (state[name] for state in holders for name in moved & state.keys())
     return any(map(_is_rows, filter(None, named))) or _reaches(flow, [(node, frame.scope)])

@@ -154,8 +154,9 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
             record.event(Escaped, call.site, features=part.data, how=Escape.WRITTEN)
         elif not of_kind(part.data.marks, Kind.MODEL):  # what a model gave is only a result
             state |= part.data.marks
-    if state:
+    if state or call.name in ("save", "dump"):  # It may be a model of which nothing is known.
         scores.chose(call.flow, call.site, Choice.CHECKPOINT)
+    if state:
         record.event(Saved, call.site, marks=state, subject=call.site_of(value))
     places = _resolve(call, where, suffix, to_write=True)
     storage.put(call, places + _within(call, places, 2), value)

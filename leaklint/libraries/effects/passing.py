@@ -1,5 +1,7 @@
 """Calls that learn nothing: rows and facts pass through them."""
 
+import re
+
 from leaklint.domain import algebra
 from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
@@ -22,6 +24,11 @@ from leaklint.interp.values import (
     Value,
 )
 
+_DECIDERS = (
+    (re.compile(r"(?i)[\w.]*stop\w*(?:\.\w+)?\("), Choice.STOP),
+    (re.compile(r"(?i)[\w.]*(?:sched|plateau)\w*\.step\([^,]*\)$"), Choice.SCHEDULE),
+)
+
 
 def operands(call: Call) -> list[Data]:
     return [data for value in call.values if (data := convert.as_data(value))]
@@ -31,12 +38,21 @@ def unknown(call: Call) -> Value:
     result = _passed_through(call)
     call.flow.record.note(Act.CALLS_UNKNOWN, call.site, result.data, call.name)
     scores.report(call.flow, call.site, *call.values)  # as to a log
-    if call.flow.guards and call.name.startswith(("save", "copyfile")):
-        scores.chose(call.flow, call.site, Choice.CHECKPOINT)
-    if "stop" in call.name.lower():  # another library's early stopping
-        given = in_role(convert.marks_of(*call.values), Role.VALUE)
-        scores.chose(call.flow, call.site, Choice.STOP, given)
+    _may_choose(call)
     return _as_evaluation(call) or _as_errors(call, result)
+
+
+def _may_choose(call: Call) -> None:
+    """Unknown code acts on a score if it is named for that, as `early_stopping(loss, model)`."""
+    if not call.flow.record.last_score:
+        return
+    if call.name.startswith(("save", "copyfile")):
+        scores.chose(call.flow, call.site, Choice.CHECKPOINT)
+    numbers = (v for v in call.values if not isinstance(v, LibraryObject | Instance))
+    given = in_role(of_kind(convert.marks_of(*numbers), Kind.SCORE), Role.VALUE)
+    for pattern, what in _DECIDERS if given else ():
+        if pattern.match(call.site.text):
+            scores.chose(call.flow, call.site, what, given)
 
 
 def _as_evaluation(call: Call) -> Table | None:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from leaklint.domain.conditions import Conditions, contradict
 from leaklint.domain.handovers import Handover
-from leaklint.interp import convert
+from leaklint.domain.trace import Choice
+from leaklint.interp import convert, scores
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value
@@ -53,6 +54,7 @@ def _copy(value: Value) -> Value:
 
 def copies(call: Call) -> Value:
     """A file, from the first path to the second."""
+    scores.chose(call.flow, call.site, Choice.CHECKPOINT)
     if saved := take(call, paths.places(call, call.get(0, "src"))):
         put(call, paths.places(call, call.get(1, "dst"), to_write=True), saved)
     return NONE
