@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.domain.data import Grain
 from leaklint.domain.facts import Kind, Role, of_kind
+from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Split, Validated
 from leaklint.evidence import Evidence
@@ -25,8 +26,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         who = f"`{scheme.name}`" if scheme.name.isidentifier() else f"the default {scheme.name}"
         if event.groups and not scheme.keeps_groups:
-            if boundary.site in kept:  # The caller chooses the splitter, and may give no groups.
-                continue
+            is_sure = event.groups.flat.holds and event.groups.rows.certainty is Certainty.LOADED
+            if boundary.site in kept or (event.callers and not is_sure):
+                continue  # The caller chooses the splitter, and may give no groups.
             column = wording.columns(event.groups.flat.keys, "group")
             message = f"{who} ignores `groups`, so rows of one {column} land on both sides"
         elif group is None or _has_one_row_each(event, group):
