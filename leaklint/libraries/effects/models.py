@@ -10,7 +10,7 @@ from typing import cast
 
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
-from leaklint.domain.data import Data, Grain, Shape, new_term
+from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks, of_kind
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Split, Trained
@@ -194,6 +194,7 @@ class Model(Estimator):
         features, labels = self.inputs(call, rows)
         if given_labels and not isinstance(given_labels, Const):
             labels = convert.as_rows(given_labels)
+        features, labels = _weighted(call, features), labels and _weighted(call, labels)
         record.note(Act.FITS_MODEL, call.site, name=self.name)
         watched = stopping.watched_by(call)
         if not watched and call.literal(None, "validation_split") not in (0, None):
@@ -250,6 +251,16 @@ class Model(Estimator):
         facts: list[Fact] = [mark.fact for mark in of_kind(self.marks, Kind.MODEL)]
         marks = frozenset(Mark(replace(fact, kind=Kind.TRANSFORMER)) for fact in facts)
         return Table(data.holding(data.flat.vague().marked(marks), Shape.ARRAY))
+
+
+def _weighted(call: Call, data: Data) -> Data:
+    """A mask that is given as the weights leaves rows out of the loss, as for a graph's nodes."""
+    weights = call.get(None, "sample_weight")
+    if (mask := convert.as_data(weights)) and mask.content is Content.MASK:
+        return data.but(rows=data.rows.where(*mask.truth))
+    if weights and (site := call.site_of(weights)) and site.text.endswith("mask"):
+        return tables.subset(data, convert.symbol(weights))
+    return data
 
 
 def _file_of(path: Value | None, call: Call) -> Rows:
