@@ -146,12 +146,28 @@ def remove(flow: Interpreter, container: Items | Entries, key: Value) -> None:
         return
     # What is left has been chosen by whatever chose the value that went.
     marks = as_guard(convert.marks_of(key)) | flow.guards
+    if _is_unknown_name(key) and not marks:
+        _doubt_names(flow, container)
     items = (item for item in container.items if convert.literal(item, item) != name)
     flow.memory.write(container, "items", tuple(convert.marked(item, marks) for item in items))
     if (more := container.more) is not None:
         if isinstance(more, Table) and more.data.content is Content.NAMES:
             more = Table(more.data.drop(convert.names_in(key) or ()))
         flow.memory.write(container, "more", convert.marked(more, marks))
+
+
+def _is_unknown_name(key: Value) -> bool:
+    """A variable of the environment stands in the trace as `$NAME`."""
+    return key.data.is_opaque if isinstance(key, Table) else str(convert.literal(key))[:1] == "$"
+
+
+def _doubt_names(flow: Interpreter, names: Items) -> None:
+    """Any one of them may have gone."""
+    if isinstance(more := names.more, Table) and more.data.content is Content.NAMES:
+        flow.memory.write(names, "more", Table(more.data.vague()))
+    elif names.items and convert.names_in(names):
+        flow.memory.write(names, "more", convert.join(names.items))
+        flow.memory.write(names, "items", ())
 
 
 def take_out(flow: Interpreter, items: Items) -> Value | None:

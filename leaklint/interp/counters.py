@@ -48,6 +48,14 @@ def computed(name: str, left: Value, right: Value, result: Data) -> Amount | Non
     return None
 
 
+def around(place: Data, offsets: Data) -> Data | None:
+    """The positions `t + np.arange(-12, 0)` lie where the loop takes `t`."""
+    are_positions = place.content is offsets.content is Content.POSITIONS
+    if are_positions and place.grain is Grain.ONE_ROW and offsets.grain is Grain.ROWS:
+        return place.but(grain=Grain.ROWS) if tables.span_of(place) else None
+    return None
+
+
 def is_moving(value: Value) -> bool:
     """Whether it is another number in each pass of a loop, which may also start it anew."""
     if isinstance(value, Either):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from leaklint.domain import algebra
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Interval, OnPosition, Sliding, Symbol
+from leaklint.domain.conditions import Condition, Interval, OnPosition, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Role, in_role
 from leaklint.domain.roles import part_for, purpose_of_array, purpose_of_part
@@ -242,7 +242,11 @@ def _slice(flow: Interpreter, data: Data, key: Slice) -> Data:
     if data.grain is Grain.ONE_ROW:
         return data.vague()
     if key.step != NONE and convert.literal(key.step) not in (1, -1):
-        return tables.subset(data, (convert.symbol(key.low), convert.symbol(key.step)))
+        low, step = convert.symbol(key.low) or 0, convert.symbol(key.step)
+        if isinstance(low, int) and isinstance(step, int) and 0 <= low < step:
+            turn = Condition.one_of((tables.length_term(data), step), low)
+            return data.but(rows=data.rows.where(turn), segments=())
+        return tables.subset(data, (low, step))
     if siblings.is_window(key):
         return _window(flow, data, key)
     return tables.row_slice(data, convert.symbol(key.low), convert.symbol(key.high))

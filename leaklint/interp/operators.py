@@ -157,6 +157,8 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
     if name in ("BitAnd", "BitOr") and a and b:
         predicate = both(a.truth, b.truth) if name == "BitAnd" else ()
         return Table(result.but(content=Content.MASK, predicate=predicate, term=result.term))
+    if name in ("Add", "Subtract") and a and b:
+        result = counters.around(a, b) or counters.around(b, a) or result
     amount = counters.computed(name, left, right, result)
     return Table(result.but(amount=amount, term=result.term) if amount else result)
 

@@ -60,7 +60,7 @@ def one_row(data: Data) -> Data:
 
 def row_at(data: Data, position: Data) -> Data:
     """The row at one of some positions, which may be those of one side."""
-    is_index = position.content is Content.POSITIONS
+    data, is_index = _within_count(data, position), position.content is Content.POSITIONS
     picks = (
         condition
         for condition in extra_conditions(position, data)
@@ -135,6 +135,17 @@ def _whole_span(key: Data) -> Interval | None:
     return span_of(key) if len(key.rows.conditions) == 1 else None
 
 
+def _within_count(data: Data, key: Data) -> Data:
+    """Positions among the first `int(0.8 * n)` numbers, in any order, pick from that head."""
+    if key.content is not Content.POSITIONS or len(key.rows.sources) != 1 or data.rows.conditions:
+        return data
+    size, is_moved = key.rows.sources[0].size, key.amount and key.amount.at_first.terms
+    if not isinstance(size, Symbol) or not size.amount or is_moved or span_of(key):
+        return data
+    is_share = any(0.5 <= factor < 1 for factor in size.amount.terms.values())
+    return row_slice(data, None, size) if is_share else data
+
+
 def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
     """The rows that a mask or a list of positions picks."""
     data = _dealt(data, key)
@@ -142,6 +153,7 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
         data = row_slice(data, *span)
         flow.record.trace.roles.pass_on(key.rows, data.rows)
         return data
+    data = _within_count(data, key)
     if key.content is Content.MASK or key.name is not None:
         rows = data.rows.where(*key.truth)
         flow.record.took(flow.site(flow.frame.statement), key.truth, key)

@@ -11,7 +11,7 @@ from leaklint.interp import convert, operators, tables
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects import files, passing, sql
+from leaklint.libraries.effects import files, passing, paths, sql, storage
 from leaklint.syntax.walk import descendants
 
 _OPERATORS = {
@@ -128,7 +128,10 @@ def query(call: Call) -> Value:
     if sql.is_query(convert.literal(text)):  # Its words are no name.
         source.name = " ".join(value for value in values if isinstance(value, str))
     source.dates.update(convert.names_in(call.get(None, "parse_dates")) or ())
-    data = sql.selected(call, Data.of(source, Shape.FRAME), convert.literal(text))
+    name = sql.whole_table(convert.literal(text))
+    saved = storage.take(call, paths.places(call, Const(name))) if name else None
+    data = saved.data if isinstance(saved, Table) else Data.of(source, Shape.FRAME)
+    data = sql.selected(call, data, convert.literal(text))
     index = call.get(None, "index_col")
     return Table(tables.drop_columns(data, index) if index and index != NONE else data)
 

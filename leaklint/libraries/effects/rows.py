@@ -180,6 +180,13 @@ def _end(call: Call, cut: Callable[[Data, Value], Data]) -> Value:
     return Table(result)
 
 
+def truncates(call: Call) -> Value:
+    ends = call.get(1, "before") or NONE, call.get(2, "after") or NONE
+    if not reductions.runs_down_rows(call, 3):
+        return Table(call.input.vague())
+    return indexing.read(call.flow, call.site, Table(call.input), Slice(*ends))
+
+
 def some_rows(call: Call) -> Value:
     if call.name == "xs" and (part := tables.segment(call.input, call.get(1, "key"))):
         return Table(part)

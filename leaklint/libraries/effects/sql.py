@@ -23,6 +23,13 @@ if TYPE_CHECKING:
 _DIALECTS = ("postgres", "snowflake", "bigquery", "spark", "tsql", "duckdb")
 _LONGEST = 50_000  # characters
 _QUERY = re.compile(r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:select|with)\s", re.IGNORECASE | re.DOTALL)
+_WHOLE_TABLE = re.compile(r"\s*(?:select\s[^()]*?\sfrom\s+)?(\w+)[\s;]*", re.IGNORECASE)
+
+
+def whole_table(text: object) -> str | None:
+    """The name of the table, if the text asks for all the rows of one."""
+    found = isinstance(text, str) and len(text) <= _LONGEST and _WHOLE_TABLE.fullmatch(text)
+    return found[1] if found and " union " not in " ".join(found[0].lower().split()) else None
 
 
 def is_query(text: object) -> bool:
