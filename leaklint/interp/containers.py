@@ -101,7 +101,8 @@ def extend(flow: Interpreter, items: Items, values: Value) -> None:
     if more and around and (filters := flow.record.path[around[-1].branches :]):
         more = _on_rows(more, lambda row: row.but(rows=row.rows.where(*filters)))  # whole groups
     if more:
-        _add(flow, items, "more", siblings.yielded(flow, more, loops_ended=1))
+        more = siblings.joined(flow, items, siblings.yielded(flow, more, loops_ended=1))
+        _add(flow, items, "more", more)
 
 
 def store(flow: Interpreter, container: Items | Entries, key: Value, value: Value) -> None:
@@ -163,9 +164,8 @@ def _is_unknown_name(key: Value) -> bool:
 
 def _doubt_names(flow: Interpreter, names: Items) -> None:
     """Any one of them may have gone."""
-    if isinstance(more := names.more, Table) and more.data.content is Content.NAMES:
-        flow.memory.write(names, "more", Table(more.data.vague()))
-    elif names.items and convert.names_in(names):
+    names.state.pop("names", None)
+    if names.items and convert.names_in(names):
         flow.memory.write(names, "more", convert.join(names.items))
         flow.memory.write(names, "items", ())
 

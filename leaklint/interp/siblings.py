@@ -246,7 +246,19 @@ def appended(flow: Interpreter, items: Items, value: Value, around: list[Loop]) 
     is_copy = _is_altered_again(example, running(flow)[-1]) or any(
         _are_versions(each.data, example) and not contradict(each.path, path) for each in earlier
     )
-    if not is_copy or any(map(has_copies, _tables_in(items))):
+    return _as_copy(flow, items, value, example) if is_copy else value
+
+
+def joined(flow: Interpreter, items: Items, value: Value) -> Value:
+    """The entries of one list as they join another, which may hold the same rows unaltered."""
+    old, new = items.more and _example_in(items.more), _example_in(value)
+    if old and new and old.rows == new.rows and alterations(old) != alterations(new):
+        return _as_copy(flow, items, value, new)
+    return value
+
+
+def _as_copy(flow: Interpreter, items: Items, value: Value, example: Data) -> Value:
+    if any(map(has_copies, _tables_in(items))):
         return value
     statement = flow.frame.statement
     site = flow.site(statement.value if isinstance(statement, cst.Expr | cst.Assign) else statement)

@@ -252,6 +252,14 @@ def rescales(axis: int | None = None, default: int = 0) -> Effect:
     return effect
 
 
+def ranks(call: Call) -> Value:
+    """Predictions are ranked to be blended. Out of an unknown model, only their name tells them."""
+    subject = call.site_of(call.first)
+    if subject and re.fullmatch(r"(\w+_)?pred(iction)?s?", subject.text):
+        return Table(ungrouped(call.input))
+    return rescales()(call)
+
+
 def standardizes(call: Call) -> Value:
     """It gives out its means and deviations when asked, and learns none if it is given them."""
     given = call.get(4, "params")

@@ -86,7 +86,7 @@ METHODS: Effects = {
     **each("corr corrwith cov autocorr", reductions.associates),
     **each("any all", reductions.holds_for_rows),
     **each("first last nth", reductions.picks_in_group),
-    "rank": reductions.rescales(),
+    "rank": reductions.ranks,
     "groupby": reductions.groups,
     **each("agg aggregate", reductions.aggregates),
     "pivot_table": reductions.pivots,
