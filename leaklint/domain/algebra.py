@@ -173,7 +173,12 @@ def _few_families(columns: dict[Key, Column]) -> dict[Key, Column]:
 
 def _widened(alternatives: list[Rows]) -> Rows:
     first, last = alternatives[0], alternatives[-1]
-    return first if first == last else Rows.union(alternatives)
+    if first == last:
+        return first
+    rows = Rows.union(alternatives)
+    for part in {*first, *last}.difference(rows):
+        part.source.narrowings.add(part)
+    return rows
 
 
 def _either(a: Column | None, b: Column | None) -> Column:

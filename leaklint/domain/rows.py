@@ -35,6 +35,8 @@ class Source:
     name: str = ""
     columns: set[Hashable] = field(default_factory=set, repr=False)  # that the code has read
     pieces: dict[int, set[Hashable]] = field(default_factory=dict, repr=False)  # the same, by piece
+    # Parts that a variable holds on one branch, and more of these rows on another.
+    narrowings: set[Part] = field(default_factory=set, repr=False)
     dates: set[Hashable] = field(default_factory=set, repr=False)  # that were parsed as such
     loss: Loss | None = field(default=None, repr=False)  # why their origin is not known
     size: Hashable = field(default=None, repr=False)  # where it is the numbers up to a count

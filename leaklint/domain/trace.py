@@ -220,6 +220,7 @@ class Taking(NamedTuple):
     """The statement that first took the rows which meet a condition."""
 
     site: Site
+    path: Conditions
     mask: Data | None  # None for a slice or a call
     is_for_a_row: bool | None = None  # whether it runs once for each of some rows
 

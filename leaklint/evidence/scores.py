@@ -105,8 +105,9 @@ def is_meant_as_held_out(score: Score, trace: Trace) -> bool:
         )
     if _is_second_side(score.rows, trace):
         return True
-    return _is_named_so(score.rows, trace) and (
-        bool(score.rows.conditions) or _is_loaded_so(score.rows)
+    return _is_named_so(score.rows, trace) and all(
+        part.conditions or (part.source.site and is_held_out(part.source.name))
+        for part in score.rows
     )
 
 
@@ -122,10 +123,6 @@ def _is_second_side(rows: Rows, trace: Trace) -> bool:
 def _is_named_so(rows: Rows, trace: Trace) -> bool:
     claim = trace.roles.of(rows)
     return claim is not None and claim.purpose is not Purpose.TRAINING
-
-
-def _is_loaded_so(rows: Rows) -> bool:
-    return all(s.site and is_held_out(s.name) for s in rows.sources)
 
 
 def _is_tail(rows: Rows) -> bool:

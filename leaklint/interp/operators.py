@@ -411,12 +411,11 @@ def text(flow: Interpreter, parts: Sequence[Value]) -> Value:
         return settings.derived(Const("".join(constants), convert.marks_of(*parts)), parts)
     result = texts.woven(flow, flow.site(flow.frame.statement), parts) or Data.scalar()
     is_name = result.content is Content.NAMES or not result.is_per_row
-    return Table(
-        result.vague().but(
-            content=Content.NEW_NAMES if is_name else Content.VALUES,
-            term=hash(tuple(map(convert.symbol, parts))),
-        )
-    )
+    content = Content.NEW_NAMES if is_name else Content.VALUES
+    made = Table(result.vague().but(content=content, term=hash(tuple(map(convert.symbol, parts)))))
+    if parts and isinstance(parts[-1], Const):
+        flow.record.endings[convert.symbol(made)] = constants[-1]
+    return made
 
 
 def decided_by(test: Value, chosen: Value) -> Value:

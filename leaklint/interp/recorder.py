@@ -62,6 +62,7 @@ class Recorder:
         self.splits: dict[Cut, Split] = {}  # the latest use of each cut
         self.seeded_cuts: dict[Hashable, Cut] = {}
         self.files: dict[Path, Value] = {}  # what the program has written
+        self.endings: dict[Hashable, str] = {}  # of texts that are known only in part
         self.loaded: dict[Hashable, Source] = {}
         self.size = 0  # the facts and events so far that a finding could stand on
         self._depths: dict[Rows, int] = {}  # of calls, at which each table got its name
@@ -206,7 +207,7 @@ class Recorder:
 
     def took(self, site: Site, conditions: Conditions, mask: Data | None = None) -> None:
         for condition in conditions:
-            self.trace.taken.setdefault(condition, Taking(site, mask))
+            self.trace.taken.setdefault(condition, Taking(site, self.path, mask))
 
     def family(self, prefix: str = "") -> Family:
         """New columns, which cannot be any that the code has named before."""

@@ -33,7 +33,7 @@ def note_taking(flow: Interpreter, node: cst.CSTNode, value: Value) -> Value:
         taken = flow.record.trace.taken
         for last in (part.conditions[-1] for part in data.rows if part.conditions):
             if (taking := taken.get(last)) is None or taking.is_for_a_row is None:
-                taking = taking or Taking(flow.site(node), None)
+                taking = taking or Taking(flow.site(node), flow.record.path, None)
                 taken[last] = taking._replace(
                     is_for_a_row=is_for_a_row(flow) and not _is_fixed(last, data)
                 )
@@ -60,7 +60,7 @@ def note_number(flow: Interpreter, holder: Value, key: Value, found: Value) -> V
         rows = tables.row_slice(found.data, *span).rows
         for last in rows.conditions[-1:]:
             is_moving = any(isinstance(bound, Symbol) for bound in span) and is_for_a_row(flow)
-            taking = Taking(flow.site(flow.frame.statement), None, is_moving)
+            taking = Taking(flow.site(flow.frame.statement), flow.record.path, None, is_moving)
             flow.record.trace.taken.setdefault(last, taking)
     elif isinstance(number, Table) and number.data.rows != found.data.rows:
         rows = tables.subset(found.data).rows

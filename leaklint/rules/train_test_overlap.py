@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.conditions import OnPosition
+from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Scoring, Split, Trained
 from leaklint.evidence import Evidence
@@ -24,7 +25,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             model, rows = wording.learner(training.model), wording.code(training.subject)
             if training.labels is None or training.site in tuned:
                 continue
-            if _is_in_doubt(training, score, evidence):
+            if _is_in_doubt(training, score, evidence) or _is_cut_too(training, score, evidence):
                 continue
             cause = None
             if _is_carried_across_folds(training, score):
@@ -128,6 +129,17 @@ def _is_in_doubt(training: Trained, score: Score, evidence: Evidence) -> bool:
         for e in (others if outermost else ())
     )
     return is_renewed and not training.rows.overlaps(score.rows)
+
+
+def _is_cut_too(training: Trained, score: Score, evidence: Evidence) -> bool:
+    """The branch that sets the scored rows aside also narrows the training rows to the others."""
+    shared = Rows(tuple(part for part in score.rows if any(map(part.overlaps, training.rows))))
+    takings = filter(None, map(evidence.trace.taken.get, shared.conditions))
+    return any(not set(taking.path) <= set(training.path) for taking in takings) and any(
+        any(map(part.within, training.rows)) and not any(map(part.overlaps, shared))
+        for source in shared.sources
+        for part in source.narrowings
+    )
 
 
 def _is_carried_across_folds(training: Trained, score: Score) -> bool:

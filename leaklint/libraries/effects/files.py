@@ -6,6 +6,7 @@ from pathlib import Path
 
 from leaklint.domain.data import Data, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, of_kind
+from leaklint.domain.roles import purpose_of
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.trace import Choice, Escape, Escaped, Saved
 from leaklint.interp import convert, scores, tables
@@ -75,7 +76,9 @@ def source_of(call: Call, where: Value | None, places: Places, identity: Hashabl
         text = convert.literal(where)
         if not isinstance(text, str):
             site = call.site_of(where)
-            text = _option_behind(where) or (site.text if site else call.name)
+            text = paths.last_part(record.endings.get(convert.symbol(where or NONE), ""))
+            if not purpose_of(text):
+                text = _option_behind(where) or (site.text if site else call.name)
         name = " ".join([paths.last_part(text), *(s for s in selectors if isinstance(s, str))])
         record.loaded[key] = Source(new_serial(), Certainty.LOADED, call.site, name)
         record.trace.sources.append(record.loaded[key])

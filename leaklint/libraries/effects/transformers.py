@@ -194,10 +194,18 @@ class Wrapper(Estimator):
         return data.vague()
 
 
+class Vocabulary(Transformer):
+    """Of words or topics. It may be trained later on, and is applied by a look-up."""
+
+    def method(self, call: Call) -> Value:
+        names = {"train": "fit", "__getitem__": "transform", "lookup_indices": "transform"}
+        return super().method(call.but(name=names.get(call.name, call.name)))
+
+
 def trains_at_once(call: Call) -> Value:
     """A class that is given its rows when it is built."""
-    learner = Transformer(call.having(), Learns(mixes=True))
-    if rows := call.get(0, "sentences", "documents"):
+    learner = Vocabulary(call.having(), Learns(mixes=True))
+    if rows := call.get(0, "sentences", "documents", "corpus", "iterator"):
         learner.fit(call, convert.as_rows(rows), rows)
     return learner
 

@@ -88,7 +88,13 @@ STUBS = (
     ),
     Stub(("fancyimpute",), each("KNN SoftImpute IterativeImputer MICE", Learns())),
     Stub(("missingpy",), each("MissForest KNNImputer", Learns())),
-    Stub(("gensim",), each("Word2Vec Doc2Vec FastText", transformers.trains_at_once)),
+    Stub(
+        ("gensim",),
+        each(
+            "Word2Vec Doc2Vec FastText TfidfModel LdaModel LdaMulticore LsiModel",
+            transformers.trains_at_once,
+        ),
+    ),
     Stub(
         ("iterstrat",),
         each("MultilabelStratifiedKFold MultilabelStratifiedShuffleSplit", splitting.splitter()),

@@ -12,8 +12,10 @@ from leaklint.libraries.effects import (
     rows,
     scoring,
     splitting,
+    transformers,
 )
 from leaklint.libraries.effects.reductions import STATISTIC, Reduces
+from leaklint.libraries.language import fields
 from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.training.lightning.callbacks import Plateau
 
@@ -97,7 +99,18 @@ TORCH = Stub(
 STUBS = (
     TORCH,
     Stub(
-        ("torchvision", "torchaudio", "torchtext", "medmnist"),
+        ("torchtext",),
+        {
+            **each("Field LabelField", fields.Field),
+            **each("Iterator BucketIterator BPTTIterator", loaders.batches),
+            "splits": fields.splits,
+            "TabularDataset": files.loads(Shape.UNKNOWN),
+            "build_vocab_from_iterator": transformers.trains_at_once,
+            "datasets.*": loaders.published,
+        },
+    ),
+    Stub(
+        ("torchvision", "torchaudio", "medmnist"),
         {
             **each("ImageFolder DatasetFolder CocoDetection", files.loads(Shape.UNKNOWN)),
             **each("datasets.* medmnist.*", loaders.published),
