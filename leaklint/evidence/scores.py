@@ -105,10 +105,11 @@ def is_meant_as_held_out(score: Score, trace: Trace) -> bool:
         )
     if _is_second_side(score.rows, trace):
         return True
-    return _is_named_so(score.rows, trace) and all(
-        part.conditions or (part.source.site and is_held_out(part.source.name))
-        for part in score.rows
+    # Where a file of such rows is optional, those that stand in for it must be a part of others.
+    others = Rows(
+        tuple(p for p in score.rows if not (p.source.site and is_held_out(p.source.name)))
     )
+    return _is_named_so(score.rows, trace) and (not others or bool(others.conditions))
 
 
 def _is_second_side(rows: Rows, trace: Trace) -> bool:

@@ -134,8 +134,10 @@ def _is_in_doubt(training: Trained, score: Score, evidence: Evidence) -> bool:
 def _is_cut_too(training: Trained, score: Score, evidence: Evidence) -> bool:
     """The branch that sets the scored rows aside also narrows the training rows to the others."""
     shared = Rows(tuple(part for part in score.rows if any(map(part.overlaps, training.rows))))
-    takings = filter(None, map(evidence.trace.taken.get, shared.conditions))
-    return any(not set(taking.path) <= set(training.path) for taking in takings) and any(
+    cuts = {condition.cut for condition in shared.conditions}
+    paths = [split.path for split in evidence.trace.of(Split) if split.cut in cuts]
+    paths += [t.path for c in shared.conditions if (t := evidence.trace.taken.get(c))]
+    return any(not set(path) <= set(training.path) for path in paths) and any(
         any(map(part.within, training.rows)) and not any(map(part.overlaps, shared))
         for source in shared.sources
         for part in source.narrowings
