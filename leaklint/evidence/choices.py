@@ -90,7 +90,11 @@ class Choices:
         for fact in list(self._acts):
             if self._purpose(fact) is not Purpose.TEST or self._is_spread(fact):
                 continue
-            is_steering = bool(self._steering(fact))
+            is_kept = any(
+                act.what is Choice.CHECKPOINT and not _is_by_library(act)
+                for act in self._acts[fact]
+            )
+            is_steering = is_kept or bool(self._steering(fact))
             for report in reports:
                 is_best = is_steering or (fact, Role.BEST, None) in report.marks
                 if is_best and not contradict(fact.path, report.path) and _shows(report, fact):

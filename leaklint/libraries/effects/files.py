@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leaklint.domain.data import Data, Shape
-from leaklint.domain.facts import NO_MARKS, Kind, of_kind
+from leaklint.domain.facts import NO_MARKS, Kind, Role, of_kind
 from leaklint.domain.roles import purpose_of
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.trace import Choice, Escape, Escaped, Saved
@@ -99,6 +99,9 @@ def loads(shape: Shape) -> Effect:
         where = call.first
         if isinstance(where, Table) and where.data.shape is Shape.FRAME and where.data.is_table:
             return Table(where.data)  # the text that `to_json()` gave
+        if call.name == "load":  # as from `f"{best_epoch}.pt"`
+            picked = frozenset(m for m in convert.marks_of(where) if m.role is not Role.VALUE)
+            scores.chose(call.flow, call.site, Choice.CHECKPOINT, picked)
         path = read_from(call, where) if call.name == "loads" else _resolve(call, where)
         if (saved := storage.take(call, _within(call, path, 1) or path)) and _tells(saved):
             is_frame = isinstance(saved, Table) and shape is Shape.FRAME
