@@ -16,6 +16,7 @@ from leaklint.domain.conditions import (
     OnPosition,
     Sliding,
     Symbol,
+    contradict,
 )
 from leaklint.domain.data import Content, Data, Grain, Order, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Role, as_choice, as_filter, in_role, row_draws
@@ -61,11 +62,13 @@ def one_row(data: Data) -> Data:
 def row_at(data: Data, position: Data) -> Data:
     """The row at one of some positions, which may be those of one side."""
     data, is_index = _within_count(data, position), position.content is Content.POSITIONS
-    picks = (
+    picks = tuple(
         condition
         for condition in extra_conditions(position, data)
         if isinstance(condition.cut, Cut) or (is_index and condition.cut is not COUNTED)
     )
+    if contradict(data.rows.conditions, picks):  # It counts through another table of that length.
+        return one_row(data)
     return one_row(data.but(rows=data.rows.where(*picks)))
 
 
