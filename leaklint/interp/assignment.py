@@ -34,6 +34,7 @@ from leaklint.interp.values import (
     Items,
     LibraryObject,
     Module,
+    Slice,
     Table,
     Value,
     options,
@@ -164,7 +165,9 @@ def delete(flow: Interpreter, target: cst.BaseExpression) -> None:
         case cst.Subscript():
             key = expressions.subscript_key(flow, target)
             for holder in options(flow.evaluate(target.value)):
-                if isinstance(holder, Table):
+                if isinstance(holder, Items) and isinstance(key, Slice) and not holder.items:
+                    containers.remove(flow, holder, flow.evaluate(target))
+                elif isinstance(holder, Table):
                     tables.overwrite(flow, holder, tables.drop_columns(holder.data, key))
                 elif isinstance(holder, Entries):
                     containers.remove(flow, holder, key)

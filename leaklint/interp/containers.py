@@ -145,6 +145,10 @@ def remove(flow: Interpreter, container: Items | Entries, key: Value) -> None:
         kept = {k: v for k, v in container.entries.items() if k != name}
         flow.memory.write(container, "entries", kept)
         return
+    if not container.items and container.more and (gone := _taken_from(container, key)):
+        left = _on_rows(container.more, lambda row: row.but(rows=row.rows.where(gone.complement())))
+        flow.memory.write(container, "more", left)
+        return
     # What is left has been chosen by whatever chose the value that went.
     marks = as_guard(convert.marks_of(key)) | flow.guards
     if _is_unknown_name(key) and not marks:
@@ -168,6 +172,15 @@ def _doubt_names(flow: Interpreter, names: Items) -> None:
     if names.items and convert.names_in(names):
         flow.memory.write(names, "more", convert.join(names.items))
         flow.memory.write(names, "items", ())
+
+
+def _taken_from(items: Items, some: Value) -> Condition | None:
+    """What tells these from the other rows of the list."""
+    whole, part = convert.as_data(items), convert.as_data(some)
+    if not (whole and part and part.is_per_row and part.rows.within(whole.rows)):
+        return None
+    picks = [c for c in part.rows.conditions if c not in whole.rows.conditions]
+    return picks[0] if len(picks) == 1 else None
 
 
 def take_out(flow: Interpreter, items: Items) -> Value | None:

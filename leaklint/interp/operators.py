@@ -85,7 +85,7 @@ def binary(flow: Interpreter, node: cst.BinaryOperation) -> Value:
         right = flow.evaluate(link.right)
         if name == "Add" and _goes_back(flow.frame.statement, chain[-1].left):
             right = texts.added(flow, chain[-1].left, result, right)
-        result = arithmetic(flow, flow.site(link), name, result, right)
+        result = _ending_in(flow, arithmetic(flow, flow.site(link), name, result, right), right)
     return result
 
 
@@ -413,8 +413,13 @@ def text(flow: Interpreter, parts: Sequence[Value]) -> Value:
     is_name = result.content is Content.NAMES or not result.is_per_row
     content = Content.NEW_NAMES if is_name else Content.VALUES
     made = Table(result.vague().but(content=content, term=hash(tuple(map(convert.symbol, parts)))))
-    if parts and isinstance(parts[-1], Const):
-        flow.record.endings[convert.symbol(made)] = constants[-1]
+    return _ending_in(flow, made, parts[-1]) if parts else made
+
+
+def _ending_in(flow: Interpreter, made: Value, last: Value) -> Value:
+    """The name of a file tells what it is for, though its folder is not known."""
+    if isinstance(last, Const) and isinstance(last.value, str) and isinstance(made, Table):
+        flow.record.endings[convert.symbol(made)] = last.value
     return made
 
 

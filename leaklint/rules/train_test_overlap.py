@@ -1,9 +1,10 @@
 """LK201."""
 
 from collections.abc import Iterator
+from itertools import product, starmap
 
-from leaklint.domain.conditions import OnPosition
-from leaklint.domain.rows import Rows
+from leaklint.domain.conditions import Conditions, OnPosition, contradict
+from leaklint.domain.rows import Part
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Scoring, Split, Trained
 from leaklint.evidence import Evidence
@@ -25,7 +26,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             model, rows = wording.learner(training.model), wording.code(training.subject)
             if training.labels is None or training.site in tuned:
                 continue
-            if _is_in_doubt(training, score, evidence) or _is_cut_too(training, score, evidence):
+            if _is_in_doubt(training, score, evidence):
+                continue
+            if _is_apart_on_each_branch(training, score, evidence):
                 continue
             cause = None
             if _is_carried_across_folds(training, score):
@@ -131,17 +134,26 @@ def _is_in_doubt(training: Trained, score: Score, evidence: Evidence) -> bool:
     return is_renewed and not training.rows.overlaps(score.rows)
 
 
-def _is_cut_too(training: Trained, score: Score, evidence: Evidence) -> bool:
-    """The branch that sets the scored rows aside also narrows the training rows to the others."""
-    shared = Rows(tuple(part for part in score.rows if any(map(part.overlaps, training.rows))))
-    cuts = {condition.cut for condition in shared.conditions}
+def _is_apart_on_each_branch(training: Trained, score: Score, evidence: Evidence) -> bool:
+    """Whether these overlap only since the rows of one branch meet those of another."""
+    pairs = [(a, b) for a, b in product(training.rows, score.rows) if a.overlaps(b)]
+
+    def is_apart(trained: Part, scored: Part) -> bool:
+        mine, theirs = _taken_if(trained, evidence), _taken_if(scored, evidence)
+        # The branch that sets the scored rows aside may narrow the training rows to the others.
+        others = (part for part in trained.source.narrowings if not part.overlaps(scored))
+        is_narrowed = any(part.within(trained) for part in others)
+        return contradict(mine, theirs) or (is_narrowed and not set(theirs) <= set(training.path))
+
+    return bool(pairs) and all(starmap(is_apart, pairs))
+
+
+def _taken_if(part: Part, evidence: Evidence) -> Conditions:
+    """The branches on which these rows were cut from their source."""
+    cuts, taken = {condition.cut for condition in part.sides}, evidence.trace.taken
     paths = [split.path for split in evidence.trace.of(Split) if split.cut in cuts]
-    paths += [t.path for c in shared.conditions if (t := evidence.trace.taken.get(c))]
-    return any(not set(path) <= set(training.path) for path in paths) and any(
-        any(map(part.within, training.rows)) and not any(map(part.overlaps, shared))
-        for source in shared.sources
-        for part in source.narrowings
-    )
+    paths += [taken[c].path for c in part.conditions if c in taken and c.cut not in cuts]
+    return tuple(condition for path in paths for condition in path)
 
 
 def _is_carried_across_folds(training: Trained, score: Score) -> bool:
