@@ -146,7 +146,9 @@ def _within_count(data: Data, key: Data) -> Data:
     if not isinstance(size, Symbol) or not size.amount or is_moved or span_of(key):
         return data
     is_share = any(0.5 <= factor < 1 for factor in size.amount.terms.values())
-    return row_slice(data, None, size) if is_share else data
+    is_less = key.grain is Grain.ROWS and size.amount.share_of(length_term(data)) == 1
+    is_less = is_less and min(size.amount.terms.values()) < 0  # as `range(n - n_test)` is
+    return row_slice(data, None, size) if is_share or is_less else data
 
 
 def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:

@@ -136,6 +136,7 @@ def saves(what: int, where: int, suffix: str = "") -> Effect:
     def effect(call: Call) -> Value:
         value = call.get(what, "value", "obj", "arr", "sk_model", "model")
         path = call.get(where, "path_or_buf", "path", "filename", "file", "fname", "filepath")
+        path = call.get(where, "name") if call.name == "to_sql" else path
         if path is None and call.name in ("to_json", "to_csv") and isinstance(value, Table):
             return Table(value.data)
         return save(call, value or NONE, path, suffix)
