@@ -101,6 +101,9 @@ def as_table(example: Value) -> Data | None:
     joined = (convert.as_data(each.items[0]) for each in tuples if len(each.items) == len(values))
     rows = Rows.union([rows, *(d.rows for d in joined if d and _is_sibling(d, fields[0]))])
     features, *others = (field.but(rows=rows, grain=Grain.ROWS, is_part=False) for field in fields)
+    firsts = filter(None, (convert.as_data(each.items[0]) for each in tuples))
+    for copies in filter(siblings.has_copies, firsts):  # of a list that was joined to this one
+        features = features.marked(siblings.in_rows(copies))
     if len({field.rows.conditions for field in fields[:2]}) > 1:  # a series and its own future
         features = features.each(Column.detached)
     shape = Shape.UNKNOWN if features.shape is Shape.FRAME else Shape.ARRAY  # a record, or not
