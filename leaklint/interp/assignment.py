@@ -167,6 +167,9 @@ def delete(flow: Interpreter, target: cst.BaseExpression) -> None:
             for holder in options(flow.evaluate(target.value)):
                 if isinstance(holder, Items) and isinstance(key, Slice) and not holder.items:
                     containers.remove(flow, holder, flow.evaluate(target))
+                elif isinstance(holder, Table) and isinstance(key, Slice):
+                    gone = convert.as_data(flow.evaluate(target))
+                    tables.overwrite(flow, holder, tables.drop_rows(holder.data, gone))
                 elif isinstance(holder, Table):
                     tables.overwrite(flow, holder, tables.drop_columns(holder.data, key))
                 elif isinstance(holder, Entries):

@@ -72,6 +72,17 @@ def removes(call: Call) -> Value:
     return NONE
 
 
+def removes_row(call: Call) -> Value:
+    """From a list that was loaded whole."""
+    holder, row = call.args[0], call.data(1)
+    if not (
+        isinstance(holder, Table) and row and row.is_per_row and row.rows.within(call.input.rows)
+    ):
+        return call.passed_through()
+    tables.overwrite(call.flow, holder, tables.drop_rows(holder.data, row))
+    return NONE
+
+
 def pops(call: Call) -> Value:
     container, key = call.args[0], call.get(1) or Const(-1)
     assert isinstance(container, Items | Entries)

@@ -66,6 +66,7 @@ BUILTINS = Stub(
         **each("list.append list.add list.insert", containers.appends),
         **each("list.extend list.update", containers.extends),
         **each("list.remove list.discard", containers.removes),
+        "remove": containers.removes_row,
         **each("list.pop dict.pop", containers.pops),
         **each("list.copy dict.copy", containers.copies),
         "list.sort": containers.sorts,
