@@ -21,9 +21,9 @@ from sklearn.utils import all_estimators, get_tags
 
 from leaklint.domain.facts import Kind
 from leaklint.libraries import stubs
-from leaklint.libraries.effects import boosting
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.transformers import Learns
+from leaklint.libraries.learning import boosting
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.transformers import Learns
 
 # They need a `fit`, but it only reads the number of columns, or draws random numbers.
 FITTED_WITHOUT_ROWS = """PolynomialFeatures RBFSampler SkewedChi2Sampler PolynomialCountSketch

@@ -46,7 +46,7 @@ def test_past_a_bound_the_call_is_unknown_and_the_trace_goes_on(leak, code, limi
 
 
 def test_every_statement_that_is_given_up_is_reported(leak, monkeypatch):
-    monkeypatch.setattr("leaklint.interp.budget.MAX_STATEMENT_STEPS", 50)
+    monkeypatch.setattr("leaklint.interp.runs.budget.MAX_STATEMENT_STEPS", 50)
     long = "if ready:\n" + "    Z = clean(Z)\n" * 60
     assert [found.code for found in lint_source(long + leak + long)] == ["LK001", "LK101", "LK001"]
 

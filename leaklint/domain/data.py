@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
 from leaklint.domain.conditions import Condition, Conditions, OnColumn
-from leaklint.domain.facts import NO_MARKS, Fact, Marks, Role
+from leaklint.domain.facts import NO_MARKS, Fact, Influence, Marks
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.siblings import Shuffle
 
@@ -216,12 +216,12 @@ class Data:
     def marked(self, marks: Marks) -> Data:
         return self.each(lambda column: column.marked(marks)) if marks else self
 
-    def recast(self, old: Role, new: Role | None) -> Data:
+    def recast(self, old: Influence, new: Influence | None) -> Data:
         """The marks of one role in another, or gone."""
-        before = frozenset(mark for mark in self.marks if mark.role is old)
+        before = frozenset(mark for mark in self.marks if mark.influence is old)
         if not before:
             return self
-        after = frozenset(mark._replace(role=new) for mark in before) if new else NO_MARKS
+        after = frozenset(mark._replace(influence=new) for mark in before) if new else NO_MARKS
         return self.each(lambda column: column._replace(marks=column.marks - before | after))
 
     def vague(self) -> Data:

@@ -37,7 +37,7 @@ class Kind(Enum):
     MADE = auto()  # rows were made from rows
 
 
-class Role(IntEnum):  # hashed with every mark, and an int hashes faster
+class Influence(IntEnum):  # hashed with every mark, and an int hashes faster
     """How a fact has touched a value."""
 
     VALUE = auto()
@@ -76,7 +76,7 @@ class Mark(NamedTuple):
     """A fact on a value. `about` has the columns it read; None means each column its own."""
 
     fact: Fact
-    role: Role = Role.VALUE
+    influence: Influence = Influence.VALUE
     about: frozenset[Hashable] | None = None
 
 
@@ -92,13 +92,15 @@ def of_kind(marks: Iterable[Mark], *kinds: Kind) -> Marks:
     return frozenset(mark for mark in marks if mark.fact.kind in kinds)
 
 
-def in_role(marks: Iterable[Mark], *roles: Role) -> Marks:
-    return frozenset(mark for mark in marks if mark.role in roles)
+def with_influence(marks: Iterable[Mark], *influences: Influence) -> Marks:
+    return frozenset(mark for mark in marks if mark.influence in influences)
 
 
 def values_of(marks: Iterable[Mark], kind: Kind) -> frozenset[Fact]:
     """The facts of a kind that went into the values themselves."""
-    return frozenset(m.fact for m in marks if m.fact.kind is kind and m.role is Role.VALUE)
+    return frozenset(
+        m.fact for m in marks if m.fact.kind is kind and m.influence is Influence.VALUE
+    )
 
 
 def are_alike(a: Fact, b: Fact) -> bool:
@@ -108,25 +110,36 @@ def are_alike(a: Fact, b: Fact) -> bool:
 
 def row_draws(marks: Iterable[Mark]) -> Marks:
     """The marks that tell how the rows came to be."""
-    return frozenset(m for m in marks if m.fact.kind in _DRAWING_KINDS or m.role is Role.SIBLING)
+    return frozenset(
+        m for m in marks if m.fact.kind in _DRAWING_KINDS or m.influence is Influence.SIBLING
+    )
 
 
 def as_filter(marks: Marks) -> Marks:
     """The marks of a mask or an index, as they pass to the rows that it picks."""
     filtering = of_kind(marks, *_FILTERING_KINDS)
-    values = (Mark(m.fact, Role.FILTER, m.about) for m in in_role(filtering, Role.VALUE))
-    return row_draws(marks).union(values, in_role(filtering, Role.FILTER, Role.BEST))
+    values = (
+        Mark(m.fact, Influence.FILTER, m.about) for m in with_influence(filtering, Influence.VALUE)
+    )
+    return row_draws(marks).union(
+        values, with_influence(filtering, Influence.FILTER, Influence.BEST)
+    )
 
 
 def as_choice(marks: Iterable[Mark]) -> Marks:
     """The marks of a list of names, as they pass to the columns that it picks."""
-    return frozenset(mark._replace(role=Role.CHOICE) for mark in marks if _chooses(mark.fact))
+    return frozenset(
+        mark._replace(influence=Influence.CHOICE) for mark in marks if _chooses(mark.fact)
+    )
 
 
 def as_guard(marks: Iterable[Mark]) -> Marks:
     """The marks of a condition, as they pass to what its branch assigns."""
     chosen = (mark for mark in marks if _chooses(mark.fact))
-    return frozenset(m if m.role is Role.BEST else m._replace(role=Role.GUARD) for m in chosen)
+    return frozenset(
+        m if m.influence is Influence.BEST else m._replace(influence=Influence.GUARD)
+        for m in chosen
+    )
 
 
 def _chooses(fact: Fact) -> bool:

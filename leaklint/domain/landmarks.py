@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from leaklint.domain.columns import Dtype
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Fact, Kind, Marks, Role
+from leaklint.domain.facts import Fact, Influence, Kind, Marks
 
 _EXTREMES = re.compile("(?:nan_?|a|idx)?(?:min|max)")
 _DATES = {
@@ -49,31 +49,37 @@ def is_dated(data: Data, or_a_time: bool = True) -> bool:
     return or_a_time and data.flat.dtype is Dtype.TIME
 
 
-def role_of(fact: Fact, data: Data, spelling: str) -> Role:
+def role_of(fact: Fact, data: Data, spelling: str) -> Influence:
     """What a reduction of this data starts out as. `spelling` is what the code calls the data."""
     is_end = is_extreme(fact)
     if not (is_end or fact.statistic in ("quantile", "percentile", "approxQuantile")):
-        return Role.VALUE
+        return Influence.VALUE
     is_called_so = data.name is None and names_a_date(spelling, is_end)
-    return Role.LANDMARK if is_called_so or is_dated(data, is_end) else Role.VALUE
+    return Influence.LANDMARK if is_called_so or is_dated(data, is_end) else Influence.VALUE
 
 
 def as_landmarks(data: Data) -> Data:
     """The data, now that its extremes are seen to be used as landmarks."""
-    found = frozenset(m for m in data.marks if m.role is Role.VALUE and is_extreme(m.fact))
-    return _recast(data, found, Role.LANDMARK)
+    found = frozenset(
+        m for m in data.marks if m.influence is Influence.VALUE and is_extreme(m.fact)
+    )
+    return _recast(data, found, Influence.LANDMARK)
 
 
 def as_statistics(data: Data) -> Data:
-    return _recast(data, frozenset(m for m in data.marks if m.role is Role.LANDMARK), Role.VALUE)
+    return _recast(
+        data, frozenset(m for m in data.marks if m.influence is Influence.LANDMARK), Influence.VALUE
+    )
 
 
-def _recast(data: Data, marks: Marks, role: Role) -> Data:
+def _recast(data: Data, marks: Marks, influence: Influence) -> Data:
     if not marks:
         return data
     return data.each(
         lambda column: column._replace(
-            marks=frozenset(m._replace(role=role) if m in marks else m for m in column.marks)
+            marks=frozenset(
+                m._replace(influence=influence) if m in marks else m for m in column.marks
+            )
         ),
         predicate=data.predicate,
         term=data.term,

@@ -17,16 +17,16 @@ from leaklint.domain.conditions import Condition, Cut
 from leaklint.domain.rows import Part, Rows
 
 
-class Purpose(IntEnum):
+class Role(IntEnum):
     TRAINING = auto()
     VALIDATION = auto()
     TEST = auto()
 
 
 _STEMS = {
-    Purpose.TRAINING: "train(?:ing|val)?",
-    Purpose.VALIDATION: "val(?:id|idate|idation)?|holdout",
-    Purpose.TEST: "test(?:ing)?",
+    Role.TRAINING: "train(?:ing|val)?",
+    Role.VALIDATION: "val(?:id|idate|idation)?|holdout",
+    Role.TEST: "test(?:ing)?",
 }
 _HOLDER = "(?:data)?(?:set|loader)|data|d[fsl]|iter|gen|[xy]"
 _WORDS = {
@@ -53,7 +53,7 @@ _BY_ROLE = object()  # the cut between rows of which only the roles are known
 
 
 @lru_cache(maxsize=4096)
-def purpose_of(name: str) -> Purpose | None:
+def role_of(name: str) -> Role | None:
     """What the name of a variable or a file says."""
     words = re.findall(r"[a-z]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower())
     if words == ["val"]:  # a value
@@ -62,26 +62,26 @@ def purpose_of(name: str) -> Purpose | None:
         words = [_SHORT.get(word, word) for word in words]
     found = {role for role, pattern in _WORDS.items() if any(map(pattern.fullmatch, words))}
     if not found and len(words) > 1 and (words[0] in _LEADING or _DEV.match(" ".join(words))):
-        return Purpose.VALIDATION
-    return min(found) if found and (Purpose.TRAINING not in found or len(found) == 1) else None
+        return Role.VALIDATION
+    return min(found) if found and (Role.TRAINING not in found or len(found) == 1) else None
 
 
 @lru_cache(maxsize=1024)
-def purpose_of_part(key: str) -> Purpose | None:
+def role_of_part(key: str) -> Role | None:
     """What a key or an argument says, if it is a whole table's: `X_test`, not `test_score`."""
-    return purpose_of(f"{key} set") if _KEY.fullmatch(key) else None
+    return role_of(f"{key} set") if _KEY.fullmatch(key) else None
 
 
-def purpose_of_array(key: str) -> Purpose | None:
+def purpose_of_array(key: str) -> Role | None:
     """What a key says in an archive of arrays, where each is a whole table: `I_tr`, `test_seq`."""
     *start, last = key.split("_")
-    return purpose_of_part(key) or purpose_of(
+    return role_of_part(key) or role_of(
         "_".join([*start, _SHORT.get(last, last)]) if start else key
     )
 
 
 def is_held_out(name: str) -> bool:
-    return purpose_of(name) in (Purpose.VALIDATION, Purpose.TEST)
+    return role_of(name) in (Role.VALIDATION, Role.TEST)
 
 
 def is_answer(column: Hashable) -> bool:
@@ -94,9 +94,9 @@ def is_passage(column: Hashable) -> bool:
     return isinstance(column, str) and bool(_PASSAGE.search(column))
 
 
-def part_for(purpose: Purpose) -> Condition:
+def part_for(role: Role) -> Condition:
     """Where their origin is lost, rows of different roles are taken to be apart."""
-    return Condition.one_of(_BY_ROLE, purpose)
+    return Condition.one_of(_BY_ROLE, role)
 
 
 def is_by_role(condition: Condition) -> bool:
@@ -106,7 +106,7 @@ def is_by_role(condition: Condition) -> bool:
 class Claim(NamedTuple):
     """`word` is what said so, and `depth` how many calls deep."""
 
-    purpose: Purpose
+    role: Role
     word: str
     depth: int = 0
     is_variable: bool = False
@@ -121,8 +121,8 @@ class Roles:
         return replace(self, _claims=dict(self._claims))
 
     def add(self, rows: Rows, claim: Claim) -> None:
-        self.speaks_of_held_out |= claim.purpose is not Purpose.TRAINING
-        if claim.purpose is Purpose.TEST and all(map(self._validates_beside_a_test, rows)):
+        self.speaks_of_held_out |= claim.role is not Role.TRAINING
+        if claim.role is Role.TEST and all(map(self._validates_beside_a_test, rows)):
             return  # as with `test_x` for a batch of validation rows
         for part in rows:
             is_side = bool(part.conditions) and isinstance(part.conditions[-1].cut, Cut)
@@ -141,27 +141,27 @@ class Roles:
     def of(self, rows: Rows) -> Claim | None:
         """The role that all these rows have."""
         claims = [self._inherited(part) for part in rows]
-        purposes = {claim.purpose if claim else None for claim in claims}
-        return claims[0] if len(purposes) == 1 else None
+        roles = {claim.role if claim else None for claim in claims}
+        return claims[0] if len(roles) == 1 else None
 
     def has_held_out(self, besides: Rows) -> bool:
         """Whether some rows that are apart from these are known to be held out."""
-        held = (k for k, claim in self._claims.items() if claim.purpose is not Purpose.TRAINING)
+        held = (k for k, claim in self._claims.items() if claim.role is not Role.TRAINING)
         return any(isinstance(part, Part) and not besides.overlaps(Rows((part,))) for part in held)
 
     def has_side_within(self, rows: Rows) -> bool:
         """Whether a split has held out some of these rows."""
-        held = (k for k, claim in self._claims.items() if claim.purpose is not Purpose.TRAINING)
+        held = (k for k, claim in self._claims.items() if claim.role is not Role.TRAINING)
         return any(isinstance(p, Part) and p.sides and Rows((p,)).within(rows) for p in held)
 
     def _validates_beside_a_test(self, part: Part) -> bool:
         """Whether these are validation rows, and other rows are the test part already."""
-        if not (claim := self._inherited(part)) or claim.purpose is not Purpose.VALIDATION:
+        if not (claim := self._inherited(part)) or claim.role is not Role.VALIDATION:
             return False
         return any(
             isinstance(other, Part)
-            and said.purpose is Purpose.TEST
-            and (other.source is part.source or purpose_of(other.source.name) is Purpose.TEST)
+            and said.role is Role.TEST
+            and (other.source is part.source or role_of(other.source.name) is Role.TEST)
             and not (other.within(part) or part.within(other))
             for other, said in self._claims.items()
         )
@@ -170,10 +170,10 @@ class Roles:
         if claim := self._claims.get(part):
             return claim
         if not part.conditions:
-            purpose = purpose_of(part.source.name) or purpose_of_part(part.source.name)
-            return Claim(purpose, part.source.name) if purpose else None
+            role = role_of(part.source.name) or role_of_part(part.source.name)
+            return Claim(role, part.source.name) if role else None
         last = part.conditions[-1]
-        if last.cut is _BY_ROLE and isinstance(side := next(iter(last.side)), Purpose):
+        if last.cut is _BY_ROLE and isinstance(side := next(iter(last.side)), Role):
             return Claim(side, side.name.lower())
         return self._claims.get(last)
 
@@ -182,7 +182,7 @@ class Roles:
         for count in reversed(range(len(part.conditions) + 1)):
             if claim := self._own(Part(part.source, part.conditions[:count])):
                 since = [c for c in part.conditions[count:] if isinstance(c.cut, Cut)]
-                is_kept = all((0 in c.side) == (claim.purpose is Purpose.TRAINING) for c in since)
+                is_kept = all((0 in c.side) == (claim.role is Role.TRAINING) for c in since)
                 return claim if is_kept else None
         return None
 
@@ -192,19 +192,17 @@ def _overrules(new: Claim, old: Claim, is_side: bool) -> bool:
     given says nothing: `evaluate(test_loader)` may get validation rows."""
     if is_side and _is_default_key(new) != _is_default_key(old):
         return _is_default_key(old) and new.depth <= old.depth
-    is_promotion = old.purpose is Purpose.VALIDATION and new.purpose is Purpose.TEST
+    is_promotion = old.role is Role.VALIDATION and new.role is Role.TEST
     is_same = (
-        old.purpose is new.purpose
-        and new.is_variable
-        and (new.depth < old.depth or not old.is_variable)
+        old.role is new.role and new.is_variable and (new.depth < old.depth or not old.is_variable)
     )
     return is_same or (is_promotion and new.depth <= old.depth)
 
 
 def _is_misnamed(part: Part, new: Claim, old: Claim) -> bool:
     """A helper that loads any file may call each `X_train`. Its caller knows better."""
-    is_local = old.is_variable and old.purpose is Purpose.TRAINING and new.depth < old.depth
-    return is_local and not part.conditions and not purpose_of(part.source.name)
+    is_local = old.is_variable and old.role is Role.TRAINING and new.depth < old.depth
+    return is_local and not part.conditions and not role_of(part.source.name)
 
 
 def _is_default_key(claim: Claim) -> bool:

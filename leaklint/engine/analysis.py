@@ -9,7 +9,7 @@ from leaklint.core.codes import NOT_TRACED, UNREADABLE
 from leaklint.core.diagnostic import Diagnostic, Position, Related, Span
 from leaklint.evidence import Evidence
 from leaklint.interp.interpreter import Abandoned
-from leaklint.interp.programs import Traced
+from leaklint.interp.runs.programs import Traced
 from leaklint.interp.site import NodeSite
 from leaklint.libraries.registry import Libraries
 from leaklint.project.view import Project

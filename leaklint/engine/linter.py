@@ -17,7 +17,7 @@ from leaklint.engine.job import Job, Task
 from leaklint.engine.result import FileResult, Written
 from leaklint.engine.suppression import suppressions
 from leaklint.interp.interpreter import Interpreter
-from leaklint.interp.programs import ModuleTracer, Traced, trace_program
+from leaklint.interp.runs.programs import ModuleTracer, Traced, trace_program
 from leaklint.interp.values import External, Function
 from leaklint.libraries.registry import Libraries
 from leaklint.project.index import Index, closure

@@ -8,7 +8,7 @@ from itertools import chain
 
 from leaklint.config.contract import Contract
 from leaklint.domain.facts import Fact
-from leaklint.domain.roles import purpose_of
+from leaklint.domain.roles import role_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Trace
@@ -85,5 +85,5 @@ class Evidence:
         said = claim.word if claim and claim.is_variable else None
         for names in (self.trace.table_names, self.trace.names):
             if name := names.get(rows) or next((names[r] for r in names if r.within(rows)), None):
-                return said if claim and said and purpose_of(name) is not claim.purpose else name
+                return said if claim and said and role_of(name) is not claim.role else name
         return said

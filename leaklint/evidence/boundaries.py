@@ -20,8 +20,8 @@ from leaklint.domain.conditions import (
     OnPosition,
     Sliding,
 )
-from leaklint.domain.facts import Fact, Kind, Role, values_of
-from leaklint.domain.roles import Purpose, is_held_out, purpose_of
+from leaklint.domain.facts import Fact, Influence, Kind, values_of
+from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Certainty, Part, Rows, Source
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
@@ -176,7 +176,7 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
         mark.fact
         for fit in uses.fits
         for mark in (fit.features.marks if fit.features else ())
-        if mark.fact.kind is Kind.MODEL and mark.role is Role.VALUE
+        if mark.fact.kind is Kind.MODEL and mark.influence is Influence.VALUE
     }
     trained = list(dict.fromkeys(model.rows for model in uses.trainings))
     for use in trace.of(Predicted):
@@ -199,7 +199,7 @@ def _served(trace: Trace, uses: Uses) -> Iterator[Boundary]:
             continue
         claim = trace.roles.of(rows)
         is_trained_on = any(rows.overlaps(fit.rows) for fit in uses.fits)
-        if not (is_trained_on or (claim and claim.purpose is Purpose.TRAINING)):
+        if not (is_trained_on or (claim and claim.role is Role.TRAINING)):
             yield Boundary(Form.BY_USE, use.site, use.restored, rows, (use,), is_served=True)
 
 
@@ -215,12 +215,12 @@ def _is_divided(rows: Rows, trace: Trace) -> bool:
 
 def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     """Tables that were loaded apart, where only their names tell what they are for."""
-    purposes = {source: _purpose(source, trace) for source in trace.sources}
-    named = [s for s in trace.sources if purposes[s] is Purpose.TRAINING]
+    roles = {source: _role(source, trace) for source in trace.sources}
+    named = [s for s in trace.sources if roles[s] is Role.TRAINING]
     learned_from = [*(fit.rows for fit in uses.fits), *(s.tables[0].rows for s in trace.of(Split))]
     spent = {source for rows in learned_from for source in rows.sources}
     met, training = _meetings(trace), set(named)
-    for held in (s for s in trace.sources if purposes[s] in (Purpose.VALIDATION, Purpose.TEST)):
+    for held in (s for s in trace.sources if roles[s] in (Role.VALIDATION, Role.TEST)):
         site = held.site or next((use.site for use in uses.of(held)), None)
         if site and held not in spent:
             at = bisect(named, held.serial, key=lambda source: source.serial)
@@ -229,10 +229,10 @@ def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
                 yield Rows.of(train), Rows.of(held), site
 
 
-def _purpose(source: Source, trace: Trace) -> Purpose | None:
+def _role(source: Source, trace: Trace) -> Role | None:
     """By the name of the file, or else of the variable that it was loaded into."""
     claim = trace.roles.of(Rows.of(source)) if source.certainty is Certainty.LOADED else None
-    return purpose_of(source.name) or (claim and claim.purpose)
+    return role_of(source.name) or (claim and claim.role)
 
 
 def _meetings(trace: Trace) -> dict[Source, list[Source]]:
@@ -250,18 +250,16 @@ def _meetings(trace: Trace) -> dict[Source, list[Source]]:
 def _handed(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
     """Slices and filters of one table that no model follows."""
     handed = {use.rows: use for use in uses.all if isinstance(use, Escaped) and use.rows.conditions}
-    purposes = {rows: purpose_of(trace.names.get(rows, "")) for rows in handed}
+    roles = {rows: role_of(trace.names.get(rows, "")) for rows in handed}
     fitted = dict.fromkeys(_unslid(fit.rows) for fit in uses.fits)
-    trained = [rows for rows in fitted if purpose_of(trace.names.get(rows, ""))]
+    trained = [rows for rows in fitted if role_of(trace.names.get(rows, ""))]
     heads = [
-        rows
-        for rows in handed
-        if purposes[rows] is Purpose.TRAINING or _is_written_end(handed[rows], 0)
+        rows for rows in handed if roles[rows] is Role.TRAINING or _is_written_end(handed[rows], 0)
     ]
     tails = [
         rows
         for rows in handed
-        if purposes[rows] in (Purpose.VALIDATION, Purpose.TEST) or _is_written_end(handed[rows], 1)
+        if roles[rows] in (Role.VALIDATION, Role.TEST) or _is_written_end(handed[rows], 1)
     ]
     for train, held in product([*heads, *trained], tails):
         if set(train.sources) == set(held.sources):

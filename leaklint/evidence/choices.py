@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.data import Content
-from leaklint.domain.facts import Fact, Kind, Role, are_alike, values_of
+from leaklint.domain.facts import Fact, Influence, Kind, are_alike, values_of
 from leaklint.domain.losses import Cause
-from leaklint.domain.roles import Purpose
+from leaklint.domain.roles import Role
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Choice, Chose, Event, Reported, Scoring, Trace, Trained
 from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
@@ -52,7 +52,7 @@ class Choices:
         if _is_by_library(act):
             return True
         claims = (self._trace.roles.of(Rows((part,))) for fact in act.scores for part in fact.rows)
-        return not {Purpose.VALIDATION, Purpose.TEST} <= {c.purpose for c in claims if c}
+        return not {Role.VALIDATION, Role.TEST} <= {c.role for c in claims if c}
 
     def tunings(self) -> Iterator[Tuning]:
         found = (*self._scored_again(), *self._shown())
@@ -88,7 +88,7 @@ class Choices:
         """On test rows, the best score is itself too good to be the result."""
         reports = self._trace.of(Reported)
         for fact in list(self._acts):
-            if self._purpose(fact) is not Purpose.TEST or self._is_spread(fact):
+            if self._role(fact) is not Role.TEST or self._is_spread(fact):
                 continue
             is_kept = any(
                 act.what is Choice.CHECKPOINT and not _is_by_library(act)
@@ -96,7 +96,7 @@ class Choices:
             )
             is_steering = is_kept or bool(self._steering(fact))
             for report in reports:
-                is_best = is_steering or (fact, Role.BEST, None) in report.marks
+                is_best = is_steering or (fact, Influence.BEST, None) in report.marks
                 if is_best and not contradict(fact.path, report.path) and _shows(report, fact):
                     yield self._tuning(fact, self._by_fact.get(fact), report)
                     break
@@ -122,12 +122,12 @@ class Choices:
     def _is_in_training(self, act: Chose) -> bool:
         return not _is_by_library(act) and bool(act.loops) and act.loops[-1] in self._training_loops
 
-    def _purpose(self, fact: Fact) -> Purpose | None:
+    def _role(self, fact: Fact) -> Role | None:
         score = self._by_fact.get(fact)
         if score and score.is_on_training_rows:
             return None
         claim = self._trace.roles.of(fact.rows)
-        return claim.purpose if claim else None
+        return claim.role if claim else None
 
     def _is_spread(self, fact: Fact) -> bool:
         """The best and the worst of several folds or seeds show how much the score varies."""
@@ -149,10 +149,10 @@ class Choices:
         is_idle = choice.serial < self._trace.examined_from < event.serial
         is_adrift = not (theirs or score.trainings)  # as of predictions that were read back
         may_be_same = score.rows.certainty is not Certainty.LOADED and theirs is not None
-        if (is_idle or is_adrift or may_be_same) and mine and mine.purpose is Purpose.TEST:
+        if (is_idle or is_adrift or may_be_same) and mine and mine.role is Role.TEST:
             return False
-        if mine and theirs and mine.purpose != theirs.purpose:
-            return mine.purpose < theirs.purpose and not shares_rows(score.rows, choice.rows)
+        if mine and theirs and mine.role != theirs.role:
+            return mine.role < theirs.role and not shares_rows(score.rows, choice.rows)
         if score.rows.overlaps(choice.rows) or (
             mine and theirs and _is_same_loop(score, self._by_fact.get(choice))
         ):

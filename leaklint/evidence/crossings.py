@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from leaklint.domain.conditions import Cut, contradict
-from leaklint.domain.facts import Fact, Kind, Mark, Role, values_of
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme
-from leaklint.domain.roles import Purpose
+from leaklint.domain.roles import Role
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Predicted, Scored, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
@@ -71,7 +71,12 @@ def _consistent(crossings: list[Crossing]) -> list[Crossing]:
 
 def _rank(crossing: Crossing) -> tuple[object, ...]:
     boundary, mark = crossing.boundary, crossing.mark
-    order = crossing.use.serial, mark.fact.serial, mark.role, sorted(map(str, mark.about or ()))
+    order = (
+        crossing.use.serial,
+        mark.fact.serial,
+        mark.influence,
+        sorted(map(str, mark.about or ())),
+    )
     return crossing.leak, boundary.is_cv, boundary.form is Form.BY_USE, *order
 
 
@@ -86,7 +91,7 @@ def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> 
         for on_labels, data in ((False, features), (True, use.labels)):
             for mark in data.learned if data else ():
                 fact = mark.fact
-                if mark.role is Role.FILTER and fact in placing:
+                if mark.influence is Influence.FILTER and fact in placing:
                     continue
                 if fact not in sight:
                     is_own = boundary.form is Form.BY_USE and _is_of_training(fact, boundary, uses)
@@ -123,7 +128,7 @@ def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
 def _is_of_training(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
     """Whether it learned from the training rows of another experiment than this boundary's."""
     claim = uses.roles.of(fact.rows)
-    if claim and claim.purpose is Purpose.TRAINING and fact.rows.conditions:
+    if claim and claim.role is Role.TRAINING and fact.rows.conditions:
         return not shares_rows(fact.rows, boundary.held)
     is_apart = not fact.rows.overlaps(boundary.train)
     return is_apart and any(
@@ -151,13 +156,13 @@ class _Case:
     held_only: bool
 
     def leak(self) -> Leak | None:
-        kind, role = self.mark.fact.kind, self.mark.role
-        if role in (Role.GUARD, Role.BEST, Role.LANDMARK):
+        kind, influence = self.mark.fact.kind, self.mark.influence
+        if influence in (Influence.GUARD, Influence.BEST, Influence.LANDMARK):
             return None
-        if role is Role.CHOICE:
+        if influence is Influence.CHOICE:
             return Leak.SELECTION if not self.on_labels and self._chose_by_labels() else None
         if making := self.mark.fact.making:
-            is_copy = making.piece is Piece.COPY and role is Role.SIBLING
+            is_copy = making.piece is Piece.COPY and influence is Influence.SIBLING
             is_apart = self.held_only or self.on_labels or self.boundary.scheme.keeps_groups
             return Leak.RESAMPLING if is_copy and not is_apart else None
         if kind is Kind.SAMPLER or (kind is Kind.SAMPLE and self._balances()):
@@ -173,9 +178,9 @@ class _Case:
         match kind:
             case Kind.TRANSFORMER:
                 return self._of_transformer()
-            case Kind.MODEL if self.mark.role is Role.VALUE and self._imputes():
+            case Kind.MODEL if self.mark.influence is Influence.VALUE and self._imputes():
                 return self._of_transformer()
-            case Kind.MODEL if self.mark.role is Role.VALUE and self._is_in_sample():
+            case Kind.MODEL if self.mark.influence is Influence.VALUE and self._is_in_sample():
                 return Leak.TARGET_ENCODING
             case Kind.SELECTION:
                 return Leak.SELECTION
@@ -229,7 +234,7 @@ class _Case:
         return self.boundary.is_served and not any(s.columns for s in fact.rows.sources)
 
     def _spreads_target(self) -> bool:
-        is_feature = self.mark.role is Role.VALUE and not self.on_labels
+        is_feature = self.mark.influence is Influence.VALUE and not self.on_labels
         return is_feature and self._is_about_target and not self._scales_series
 
     @property
@@ -254,7 +259,9 @@ class _Case:
             return False
         is_regression = bool(self.uses.fits) and all(fit.regression for fit in self.uses.fits)
         kinds = (Kind.CATEGORIES, Kind.DUMMIES)
-        encoded = {m.about for m in labels.marks if m.fact.kind in kinds and m.role is Role.VALUE}
+        encoded = {
+            m.about for m in labels.marks if m.fact.kind in kinds and m.influence is Influence.VALUE
+        }
         is_sure = any(origin.key in about for origin in features.flat.holds)
         return len(encoded) == 1 and not is_sure and not is_regression
 

@@ -8,7 +8,7 @@ from leaklint.config.contract import Contract
 from leaklint.domain.columns import Column, Named, Origin, Remainder
 from leaklint.domain.conditions import contradict
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Kind, Mark, Role
+from leaklint.domain.facts import Influence, Kind, Mark
 from leaklint.domain.trace import Use
 from leaklint.evidence.siblings import siblings_in
 
@@ -20,7 +20,7 @@ def feature_marks(use: Use, *kinds: Kind) -> list[Mark]:
         mark
         for mark in marks
         if mark.fact.kind in kinds
-        and mark.role is Role.VALUE
+        and mark.influence is Influence.VALUE
         and not contradict(mark.fact.path, use.path)
     )
     return sorted(found, key=lambda mark: (mark.fact.serial, sorted(map(str, mark.about or ()))))

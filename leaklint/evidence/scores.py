@@ -7,8 +7,8 @@ from itertools import product, takewhile
 
 from leaklint.domain.bounds import in_order
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
-from leaklint.domain.facts import Fact, Kind, Mark, Marks, Role, of_kind
-from leaklint.domain.roles import Purpose, is_by_role, is_held_out
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
+from leaklint.domain.roles import Role, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
 from leaklint.domain.trace import Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
@@ -51,11 +51,15 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
     for event in trace.of(Scored):
         marks = _in_order(event.predictions.marks)
         facts = [mark for mark in marks if not contradict(mark.fact.path, event.path)]
-        models = [m.fact for m in facts if m.fact in trainings and m.role is Role.VALUE]
-        is_error = (m for m in facts if m.fact in by_hand and m.role in (Role.VALUE, Role.FILTER))
+        models = [m.fact for m in facts if m.fact in trainings and m.influence is Influence.VALUE]
+        is_error = (
+            m
+            for m in facts
+            if m.fact in by_hand and m.influence in (Influence.VALUE, Influence.FILTER)
+        )
         choices = [m.fact for m in _in_order(of_kind(facts, Kind.SCORE).difference(is_error))]
         is_loss = event.fact in losses or any(
-            mark.fact in losses for mark in marks if mark.role is Role.VALUE
+            mark.fact in losses for mark in marks if mark.influence is Influence.VALUE
         )
         if event.rows not in holding:
             holding[event.rows] = _holding_out(event.rows, boundaries)
@@ -91,11 +95,7 @@ def _holding_out(rows: Rows, boundaries: list[Boundary]) -> Boundary | None:
 def is_meant_as_held_out(score: Score, trace: Trace) -> bool:
     """Rows that no boundary accounts for can still say so: a slice or a file named for testing."""
     claim = trace.roles.of(score.rows)
-    if (
-        claim
-        and claim.purpose is Purpose.TRAINING
-        and not (score.boundary and score.boundary.split)
-    ):
+    if claim and claim.role is Role.TRAINING and not (score.boundary and score.boundary.split):
         return False
     if score.boundary:
         return (
@@ -123,7 +123,7 @@ def _is_second_side(rows: Rows, trace: Trace) -> bool:
 
 def _is_named_so(rows: Rows, trace: Trace) -> bool:
     claim = trace.roles.of(rows)
-    return claim is not None and claim.purpose is not Purpose.TRAINING
+    return claim is not None and claim.role is not Role.TRAINING
 
 
 def _is_tail(rows: Rows) -> bool:

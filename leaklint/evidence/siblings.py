@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from leaklint.domain.conditions import Cut, OnPosition, Sliding
 from leaklint.domain.data import Data, Grain
-from leaklint.domain.facts import Fact, Role, in_role
+from leaklint.domain.facts import Fact, Influence, with_influence
 from leaklint.domain.siblings import Shuffle
 from leaklint.domain.site import Site
 from leaklint.evidence.boundaries import Boundary, Form
@@ -14,7 +14,9 @@ from leaklint.evidence.boundaries import Boundary, Form
 
 def siblings_in(tables: Iterable[Data | None]) -> list[Fact]:
     """What made the rows of these tables, oldest first."""
-    facts = {m.fact for data in tables if data for m in in_role(data.marks, Role.SIBLING)}
+    facts = {
+        m.fact for data in tables if data for m in with_influence(data.marks, Influence.SIBLING)
+    }
     return sorted(facts, key=lambda fact: fact.serial)
 
 

@@ -12,7 +12,7 @@ from leaklint.config.contract import Contract
 from leaklint.domain.columns import Column, Named
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Fact, Kind, Mark, Role, of_kind
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.trace import (
     Escape,
@@ -99,7 +99,9 @@ class Uses:
             use = replace(use, features=use.features.holding(Column(fitted)))
         assert use.features is not None
         marks = use.features.marks
-        if any(mark.fact.kind is Kind.MODEL and mark.role is Role.VALUE for mark in marks):
+        if any(
+            mark.fact.kind is Kind.MODEL and mark.influence is Influence.VALUE for mark in marks
+        ):
             return None  # predictions, whose features were judged when they were made
         if any(labels.flat == use.features.flat for labels in self._labels):
             return replace(use, features=None, labels=use.features)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 
 from leaklint.domain.accesses import Access
 from leaklint.domain.data import Data, Grain
-from leaklint.domain.facts import Fact, Kind, Role, in_role, of_kind
+from leaklint.domain.facts import Fact, Influence, Kind, of_kind, with_influence
 from leaklint.fix.looks import is_checked, is_measure, is_shown
 from leaklint.fix.program import Program
 from leaklint.fix.source import argument, is_loaded, last_name, method, receiver, require
@@ -63,7 +63,7 @@ class Readers:
     def _is_derived(self, data: Data) -> bool:
         """Whether it was made from what the steps gave, other than by a model."""
         own = [mark.fact.serial for mark in data.marks if mark.fact in self._facts]
-        outputs = of_kind(in_role(data.marks, Role.VALUE), Kind.MODEL, Kind.SCORE)
+        outputs = of_kind(with_influence(data.marks, Influence.VALUE), Kind.MODEL, Kind.SCORE)
         return bool(own) and all(mark.fact.serial < max(own) for mark in outputs)
 
     def _holds_rows(self, access: Access) -> bool:

@@ -9,9 +9,9 @@ from leaklint.fix.program import Program
 from leaklint.fix.source import argument, is_loaded, is_plain, method, receiver, require
 from leaklint.interp import convert
 from leaklint.interp.values import Bound, Const, External, Function, Instance, Table, Value
-from leaklint.libraries.effects.estimators import Estimator
-from leaklint.libraries.effects.pipelines import Composite, Router
-from leaklint.libraries.effects.transformers import Transformer
+from leaklint.libraries.learning.estimators import Estimator
+from leaklint.libraries.learning.pipelines import Composite, Router
+from leaklint.libraries.learning.transformers import Transformer
 from leaklint.libraries.refit import Columns, Refit
 from leaklint.libraries.stub import words
 from leaklint.libraries.stubs.sklearn import NEED_RANGE

@@ -10,7 +10,7 @@ from leaklint.fix.source import argument, is_loaded, last_name, method, names_in
 from leaklint.fix.steps import APPLIES, is_between, parts, rows_of, step_of
 from leaklint.interp import convert
 from leaklint.interp.values import Container, Function, Table, Value
-from leaklint.libraries.effects.estimators import Estimator
+from leaklint.libraries.learning.estimators import Estimator
 from leaklint.libraries.refit import Columns
 from leaklint.libraries.stub import words
 from leaklint.syntax.glances import LOOKING

@@ -9,21 +9,11 @@ import libcst as cst
 
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import Kind, of_kind
-from leaklint.domain.roles import Purpose, part_for, purpose_of, purpose_of_part
+from leaklint.domain.roles import Role, part_for, role_of, role_of_part
 from leaklint.domain.rows import Certainty
-from leaklint.interp import (
-    attributes,
-    branches,
-    containers,
-    convert,
-    expressions,
-    hearsay,
-    indexing,
-    loops,
-    scores,
-    tables,
-)
+from leaklint.interp import attributes, branches, containers, convert, expressions, loops
 from leaklint.interp.library import Call
+from leaklint.interp.rows import hearsay, indexing, scores, tables
 from leaklint.interp.values import (
     Class,
     Const,
@@ -77,11 +67,11 @@ def _as_side(flow: Interpreter, name: str, value: Value) -> Value:
     """In `test_set = stored[2]`, what looks like one row of a file is one of its tables."""
     if type(value) is not Table or value.data.grain is not Grain.ONE_ROW or flow.repeats_for():
         return value
-    data, purpose = value.data, purpose_of_part(name)
+    data, role = value.data, role_of_part(name)
     is_stored = data.shape is Shape.UNKNOWN and data.rows.certainty is Certainty.LOADED
-    if not (purpose and is_stored) or data.rows.conditions or data.marks:
+    if not (role and is_stored) or data.rows.conditions or data.marks:
         return value
-    return Table(data.but(rows=data.rows.where(part_for(purpose)), grain=Grain.ROWS))
+    return Table(data.but(rows=data.rows.where(part_for(role)), grain=Grain.ROWS))
 
 
 def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> None:
@@ -134,14 +124,12 @@ def _pieces(table: Table, targets: Sequence[cst.BaseExpression]) -> list[Data]:
         labels = data.labels.but(rows=data.rows, grain=data.grain)
         return [data.but(labels=None), labels, *(piece.but(labels=None) for piece in pieces[2:])]
     names = list(map(_first_name, targets))
-    purposes = list(map(purpose_of, names))
-    are_sides = Purpose.TRAINING in purposes and len(set(filter(None, purposes))) > 1
+    roles = list(map(role_of, names))
+    are_sides = Role.TRAINING in roles and len(set(filter(None, roles))) > 1
     if are_sides and data.is_per_row and not any(map(scores.names_a_measure, names)):
         return [
-            piece.but(rows=piece.rows.where(part_for(purpose)), grain=Grain.ROWS)
-            if purpose
-            else piece
-            for piece, purpose in zip(pieces, purposes, strict=True)
+            piece.but(rows=piece.rows.where(part_for(role)), grain=Grain.ROWS) if role else piece
+            for piece, role in zip(pieces, roles, strict=True)
         ]
     # An unknown function may have split the rows, so these are not provably the same ones.
     return [tables.subset(piece) for piece in pieces] if table.inputs else pieces

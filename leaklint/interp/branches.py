@@ -9,8 +9,17 @@ import libcst as cst
 
 from leaklint.domain.conditions import Condition, Conditions, negation
 from leaklint.domain.data import Content, Grain
-from leaklint.domain.facts import NO_MARKS, Kind, Marks, Role, as_guard, in_role, of_kind
-from leaklint.interp import convert, replies, scores
+from leaklint.domain.facts import (
+    NO_MARKS,
+    Influence,
+    Kind,
+    Marks,
+    as_guard,
+    of_kind,
+    with_influence,
+)
+from leaklint.interp import convert
+from leaklint.interp.rows import replies, scores
 from leaklint.interp.values import (
     Const,
     Either,
@@ -59,9 +68,13 @@ def influence(test: Value) -> Marks:
     if data.grain is not Grain.ONE_ROW:
         return as_guard(marks)
     if judged:  # One row's hit is counted, and any other test of a score acts on it.
-        return in_role(judged, Role.VALUE) if scores.is_prediction(data) else as_guard(judged)
+        return (
+            with_influence(judged, Influence.VALUE)
+            if scores.is_prediction(data)
+            else as_guard(judged)
+        )
     # Comparing one row with a mean writes that mean into the row. Comparing two means does not.
-    return in_role(marks, Role.VALUE)
+    return with_influence(marks, Influence.VALUE)
 
 
 def assume(flow: Interpreter, test: Value, holds: bool = True) -> None:

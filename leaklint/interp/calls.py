@@ -9,17 +9,9 @@ import libcst as cst
 
 from leaklint.domain.data import Data
 from leaklint.domain.rows import Certainty
-from leaklint.interp import (
-    attributes,
-    classes,
-    containers,
-    convert,
-    decorators,
-    functions,
-    indexing,
-    loops,
-)
+from leaklint.interp import attributes, classes, containers, convert, decorators, functions, loops
 from leaklint.interp.library import Call
+from leaklint.interp.rows import indexing
 from leaklint.interp.values import (
     Bound,
     Class,

@@ -10,18 +10,12 @@ import libcst as cst
 
 from leaklint.domain.facts import NO_MARKS
 from leaklint.domain.losses import Cause
-from leaklint.interp import (
-    attributes,
-    convert,
-    datasets,
-    decorators,
-    functions,
-    indexing,
-    relevance,
-)
+from leaklint.interp import attributes, convert, decorators, functions
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
 from leaklint.interp.library import Builtin, Call, Effect
+from leaklint.interp.rows import datasets, indexing
+from leaklint.interp.runs import relevance
 from leaklint.interp.values import (
     NONE,
     Bound,

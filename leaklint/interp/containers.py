@@ -10,11 +10,12 @@ from leaklint.domain import algebra
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import as_guard
-from leaklint.domain.roles import Claim, purpose_of_part
+from leaklint.domain.roles import Claim, role_of_part
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, convert, loops, siblings, tables, texts
+from leaklint.interp import branches, convert, loops
 from leaklint.interp.frames import Loop
-from leaklint.interp.limits import MAX_CONSTANTS
+from leaklint.interp.rows import siblings, tables, texts
+from leaklint.interp.runs.limits import MAX_CONSTANTS
 from leaklint.interp.values import (
     NONE,
     Class,
@@ -114,8 +115,8 @@ def store(flow: Interpreter, container: Items | Entries, key: Value, value: Valu
             _add(flow, container, "more_keys", key)
         else:
             flow.memory.write(container, "entries", {**container.entries, index: value})
-            if isinstance(index, str) and (purpose := purpose_of_part(index)):
-                flow.record.claim(value, Claim(purpose, index, len(flow.record.callers)))
+            if isinstance(index, str) and (role := role_of_part(index)):
+                flow.record.claim(value, Claim(role, index, len(flow.record.callers)))
     elif isinstance(index, int) and -len(container.items) <= index < len(container.items):
         items = list(container.items)
         items[index] = value

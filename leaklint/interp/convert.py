@@ -11,11 +11,11 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Family, Key, Remainder
 from leaklint.domain.conditions import Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import NO_MARKS, Marks, Role
+from leaklint.domain.facts import NO_MARKS, Influence, Marks
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.siblings import Piece
-from leaklint.interp.limits import MAX_ALTERNATIVES, MAX_CONSTANTS
 from leaklint.interp.memory import new_serial
+from leaklint.interp.runs.limits import MAX_ALTERNATIVES, MAX_CONSTANTS
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -147,7 +147,7 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
         return rows.but(shape=shape, segments=()).marked(extra)
     if items.more is not None and owner.grain is Grain.ROWS:
         # Each entry is a whole table, such as all the frames of one video.
-        found = [d if _is_copy(d) else d.recast(Role.SIBLING, Role.WHOLE) for d in found]
+        found = [d if _is_copy(d) else d.recast(Influence.SIBLING, Influence.WHOLE) for d in found]
         owner = algebra.owner_of(found)
     if len(found) == 1:
         return owner
@@ -156,7 +156,7 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
 
 def _is_copy(data: Data) -> bool:
     """Whether it is one example, such as an image from its file, that has copies beside it."""
-    makings = [mark.fact.making for mark in data.marks if mark.role is Role.SIBLING]
+    makings = [mark.fact.making for mark in data.marks if mark.influence is Influence.SIBLING]
     return bool(data.example_in and makings) and all(m and m.piece is Piece.COPY for m in makings)
 
 

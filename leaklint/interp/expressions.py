@@ -19,14 +19,12 @@ from leaklint.interp import (
     containers,
     convert,
     functions,
-    indexing,
     listings,
     loops,
     operators,
-    siblings,
-    takings,
 )
 from leaklint.interp.library import Call
+from leaklint.interp.rows import indexing, siblings, takings
 from leaklint.interp.values import NONE, Const, Entries, Items, Scope, Slice, Table, Value
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ import libcst as cst
 
 from leaklint.domain.losses import Cause
 from leaklint.interp import branches, convert, decorators, loops
-from leaklint.interp.budget import Verdict
 from leaklint.interp.frames import Frame
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_CALL_DEPTH, MAX_RECURSION
 from leaklint.interp.memory import JoinPoint
+from leaklint.interp.runs.budget import Verdict
+from leaklint.interp.runs.limits import MAX_CALL_DEPTH, MAX_RECURSION
 from leaklint.interp.values import (
     NONE,
     Class,

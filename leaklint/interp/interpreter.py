@@ -14,16 +14,17 @@ import libcst as cst
 
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Marks
-from leaklint.interp import calls, convert, datasets, expressions, variables
-from leaklint.interp.budget import Budget
+from leaklint.interp import calls, convert, expressions, variables
 from leaklint.interp.frames import Frame, Loop
 from leaklint.interp.library import Call, Library
-from leaklint.interp.limits import STEPS_IN_OTHER_FILES, LimitError
 from leaklint.interp.memory import JoinPoint, Memory
 from leaklint.interp.modules import Importer
-from leaklint.interp.process import Process
 from leaklint.interp.recorder import Recorder
-from leaklint.interp.settings import Settings
+from leaklint.interp.rows import datasets
+from leaklint.interp.runs.budget import Budget
+from leaklint.interp.runs.limits import STEPS_IN_OTHER_FILES, LimitError
+from leaklint.interp.runs.process import Process
+from leaklint.interp.runs.settings import Settings
 from leaklint.interp.site import NodeSite
 from leaklint.interp.statements import StatementVisitor
 from leaklint.interp.values import NONE, Function, Instance, Scope, Table, Value, options

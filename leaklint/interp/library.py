@@ -10,7 +10,7 @@ import libcst as cst
 
 from leaklint.domain.data import Data
 from leaklint.interp import convert
-from leaklint.interp.process import Launch
+from leaklint.interp.runs.process import Launch
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Instance, LibraryObject, Scope, Value
 from leaklint.syntax.document import Document

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Shape
-from leaklint.interp import convert, tables
+from leaklint.interp import convert
+from leaklint.interp.rows import tables
 from leaklint.interp.values import Items, Table, Value
 
 if TYPE_CHECKING:

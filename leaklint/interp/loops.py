@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.interp import assignment, classes, convert, datasets, siblings, tables
+from leaklint.interp import assignment, classes, convert
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_PASSES_OF_A_SEARCH, MAX_UNROLLED
 from leaklint.interp.memory import JoinPoint, new_serial
+from leaklint.interp.rows import datasets, siblings, tables
+from leaklint.interp.runs.limits import MAX_PASSES_OF_A_SEARCH, MAX_UNROLLED
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -49,7 +50,7 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
             found = iterable.method(Call(flow, site, "__iter__", [iterable]))
             return elements(flow, convert.unknown() if found is iterable else found)
         case Instance() if (given := classes.iterated(flow, iterable)) is not None:
-            return datasets.in_role(flow, elements(flow, given), iterable)
+            return datasets.as_claimed(flow, elements(flow, given), iterable)
         case Instance() if iterable.cls.all_fields:  # a named tuple
             return Items(iterable.state.get(name) or NONE for name in iterable.cls.all_fields)
         case Instance() if datasets.has_examples(iterable):

@@ -14,7 +14,7 @@ from libcst.helpers import get_full_name_for_node
 from leaklint.domain.losses import Cause, Loss
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.process import Launch
+from leaklint.interp.runs.process import Launch
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Const, External, Function, Items, Module, Scope, Value
 from leaklint.project import signs

@@ -16,21 +16,12 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks
 from leaklint.domain.landmarks import as_landmarks
 from leaklint.domain.rows import Certainty
-from leaklint.interp import (
-    branches,
-    containers,
-    convert,
-    counters,
-    replies,
-    scores,
-    settings,
-    strings,
-    tables,
-    texts,
-)
+from leaklint.interp import branches, containers, convert, strings
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
-from leaklint.interp.operands import as_used
+from leaklint.interp.rows import counters, replies, scores, tables, texts
+from leaklint.interp.rows.operands import as_used
+from leaklint.interp.runs import settings
+from leaklint.interp.runs.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from leaklint.domain.columns import Family, Remainder
 from leaklint.domain.conditions import Condition, Conditions, Cut, contradict
 from leaklint.domain.data import Content, Data
-from leaklint.domain.facts import Fact, Kind, Marks, Role, values_of
+from leaklint.domain.facts import Fact, Influence, Kind, Marks, values_of
 from leaklint.domain.losses import Cause, Loss
-from leaklint.domain.roles import Claim, Purpose, purpose_of, purpose_of_part
+from leaklint.domain.roles import Claim, Role, role_of, role_of_part
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.siblings import Making
 from leaklint.domain.site import Site
@@ -29,8 +29,9 @@ from leaklint.domain.trace import (
     Trace,
     Trained,
 )
-from leaklint.interp import convert, scores
+from leaklint.interp import convert
 from leaklint.interp.memory import new_serial
+from leaklint.interp.rows import scores
 from leaklint.interp.values import Class, Entries, Function, Instance, Items, Table, Value, options
 
 _PASSIVE = (Applied, Chose, Reported)
@@ -57,7 +58,7 @@ class Recorder:
         self.replies: dict[Fact, Data] = {}  # of language models
         self.learners: dict[int, Site | None] = {}  # what the code calls each network
         self.checkpoint: Value | None = None  # the network that was saved last
-        self.named_rows: dict[Purpose, Data] = {}  # those of scores that only their names tell of
+        self.named_rows: dict[Role, Data] = {}  # those of scores that only their names tell of
         self.last_training = self.last_score = 0
         self.splits: dict[Cut, Split] = {}  # the latest use of each cut
         self.seeded_cuts: dict[Hashable, Cut] = {}
@@ -128,7 +129,7 @@ class Recorder:
 
     def applied(self, site: Site, marks: Marks, onto: Data) -> None:
         if marks and onto.is_per_row:
-            facts = frozenset(mark.fact for mark in marks if mark.role is Role.VALUE)
+            facts = frozenset(mark.fact for mark in marks if mark.influence is Influence.VALUE)
             self.event(Applied, site, facts=facts, rows=onto.rows)
 
     @contextmanager
@@ -148,17 +149,17 @@ class Recorder:
 
     def named(self, name: str, value: Value | None, is_parameter: bool = False) -> None:
         """Messages call rows by the first variable that held them, outside helpers if any did."""
-        if purpose := purpose_of(name):
+        if role := role_of(name):
             for option in options(value):
-                self.claim(option, Claim(purpose, name, len(self.callers) + is_parameter, True))
+                self.claim(option, Claim(role, name, len(self.callers) + is_parameter, True))
         if isinstance(value, Entries):
             self._claim_entries(value, name, len(self.callers) + is_parameter)
         if not isinstance(value, Table):
             return
         data = value.data
         depth = len(self.callers) + is_parameter
-        if purpose and not is_parameter and data.is_table and not data.is_opaque:
-            self._held_as(name, purpose, data)
+        if role and not is_parameter and data.is_table and not data.is_opaque:
+            self._held_as(name, role, data)
         if data.rows in self.trace.table_names and self._depths.get(data.rows, 0) <= depth:
             return
         if data.is_table and data.content is Content.VALUES and not scores.is_prediction(data):
@@ -166,9 +167,9 @@ class Recorder:
             if not data.is_single:
                 self.trace.table_names[data.rows], self._depths[data.rows] = name, depth
 
-    def _held_as(self, name: str, purpose: Purpose, data: Data) -> None:
+    def _held_as(self, name: str, role: Role, data: Data) -> None:
         """Notices the very same table under a name for training, and then under a held-out one."""
-        if purpose is Purpose.TRAINING:
+        if role is Role.TRAINING:
             self._training_tables.add(data.term)
         elif data.term in self._training_tables and "eval" not in name.lower():
             self.trace.aliases.setdefault(data.rows, (name, new_serial()))
@@ -177,8 +178,8 @@ class Recorder:
         for key, entry in entries.entries.items():
             last = entry.data.rows.conditions[-1:] if isinstance(entry, Table) else ()
             is_drawn = any(isinstance(c.cut, Cut) for c in last)  # A library may have named it.
-            if isinstance(key, str) and not is_drawn and (purpose := purpose_of_part(key)):
-                self.claim(entry, Claim(purpose, f'{name}["{key}"]', depth, True))
+            if isinstance(key, str) and not is_drawn and (role := role_of_part(key)):
+                self.claim(entry, Claim(role, f'{name}["{key}"]', depth, True))
 
     def claim(self, value: Value, claim: Claim) -> None:
         if isinstance(value, Instance):  # Its rows are worked out when they are first used.

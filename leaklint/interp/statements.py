@@ -14,15 +14,14 @@ from leaklint.interp import (
     branches,
     classes,
     convert,
-    counters,
     decorators,
     functions,
     glances,
     loops,
     matching,
     operators,
-    scores,
 )
+from leaklint.interp.rows import counters, scores
 from leaklint.interp.values import NONE
 
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from string import Formatter
 
-from leaklint.interp import convert, settings
-from leaklint.interp.limits import MAX_TEXT
+from leaklint.interp import convert
+from leaklint.interp.runs import settings
+from leaklint.interp.runs.limits import MAX_TEXT
 from leaklint.interp.values import Const, Entries, Items, Slice, Value
 
 _WIDE = re.compile(r"\d{3}|\*")  # A width in a format can ask for any amount of memory.

@@ -1,1 +1,1 @@
-"""What libraries do to data. `effects` is the vocabulary, and `stubs` has one entry per name."""
+"""What libraries do to data. `stubs` has one entry per name, and the other folders the effects."""

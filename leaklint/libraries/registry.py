@@ -8,23 +8,19 @@ from pathlib import Path
 
 from leaklint.config.contract import Declarations
 from leaklint.domain.facts import Kind
-from leaklint.interp import calls, convert, tables
+from leaklint.interp import calls, convert
 from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.process import Launch
+from leaklint.interp.rows import tables
+from leaklint.interp.runs.process import Launch
 from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
-from leaklint.libraries.effects import (
-    files,
-    own_estimators,
-    passing,
-    pieces,
-    splitting,
-    transformers,
-    unknown_steps,
-)
-from leaklint.libraries.effects.containers import on_each_entry
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning import own_estimators, splitting, transformers, unknown_steps
+from leaklint.libraries.python.containers import on_each_entry
+from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub
 from leaklint.libraries.stubs import STUBS
+from leaklint.libraries.tables import passing
 from leaklint.libraries.workflows import kedro
 from leaklint.syntax.document import Document
 

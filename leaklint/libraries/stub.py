@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Effect
-from leaklint.interp.process import Launch
+from leaklint.interp.runs.process import Launch
 from leaklint.interp.values import Scope, Value
 from leaklint.syntax.document import Document
 

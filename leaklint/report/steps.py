@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.core.diagnostic import Span
-from leaklint.domain.facts import Kind, Role, in_role
+from leaklint.domain.facts import Influence, Kind, with_influence
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
@@ -102,7 +102,7 @@ def _steps(evidence: Evidence) -> Iterator[tuple[float, Site, str]]:
                 event.site,
                 f"chose by {_rows(evidence, rows)}: {event.what.name.lower()}",
             )
-        elif isinstance(event, Reported) and in_role(event.marks, Role.BEST):
+        elif isinstance(event, Reported) and with_influence(event.marks, Influence.BEST):
             yield event.serial, event.site, "reported a best score"
         elif isinstance(event, Escaped) and event.how is Escape.WRITTEN:
             yield event.serial, event.site, f"saved {_rows(evidence, event.rows)}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.roles import Purpose, purpose_of
+from leaklint.domain.roles import Role, role_of
 from leaklint.domain.rows import Part, Rows
 from leaklint.domain.trace import Scoring, Trained
 from leaklint.evidence import Evidence
@@ -15,7 +15,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for training in evidence.trace.of(Trained):
         for part in training.rows:
             source = part.source
-            is_test = purpose_of(source.name.rpartition(" ")[2]) is Purpose.TEST
+            is_test = role_of(source.name.rpartition(" ")[2]) is Role.TEST
             if not (source.is_published and is_test and source.site):
                 continue
             if _is_split_anew(part, evidence) or _is_scored(training, part, evidence):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.data import Grain
-from leaklint.domain.facts import Kind, Role, of_kind
+from leaklint.domain.facts import Influence, Kind, of_kind
 from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Split, Validated
@@ -98,7 +98,7 @@ def _has_one_row_each(event: Split | Validated, group: str) -> bool:
     if data is None or data.grain is Grain.SUMMARY:
         return True
     listings = of_kind(data.marks, Kind.DISTINCT, Kind.STATISTIC)
-    if data.name == group and any(mark.role is Role.VALUE for mark in listings):
+    if data.name == group and any(mark.influence is Influence.VALUE for mark in listings):
         return True
     return (data.keys if data.grain is Grain.GROUPS else data.entities) == (group,)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.facts import Role
+from leaklint.domain.facts import Influence
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Form
 from leaklint.evidence.crossings import Leak
@@ -13,7 +13,7 @@ from leaklint.rules.rule import Finding, Rule
 def check(evidence: Evidence) -> Iterator[Finding]:
     for crossing in evidence.crossings(Leak.STATISTIC):
         fact, boundary = crossing.fact, crossing.boundary
-        filters = crossing.mark.role is Role.FILTER
+        filters = crossing.mark.influence is Influence.FILTER
         train, test = wording.sides(evidence, boundary)
         if boundary.form is Form.CV:
             help = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.facts import Fact
-from leaklint.domain.roles import Purpose, is_held_out, purpose_of
+from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Predicted, Reported, Scoring, Validated
 from leaklint.evidence import Evidence
@@ -58,7 +58,7 @@ def _is_sure(score: Score, shown: set[Fact], evidence: Evidence) -> bool:
         return False
     if any(not use.rows.within(training.rows) for use in evidence.trace.of(Predicted)):
         return False
-    is_declared = all(purpose_of(source.name) is Purpose.TRAINING for source in score.rows.sources)
+    is_declared = all(role_of(source.name) is Role.TRAINING for source in score.rows.sources)
     is_called_so = any(is_held_out(wording.callee(site)) for site in score.event.callers)
     is_apart = not (roles.speaks_of_held_out or is_called_so) or roles.has_held_out(
         besides=score.rows
@@ -71,9 +71,7 @@ def _is_called_held_out(use: Predicted, evidence: Evidence) -> bool:
     is_scored = any(use.rows == score.rows for score in evidence.scores)
     is_alias = any(use.features is fit.features for fit in evidence.uses.fits)
     name = wording.variable(use.subject, "")
-    is_whole = all(
-        purpose_of(p.source.name) is Purpose.TRAINING and not p.conditions for p in use.rows
-    )
+    is_whole = all(role_of(p.source.name) is Role.TRAINING and not p.conditions for p in use.rows)
     return is_scored and not (is_alias or is_whole) and is_held_out(name)
 
 

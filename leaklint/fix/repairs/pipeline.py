@@ -15,8 +15,8 @@ from leaklint.fix.repairs import search
 from leaklint.fix.source import argument, is_plain, last_name, method, names_in, receiver, require
 from leaklint.fix.steps import Step, is_between, mentions, only_reads, parts, takes
 from leaklint.interp.values import Const
-from leaklint.libraries.effects.pipelines import Composite
-from leaklint.libraries.effects.splitting import Search
+from leaklint.libraries.learning.pipelines import Composite
+from leaklint.libraries.learning.splitting import Search
 from leaklint.libraries.refit import Columns
 from leaklint.libraries.stub import words
 

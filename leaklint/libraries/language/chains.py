@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
-from leaklint.interp import convert, texts
+from leaklint.interp import convert
 from leaklint.interp.library import Call
+from leaklint.interp.rows import texts
 from leaklint.interp.values import (
     NONE,
     Bound,

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data, Grain
-from leaklint.domain.facts import NO_MARKS, Mark, Marks, Role
-from leaklint.domain.roles import Purpose
+from leaklint.domain.facts import NO_MARKS, Influence, Mark, Marks
+from leaklint.domain.roles import Role
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Reported, Scoring
-from leaklint.interp import convert, scores
+from leaklint.interp import convert
 from leaklint.interp.library import Call
+from leaklint.interp.rows import scores
 from leaklint.interp.values import Table, Value
-from leaklint.libraries.effects import paths, scoring, storage
-from leaklint.libraries.effects.networks import Network
+from leaklint.libraries.disk import paths, storage
+from leaklint.libraries.learning import scoring
+from leaklint.libraries.training.networks import Network
 
 
 def labels_of(data: Data) -> Data:
@@ -49,7 +51,7 @@ def watch(
     rows = call.rows(watched[0]).rows if watched else trained
     claim = call.flow.record.trace.roles.of(rows)
     # To keep the best epoch is what validation rows are for.
-    is_meant = claim is not None and claim.purpose is Purpose.VALIDATION
+    is_meant = claim is not None and claim.role is Role.VALIDATION
     if rows != trained and (stops or (keeps_best and not is_meant)):
         choose(call, model, marks[0], Choice.STOP if stops else Choice.CHECKPOINT)
     return model
@@ -57,7 +59,7 @@ def watch(
 
 def choose(call: Call, model: Network, marks: Marks, what: Choice) -> None:
     """The library logs the best score itself."""
-    best = frozenset(Mark(mark.fact, Role.BEST) for mark in marks)
+    best = frozenset(Mark(mark.fact, Influence.BEST) for mark in marks)
     scores.chose(call.flow, call.site, what, marks)
     call.flow.record.event(Reported, call.site, marks=marks | best)
     call.flow.memory.write(model, "tuned", model.state["tuned"] | best)

@@ -2,11 +2,13 @@
 
 from leaklint.domain.data import Shape
 from leaklint.domain.rows import Rows
-from leaklint.interp import convert, tables
+from leaklint.interp import convert
 from leaklint.interp.library import Call
+from leaklint.interp.rows import tables
 from leaklint.interp.values import NONE, Items, Table, Value
-from leaklint.libraries.effects import files, loaders
-from leaklint.libraries.effects.transformers import Learns, Transformer
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning.transformers import Learns, Transformer
+from leaklint.libraries.training import loaders
 
 _PARTS = ("train", "validation", "test")
 _WITHOUT_VALIDATION = ("IMDB", "TREC")

@@ -7,14 +7,16 @@ from collections.abc import Callable, Hashable
 
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Shape
-from leaklint.domain.roles import Claim, purpose_of
+from leaklint.domain.roles import Claim, role_of
 from leaklint.domain.rows import Certainty, Rows, Source
-from leaklint.interp import containers, convert, indexing, tables
+from leaklint.interp import containers, convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import Mutable, new_serial
+from leaklint.interp.rows import indexing, tables
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
-from leaklint.libraries.effects import expressions, files, passing, paths
+from leaklint.libraries.disk import files, paths
 from leaklint.libraries.stub import words
+from leaklint.libraries.tables import expressions, passing
 
 _USUAL_PARTS = ("train", "validation", "test")
 _FORMATS = words("arrow audiofolder csv imagefolder json pandas parquet text webdataset xml")
@@ -111,8 +113,8 @@ def _named_part(call: Call, part: Hashable, given: Value) -> Data:
 
 
 def _claim(call: Call, data: Data, part: Hashable) -> None:
-    if isinstance(part, str) and (purpose := purpose_of(f"{part} set")):
-        call.flow.record.trace.roles.add(data.rows, Claim(purpose, part))
+    if isinstance(part, str) and (role := role_of(f"{part} set")):
+        call.flow.record.trace.roles.add(data.rows, Claim(role, part))
 
 
 def _evaluated(split: Value, load: Loader, names: list[Hashable]) -> Value:

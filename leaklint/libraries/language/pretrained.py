@@ -9,8 +9,9 @@ from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Kind, Mark, of_kind, values_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scoring
-from leaklint.interp import classes, convert, scores
+from leaklint.interp import classes, convert
 from leaklint.interp.library import Call
+from leaklint.interp.rows import scores
 from leaklint.interp.values import (
     NONE,
     Class,
@@ -21,13 +22,14 @@ from leaklint.interp.values import (
     Value,
     options,
 )
-from leaklint.libraries.effects import networks, passing
-from leaklint.libraries.effects.estimators import FITS
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.networks import Network
 from leaklint.libraries.language import checkpoints, prompts
 from leaklint.libraries.language.tokenizers import Tokenizer
+from leaklint.libraries.learning.estimators import FITS
+from leaklint.libraries.learning.models import Predicts
 from leaklint.libraries.stub import words
+from leaklint.libraries.tables import passing
+from leaklint.libraries.training import networks
+from leaklint.libraries.training.networks import Network
 
 _ITSELF = words("merge_and_unload merge_adapter unload to_bettertransformer freeze unfreeze")
 

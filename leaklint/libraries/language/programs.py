@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data
-from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, Role, of_kind
+from leaklint.domain.facts import NO_MARKS, Influence, Kind, Mark, Marks, of_kind
 from leaklint.domain.trace import Choice
-from leaklint.interp import convert, scores, tables, takings
+from leaklint.interp import convert
 from leaklint.interp.library import Call
+from leaklint.interp.rows import scores, tables, takings
 from leaklint.interp.values import NONE, Entries, LibraryObject, Table, Value
-from leaklint.libraries.effects import scoring
 from leaklint.libraries.language import prompts
+from leaklint.libraries.learning import scoring
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +76,7 @@ class Optimizer(LibraryObject):
             return program
         best = convert.marks_of(_scored(own, program, judges))
         scores.chose(call.flow, call.site, Choice.BEST, best)
-        return program.marked(frozenset(Mark(mark.fact, Role.BEST) for mark in best))
+        return program.marked(frozenset(Mark(mark.fact, Influence.BEST) for mark in best))
 
 
 def optimizer(call: Call) -> Value:

@@ -11,8 +11,9 @@ from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, of_kind, values_o
 from leaklint.domain.roles import is_answer
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Predicted, Scoring
-from leaklint.interp import convert, loops, scores, tables, takings, texts
+from leaklint.interp import convert, loops
 from leaklint.interp.library import Call
+from leaklint.interp.rows import scores, tables, takings, texts
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
 
 SHOWN = (Kind.EXAMPLES, Kind.INDEX)  # what a prompt shows besides the row that it asks

@@ -11,12 +11,14 @@ from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Fact, Kind, Mark, Marks
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Searched
-from leaklint.interp import convert, tables, takings, texts
+from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import Mutable
+from leaklint.interp.rows import tables, takings, texts
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
-from leaklint.libraries.effects import files, pieces
+from leaklint.libraries.disk import files
 from leaklint.libraries.language import prompts
+from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import words
 
 _FILLS = ("add", "aadd", "upsert", "upload", "insert", "index", "update", "write_documents")

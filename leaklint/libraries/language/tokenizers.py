@@ -10,9 +10,9 @@ from leaklint.domain.rows import Rows
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Bound, Const, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects import files
-from leaklint.libraries.effects.estimators import SAVES, Estimator
+from leaklint.libraries.disk import files
 from leaklint.libraries.language import prompts
+from leaklint.libraries.learning.estimators import SAVES, Estimator
 from leaklint.libraries.stub import words
 
 _ENCODES = words(

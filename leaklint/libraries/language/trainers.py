@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from leaklint.domain.conditions import Cut, OnPosition
 from leaklint.domain.data import Data
-from leaklint.domain.roles import Claim, Purpose, purpose_of
+from leaklint.domain.roles import Claim, Role, role_of
 from leaklint.domain.trace import Choice, Scoring
-from leaklint.interp import calls, convert, scores
+from leaklint.interp import calls, convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import Mutable
+from leaklint.interp.rows import scores
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -20,9 +21,12 @@ from leaklint.interp.values import (
     Value,
     options,
 )
-from leaklint.libraries.effects import files, networks, passing, scoring, stopping
+from leaklint.libraries.disk import files
 from leaklint.libraries.language import checkpoints, pretrained
 from leaklint.libraries.language.tokenizers import Collator
+from leaklint.libraries.learning import scoring, stopping
+from leaklint.libraries.tables import passing
+from leaklint.libraries.training import networks
 
 
 class Trainer(Mutable, LibraryObject):
@@ -48,12 +52,12 @@ class Trainer(Mutable, LibraryObject):
         given = self.state.get("eval_dataset")
         if isinstance(given, Table) and (conditions := given.data.rows.conditions):
             site = call.site_of(given)
-            is_called_so = site is not None and purpose_of(site.text) is Purpose.VALIDATION
+            is_called_so = site is not None and role_of(site.text) is Role.VALIDATION
             claim = call.flow.record.trace.roles.of(given.data.rows)
             is_slice = isinstance(conditions[-1].cut, OnPosition)
-            is_test = claim is not None and claim.purpose is Purpose.TEST
+            is_test = claim is not None and claim.role is Role.TEST
             if (is_called_so and isinstance(conditions[-1].cut, Cut)) or (is_slice and not is_test):
-                call.flow.record.claim(given, Claim(Purpose.VALIDATION, "eval_dataset"))
+                call.flow.record.claim(given, Claim(Role.VALIDATION, "eval_dataset"))
 
     def attribute(self, call: Call) -> Value:
         if call.name == "state":

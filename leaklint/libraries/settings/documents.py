@@ -7,10 +7,10 @@ from typing import Any
 from leaklint.domain.losses import Cause, Loss
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.limits import MAX_CONSTANTS, MAX_TEXT
+from leaklint.interp.runs.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.values import NONE, Const, Entries, Items, Value
-from leaklint.libraries.effects import files, paths, storage
-from leaklint.libraries.effects.paths import Places
+from leaklint.libraries.disk import files, paths, storage
+from leaklint.libraries.disk.paths import Places
 from leaklint.project.settings_files import UNKNOWN, Parsed, parse
 
 FORMS = {".yaml": "YAML", ".yml": "YAML", ".toml": "TOML", ".json": "JSON"}

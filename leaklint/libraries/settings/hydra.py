@@ -17,7 +17,8 @@ from leaklint.interp.values import (
     Partial,
     Value,
 )
-from leaklint.libraries.effects import imports, paths
+from leaklint.libraries.disk import paths
+from leaklint.libraries.python import imports
 from leaklint.libraries.settings import documents, omegaconf
 from leaklint.project.settings_files import MAX_VALUES
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_TEXT
+from leaklint.interp.runs.limits import MAX_TEXT
 from leaklint.interp.values import Const, Entries, LibraryObject, Value
-from leaklint.libraries.effects import files, paths
+from leaklint.libraries.disk import files, paths
 from leaklint.libraries.settings import documents, options
 
 _REFERENCE = re.compile(r"%\((?P<old>[^)]+)\)s|\$\{(?:(?P<section>[^:}]+):)?(?P<key>[^}]+)\}")

@@ -7,9 +7,9 @@ from typing import Any
 
 from leaklint.interp import classes, convert
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_TEXT
+from leaklint.interp.runs.limits import MAX_TEXT
 from leaklint.interp.values import NONE, Class, Const, Entries, Instance, Items, Value
-from leaklint.libraries.effects import files, paths
+from leaklint.libraries.disk import files, paths
 from leaklint.libraries.settings import documents, environment, records
 from leaklint.project.settings_files import parse
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from leaklint.interp import convert, indexing
+from leaklint.interp import convert
 from leaklint.interp.library import Call
+from leaklint.interp.rows import indexing
 from leaklint.interp.values import Const, Items, LibraryObject, Value
 from leaklint.libraries.settings import documents
 

@@ -1,9 +1,11 @@
 """AutoGluon, FLAML, H2O, PyCaret, and the tools that look like any estimator."""
 
 from leaklint.domain.data import Shape
-from leaklint.libraries.effects import automl, files, passing, splitting
-from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning import automl, splitting
+from leaklint.libraries.learning.models import Predicts
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import passing
 
 STUBS = (
     Stub(

@@ -1,8 +1,10 @@
 """XGBoost, LightGBM and CatBoost."""
 
-from leaklint.libraries.effects import boosting, files, models, rows, splitting, stopping
-from leaklint.libraries.effects.models import Predicts
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning import boosting, models, splitting, stopping
+from leaklint.libraries.learning.models import Predicts
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import rows
 
 XGBOOST = Stub(
     ("xgboost",),

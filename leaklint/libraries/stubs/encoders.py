@@ -3,9 +3,10 @@
 from leaklint.domain.facts import Kind
 from leaklint.interp.library import Call
 from leaklint.interp.values import Value
-from leaklint.libraries.effects import lags, pipelines
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.transformers import Learns, given, unless
+from leaklint.libraries.learning import pipelines
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.transformers import Learns, given, unless
+from leaklint.libraries.series import lags
 from leaklint.libraries.stub import Stub, each
 
 CATEGORY_ENCODERS = Stub(

@@ -1,11 +1,14 @@
 """Forecasting libraries: Prophet, pmdarima, sktime, darts, skforecast and Nixtla's."""
 
 from leaklint.domain.data import Shape
-from leaklint.libraries.effects import files, forecasting, passing, splitting, time
-from leaklint.libraries.effects.forecasting import Forecasts
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.transformers import Learns
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning import splitting
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.transformers import Learns
+from leaklint.libraries.series import forecasting, time
+from leaklint.libraries.series.forecasting import Forecasts
 from leaklint.libraries.stub import Effects, Stub, each
+from leaklint.libraries.tables import passing
 
 _OF_A_SERIES = Forecasts()
 _LEARNS, _FIXED = Learns(frames=True), Learns(None, frames=True)

@@ -1,7 +1,7 @@
 """Libraries of graph networks and their data sets."""
 
-from leaklint.libraries.effects import graphs, loaders
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.training import graphs, loaders
 
 _EDGES = """train_pos_edge_index val_pos_edge_index val_neg_edge_index test_pos_edge_index
     test_neg_edge_index"""

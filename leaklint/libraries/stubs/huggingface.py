@@ -4,20 +4,12 @@ from dataclasses import replace
 
 from leaklint.domain.data import Shape
 from leaklint.interp.values import Const
-from leaklint.libraries.effects import (
-    categories,
-    columns,
-    containers,
-    expressions,
-    files,
-    joining,
-    passing,
-    scoring,
-    splitting,
-    stopping,
-)
+from leaklint.libraries.disk import files
 from leaklint.libraries.language import hub, pretrained, prompts, tokenizers, trainers
+from leaklint.libraries.learning import scoring, splitting, stopping
+from leaklint.libraries.python import containers
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import categories, columns, expressions, joining, passing
 
 _BUILT = r"(?:\.from_\w+)?"  # a class, or one of its class methods
 _TRAINERS = """Trainer Seq2SeqTrainer SFTTrainer DPOTrainer GRPOTrainer KTOTrainer ORPOTrainer

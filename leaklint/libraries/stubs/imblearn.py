@@ -1,9 +1,9 @@
 """imbalanced-learn."""
 
 from leaklint.domain.facts import Kind
-from leaklint.libraries.effects import pipelines, scoring
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.transformers import Learns
+from leaklint.libraries.learning import pipelines, scoring
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.transformers import Learns
 from leaklint.libraries.refit import Refit
 from leaklint.libraries.stub import Stub, each
 

@@ -1,9 +1,10 @@
 """JAX, and the libraries of networks and optimisers around it."""
 
-from leaklint.libraries.effects import networks, passing, scoring
+from leaklint.libraries.learning import scoring
 from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.stubs import numpy
-from leaklint.libraries.training import gradients
+from leaklint.libraries.tables import passing
+from leaklint.libraries.training import gradients, networks
 
 _TRANSFORMS = {
     **each("grad value_and_grad filter_grad filter_value_and_grad", gradients.Gradient),

@@ -5,27 +5,24 @@ from functools import partial
 from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
 from leaklint.interp.values import NONE, Table
-from leaklint.libraries.effects import (
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning import models, scoring, splitting
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.transformers import Batcher, Learns, given
+from leaklint.libraries.series import pieces, shuffling
+from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import passing, rows
+from leaklint.libraries.tables.reductions import STATISTIC
+from leaklint.libraries.training import (
     epochs,
-    files,
     folders,
+    keras,
     loaders,
-    models,
     monitoring,
     networks,
-    passing,
-    pieces,
-    rows,
-    scoring,
-    shuffling,
-    splitting,
+    sessions,
     streams,
 )
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.reductions import STATISTIC
-from leaklint.libraries.effects.transformers import Batcher, Learns, given
-from leaklint.libraries.stub import Stub, each
-from leaklint.libraries.training import keras, sessions
 
 KERAS = Stub(
     ("keras", "tensorflow", "tf_keras", "scikeras", "keras_preprocessing"),

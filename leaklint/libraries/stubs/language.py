@@ -1,9 +1,10 @@
 """Hosted and local language models, retrieval indexes, and the frameworks that join them."""
 
-from leaklint.libraries.effects import containers, passing
 from leaklint.libraries.language import chains, programs, prompts, retrieval
 from leaklint.libraries.language.retrieval import Database
+from leaklint.libraries.python import containers
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import passing
 
 _BUILT = r"(?:\.a?from_\w+|\.load_local)?"  # a class, or one of its class methods
 _CLIENTS = """OpenAI AsyncOpenAI AzureOpenAI AsyncAzureOpenAI Anthropic AsyncAnthropic

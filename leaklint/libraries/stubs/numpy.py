@@ -2,29 +2,24 @@
 
 from leaklint.domain.data import Shape
 from leaklint.interp.values import Const
-from leaklint.libraries.effects import (
+from leaklint.libraries.disk import files, readers
+from leaklint.libraries.learning import scoring, splitting
+from leaklint.libraries.python import containers
+from leaklint.libraries.series import pieces, shuffling, signals, time
+from leaklint.libraries.stub import Effects, Stub, each
+from leaklint.libraries.tables import (
     applying,
     categories,
     columns,
-    containers,
     dates,
-    files,
     joining,
     layouts,
     ordering,
     passing,
-    pieces,
-    readers,
     reductions,
     rows,
-    scoring,
-    shuffling,
-    signals,
-    splitting,
-    time,
 )
-from leaklint.libraries.effects.reductions import COUNT, STATISTIC, Reduces
-from leaklint.libraries.stub import Effects, Stub, each
+from leaklint.libraries.tables.reductions import COUNT, STATISTIC, Reduces
 
 _DISTRIBUTIONS = """normal standard_normal uniform random rand randn randint integers binomial
     poisson gamma beta exponential lognormal random_sample multivariate_normal geometric zipf

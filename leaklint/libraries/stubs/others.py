@@ -1,20 +1,12 @@
 """Libraries of which only a few names matter."""
 
 from leaklint.domain.facts import Kind
-from leaklint.libraries.effects import (
-    applying,
-    dates,
-    files,
-    passing,
-    readers,
-    reductions,
-    reflection,
-    scoring,
-    splitting,
-    transformers,
-)
-from leaklint.libraries.effects.transformers import Learns
+from leaklint.libraries.disk import files, readers
+from leaklint.libraries.learning import scoring, splitting, transformers
+from leaklint.libraries.learning.transformers import Learns
+from leaklint.libraries.python import reflection
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import applying, dates, passing, reductions
 
 _PLOTTING = ("matplotlib", "pylab", "seaborn", "plotly", "altair", "bokeh", "missingno", "IPython")
 

@@ -2,26 +2,24 @@
 
 from leaklint.domain.columns import Dtype
 from leaklint.domain.data import Shape
-from leaklint.libraries.effects import (
+from leaklint.libraries.disk import files, readers
+from leaklint.libraries.series import pieces, time
+from leaklint.libraries.stub import Effects, Stub, each
+from leaklint.libraries.tables import (
     applying,
     categories,
     columns,
     dates,
     expressions,
-    files,
     joining,
     layouts,
     ordering,
     passing,
-    pieces,
-    readers,
     reductions,
     rows,
-    time,
     written,
 )
-from leaklint.libraries.effects.reductions import COUNT, STATISTIC, Reduces
-from leaklint.libraries.stub import Effects, Stub, each
+from leaklint.libraries.tables.reductions import COUNT, STATISTIC, Reduces
 
 _COMPARISONS = {
     "eq": "Equal",

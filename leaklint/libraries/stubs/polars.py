@@ -1,25 +1,24 @@
 """polars. The methods that it shares with pandas are in that table."""
 
-from leaklint.libraries.effects import (
+from leaklint.libraries.disk import files, readers
+from leaklint.libraries.learning import splitting
+from leaklint.libraries.series import time
+from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import (
     applying,
     categories,
     columns,
     dates,
     expressions,
-    files,
     joining,
     layouts,
     ordering,
     passing,
-    readers,
     reductions,
     rows,
-    splitting,
-    time,
     windows,
 )
-from leaklint.libraries.effects.reductions import COUNT, STATISTIC
-from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables.reductions import COUNT, STATISTIC
 
 _SHORTHANDS = (
     "mean",

@@ -3,27 +3,23 @@
 from leaklint.domain.data import Shape
 from leaklint.domain.facts import Kind
 from leaklint.interp.values import External
-from leaklint.libraries.effects import (
+from leaklint.libraries.disk import files, readers
+from leaklint.libraries.learning import models, pipelines, scoring, splitting
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.transformers import Learns
+from leaklint.libraries.series import time
+from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import (
     columns,
     expressions,
-    files,
     joining,
-    models,
     ordering,
     passing,
-    pipelines,
-    readers,
     reductions,
     rows,
-    scoring,
-    splitting,
-    time,
     windows,
 )
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.reductions import Reduces
-from leaklint.libraries.effects.transformers import Learns
-from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables.reductions import Reduces
 
 _AGGREGATES = {
     **each("mean avg", "mean"),

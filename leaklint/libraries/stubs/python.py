@@ -2,24 +2,14 @@
 
 from leaklint.interp.library import Builtin
 from leaklint.interp.values import Const
-from leaklint.libraries.effects import (
-    by_hand,
-    containers,
-    files,
-    imports,
-    introspection,
-    passing,
-    paths,
-    reductions,
-    reflection,
-    rows,
-    shuffling,
-    storage,
-)
-from leaklint.libraries.effects.reductions import Reduces
-from leaklint.libraries.effects.splitting import seeds
+from leaklint.libraries.disk import by_hand, files, paths, storage
+from leaklint.libraries.learning.splitting import seeds
+from leaklint.libraries.python import containers, imports, introspection, reflection
+from leaklint.libraries.series import shuffling
 from leaklint.libraries.settings import documents, environment, ini, options, parsers, records
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import passing, reductions, rows
+from leaklint.libraries.tables.reductions import Reduces
 
 _PACKAGES = """argparse collections copy dataclasses functools itertools math optparse os pathlib
     pickle random statistics sys types configparser enum importlib inspect json operator pkgutil

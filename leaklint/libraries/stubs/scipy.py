@@ -1,18 +1,13 @@
 """SciPy."""
 
 from leaklint.domain.data import Shape
-from leaklint.libraries.effects import (
-    files,
-    joining,
-    passing,
-    pieces,
-    reductions,
-    signals,
-    splitting,
-)
-from leaklint.libraries.effects.reductions import STATISTIC, Reduces
-from leaklint.libraries.effects.signals import Smooths
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning import splitting
+from leaklint.libraries.series import pieces, signals
+from leaklint.libraries.series.signals import Smooths
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import joining, passing, reductions
+from leaklint.libraries.tables.reductions import STATISTIC, Reduces
 
 STUB = Stub(
     ("scipy",),

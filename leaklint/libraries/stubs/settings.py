@@ -3,16 +3,8 @@
 from typing import Any
 
 from leaklint.interp.values import Const, External
-from leaklint.libraries.effects import (
-    by_hand,
-    containers,
-    files,
-    imports,
-    passing,
-    paths,
-    reflection,
-    storage,
-)
+from leaklint.libraries.disk import by_hand, files, paths, storage
+from leaklint.libraries.python import containers, imports, reflection
 from leaklint.libraries.settings import (
     commands,
     documents,
@@ -22,6 +14,7 @@ from leaklint.libraries.settings import (
     records,
 )
 from leaklint.libraries.stub import Effects, Stub, each
+from leaklint.libraries.tables import passing
 
 
 def _stub(packages: str, functions: Effects, **others: Any) -> Stub:

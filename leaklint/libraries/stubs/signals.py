@@ -1,10 +1,11 @@
 """Libraries for signals, images, scans and videos: their filters, windows and augmentations."""
 
 from leaklint.domain.siblings import Piece
-from leaklint.libraries.effects import passing, pieces, signals, time
-from leaklint.libraries.effects.pieces import Slides
-from leaklint.libraries.effects.signals import Smooths
+from leaklint.libraries.series import pieces, signals, time
+from leaklint.libraries.series.pieces import Slides
+from leaklint.libraries.series.signals import Smooths
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import passing
 
 _MODES = Smooths(modes=True)
 _SCAN, _VIDEO = pieces.loads_whole(Piece.SLICE), pieces.loads_whole(Piece.FRAME)

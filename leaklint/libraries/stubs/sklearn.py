@@ -2,29 +2,25 @@
 
 from leaklint.domain.facts import Kind
 from leaklint.interp.values import Items, Table
-from leaklint.libraries.effects import (
-    containers,
+from leaklint.libraries.disk import files, readers
+from leaklint.libraries.learning import (
     estimators,
-    files,
     models,
-    passing,
-    pieces,
     pipelines,
-    readers,
-    reductions,
-    rows,
     scoring,
-    shuffling,
     splitting,
     transformers,
     wrappers,
 )
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.splitting import splitter
-from leaklint.libraries.effects.stopping import Stopping
-from leaklint.libraries.effects.transformers import Learns, given, set_to, turned_off
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.splitting import splitter
+from leaklint.libraries.learning.stopping import Stopping
+from leaklint.libraries.learning.transformers import Learns, given, set_to, turned_off
+from leaklint.libraries.python import containers
 from leaklint.libraries.refit import Columns, Refit
+from leaklint.libraries.series import pieces, shuffling
 from leaklint.libraries.stub import Effects, Stub, each, words
+from leaklint.libraries.tables import passing, reductions, rows
 
 _IMPUTER = Refit("imputer")
 _VECTORIZER = Refit("vectorizer", Columns.LEARNED)

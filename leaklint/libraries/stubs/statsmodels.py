@@ -1,9 +1,11 @@
 """statsmodels, whose models get their rows when they are built, and patsy's formulas."""
 
-from leaklint.libraries.effects import formulas, passing, scoring, signals
-from leaklint.libraries.effects.forecasting import Forecasts
-from leaklint.libraries.effects.signals import Smooths
+from leaklint.libraries.learning import formulas, scoring
+from leaklint.libraries.series import signals
+from leaklint.libraries.series.forecasting import Forecasts
+from leaklint.libraries.series.signals import Smooths
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import passing
 
 STUB = Stub(
     ("statsmodels", "patsy"),

@@ -2,21 +2,14 @@
 
 from leaklint.domain.data import Shape
 from leaklint.domain.siblings import Piece
-from leaklint.libraries.effects import (
-    files,
-    joining,
-    loaders,
-    networks,
-    passing,
-    pieces,
-    rows,
-    scoring,
-    splitting,
-    transformers,
-)
-from leaklint.libraries.effects.reductions import STATISTIC, Reduces
+from leaklint.libraries.disk import files
 from leaklint.libraries.language import fields
+from leaklint.libraries.learning import scoring, splitting, transformers
+from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import joining, passing, rows
+from leaklint.libraries.tables.reductions import STATISTIC, Reduces
+from leaklint.libraries.training import loaders, networks
 from leaklint.libraries.training.lightning.callbacks import Plateau
 
 _CRITERIA = """BCELoss BCEWithLogitsLoss CTCLoss CosineEmbeddingLoss CrossEntropyLoss

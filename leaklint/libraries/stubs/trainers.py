@@ -1,9 +1,10 @@
 """Libraries that train PyTorch's networks."""
 
 from leaklint.interp.values import Table
-from leaklint.libraries.effects import epochs, files, scoring, splitting
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning import scoring, splitting
 from leaklint.libraries.stub import Stub, each
-from leaklint.libraries.training import fastai, ignite, skorch
+from leaklint.libraries.training import epochs, fastai, ignite, skorch
 from leaklint.libraries.training.lightning import callbacks, modules
 from leaklint.libraries.training.lightning.fabric import Fabric
 from leaklint.libraries.training.lightning.trainer import Trainer

@@ -1,7 +1,7 @@
 """Frameworks for pipelines. A project's own module of such a name goes first."""
 
-from leaklint.libraries.effects import passing
 from leaklint.libraries.stub import Stub, each
+from leaklint.libraries.tables import passing
 from leaklint.libraries.workflows import airflow, dagster, dvc, futures, kedro, metaflow
 
 _OPERATORS = """PythonOperator BranchPythonOperator PythonVirtualenvOperator ExternalPythonOperator

@@ -1,1 +1,1 @@
-"""Libraries that run the training loop themselves, and call the user's code from within it."""
+"""Networks, their data, and the trainers that run their loops."""

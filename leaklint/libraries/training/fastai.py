@@ -7,11 +7,13 @@ from leaklint.domain.trace import Choice
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value, options
-from leaklint.libraries.effects import epochs, folders, paths, scoring, splitting
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.networks import Network
-from leaklint.libraries.effects.stopping import Callback
+from leaklint.libraries.disk import paths
+from leaklint.libraries.learning import scoring, splitting
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.learning.stopping import Callback
 from leaklint.libraries.stub import words
+from leaklint.libraries.training import epochs, folders
+from leaklint.libraries.training.networks import Network
 
 _FITS = words("fit fine_tune fit_one_cycle fit_flat_cos fit_sgdr")
 

@@ -19,9 +19,10 @@ from leaklint.interp.values import (
     Value,
     options,
 )
-from leaklint.libraries.effects import networks, passing
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.networks import Network
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.tables import passing
+from leaklint.libraries.training import networks
+from leaklint.libraries.training.networks import Network
 
 
 class Module(Network):

@@ -3,9 +3,10 @@
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.trace import Choice
-from leaklint.interp import convert, scores, tables
+from leaklint.interp import convert
 from leaklint.interp.library import Builtin, Call
 from leaklint.interp.memory import Mutable
+from leaklint.interp.rows import scores, tables
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -17,7 +18,8 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
-from leaklint.libraries.effects import epochs, networks, scoring
+from leaklint.libraries.learning import scoring
+from leaklint.libraries.training import epochs, networks
 
 
 class Engine(Mutable, LibraryObject):

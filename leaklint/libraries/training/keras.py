@@ -6,11 +6,12 @@ from leaklint.domain.trace import Choice
 from leaklint.interp import convert
 from leaklint.interp.library import UNKNOWN, Call
 from leaklint.interp.values import NONE, Entries, Instance, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects import checkpoints, epochs, files, networks
-from leaklint.libraries.effects.estimators import Estimator
-from leaklint.libraries.effects.models import Model
-from leaklint.libraries.effects.monitoring import History
-from leaklint.libraries.effects.stopping import Callback
+from leaklint.libraries.disk import files
+from leaklint.libraries.learning.estimators import Estimator
+from leaklint.libraries.learning.models import Model
+from leaklint.libraries.learning.stopping import Callback
+from leaklint.libraries.training import checkpoints, epochs, networks
+from leaklint.libraries.training.monitoring import History
 
 
 def _monitors(call: Call, choice: Choice, checkpoint: Value | None = None) -> Callback:

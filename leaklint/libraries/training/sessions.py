@@ -8,13 +8,16 @@ from libcst.helpers import get_full_name_for_node
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data, Grain
 from leaklint.domain.trace import Scoring
-from leaklint.interp import convert, scores
+from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
+from leaklint.interp.rows import scores
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects import networks, scoring, written
-from leaklint.libraries.effects.models import Predicts
-from leaklint.libraries.effects.networks import Network
+from leaklint.libraries.learning import scoring
+from leaklint.libraries.learning.models import Predicts
+from leaklint.libraries.tables import written
+from leaklint.libraries.training import networks
+from leaklint.libraries.training.networks import Network
 
 _TRAINS = re.compile(r"(?i)(?:^|\.|_)(?:train(?:ing)?_?(?:op|step)|optimi[sz]er?|solver)$")
 _PLACEHOLDER = "placeholder "

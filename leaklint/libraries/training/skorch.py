@@ -5,8 +5,8 @@ from dataclasses import replace
 from leaklint.domain.trace import Choice
 from leaklint.interp.library import Call
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
-from leaklint.libraries.effects.models import Model, Predicts
-from leaklint.libraries.effects.stopping import Callback
+from leaklint.libraries.learning.models import Model, Predicts
+from leaklint.libraries.learning.stopping import Callback
 
 
 class Net(Model):

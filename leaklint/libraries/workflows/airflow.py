@@ -7,8 +7,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 
-from leaklint.interp import convert, decorators, functions, indexing
+from leaklint.interp import convert, decorators, functions
 from leaklint.interp.library import Call
+from leaklint.interp.rows import indexing
 from leaklint.interp.values import NONE, Const, Entries, Function, Items, LibraryObject, Value
 from leaklint.libraries.settings import environment
 from leaklint.libraries.workflows import graph

@@ -17,7 +17,7 @@ from leaklint.interp.values import (
     LibraryObject,
     Value,
 )
-from leaklint.libraries.effects import storage
+from leaklint.libraries.disk import storage
 from leaklint.libraries.workflows import graph
 from leaklint.libraries.workflows.graph import Stage
 

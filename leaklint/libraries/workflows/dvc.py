@@ -11,11 +11,11 @@ from typing import Any
 from leaklint.interp import convert
 from leaklint.interp.interpreter import Interpreter
 from leaklint.interp.library import Call
-from leaklint.interp.limits import MAX_TEXT
-from leaklint.interp.process import Launch
+from leaklint.interp.runs.limits import MAX_TEXT
+from leaklint.interp.runs.process import Launch
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Value
-from leaklint.libraries.effects import paths
+from leaklint.libraries.disk import paths
 from leaklint.libraries.settings import documents
 from leaklint.libraries.workflows.graph import Stage, in_order
 from leaklint.syntax.document import Document

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from leaklint.interp import convert, decorators, indexing
+from leaklint.interp import convert, decorators
 from leaklint.interp.library import Call
+from leaklint.interp.rows import indexing
 from leaklint.interp.values import NONE, Entries, Items, LibraryObject, Value
-from leaklint.libraries.effects import containers
+from leaklint.libraries.python import containers
 from leaklint.libraries.settings import commands
 
 

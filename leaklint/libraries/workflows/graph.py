@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from leaklint.domain.trace import Escape
-from leaklint.interp import convert, uncalled_functions
+from leaklint.interp import convert
 from leaklint.interp.library import Call
+from leaklint.interp.runs import uncalled_functions
 from leaklint.interp.values import Entries, Items, Value, options
-from leaklint.libraries.effects import storage
-from leaklint.libraries.effects.paths import Places
+from leaklint.libraries.disk import storage
+from leaklint.libraries.disk.paths import Places
 
 
 @dataclass(eq=False)

@@ -23,8 +23,8 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
-from leaklint.libraries.effects import files, paths, storage
-from leaklint.libraries.effects.paths import Places
+from leaklint.libraries.disk import files, paths, storage
+from leaklint.libraries.disk.paths import Places
 from leaklint.libraries.settings import documents, omegaconf
 from leaklint.libraries.workflows import graph
 from leaklint.libraries.workflows.graph import Stage

@@ -17,7 +17,7 @@ from leaklint.interp.values import (
     Value,
     options,
 )
-from leaklint.libraries.effects import epochs, networks
+from leaklint.libraries.training import epochs, networks
 
 
 class Watcher(Mutable, LibraryObject):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from leaklint.interp import classes, convert, scores
+from leaklint.interp import classes, convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import Mutable
+from leaklint.interp.rows import scores
 from leaklint.interp.values import (
     NONE,
     Bound,
@@ -15,9 +16,9 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
-from leaklint.libraries.effects import networks
-from leaklint.libraries.effects.models import Model, Predicts
-from leaklint.libraries.effects.networks import Network
+from leaklint.libraries.learning.models import Model, Predicts
+from leaklint.libraries.training import networks
+from leaklint.libraries.training.networks import Network
 
 
 def _arguments(call: Call) -> Entries:

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind, values_of
-from leaklint.domain.roles import Purpose, purpose_of
+from leaklint.domain.roles import Role, role_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Event, Scored, Scoring, Trained
-from leaklint.interp import classes, convert, tables
+from leaklint.interp import classes, convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
+from leaklint.interp.rows import tables
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -22,8 +23,9 @@ from leaklint.interp.values import (
     Value,
     options,
 )
-from leaklint.libraries.effects import checkpoints, epochs, networks, scoring
-from leaklint.libraries.effects.models import Model
+from leaklint.libraries.learning import scoring
+from leaklint.libraries.learning.models import Model
+from leaklint.libraries.training import checkpoints, epochs, networks
 from leaklint.libraries.training.lightning.callbacks import Watcher, schedules_in
 from leaklint.libraries.training.lightning.modules import Module, networks_in
 
@@ -198,7 +200,7 @@ class Run:
         if isinstance(value, scoring.Criterion):
             value = value.state["total"] or NONE
         if not epochs.rows_behind(value):
-            is_named = self._stage is _TRAINING and purpose_of(f"{name} set") is Purpose.VALIDATION
+            is_named = self._stage is _TRAINING and role_of(f"{name} set") is Role.VALIDATION
             rows = self._watched if is_named else self._loader
             value = scoring.of_rows(self._call, Data.scalar(rows=rows)) if rows else NONE
         logs = self._trainer.state["logs"]

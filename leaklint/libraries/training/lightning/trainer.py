@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from leaklint.domain.trace import Choice
-from leaklint.interp import convert, scores
+from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import Mutable
+from leaklint.interp.rows import scores
 from leaklint.interp.values import (
     NONE,
     Bound,
@@ -16,7 +17,8 @@ from leaklint.interp.values import (
     Value,
     options,
 )
-from leaklint.libraries.effects import epochs, files
+from leaklint.libraries.disk import files
+from leaklint.libraries.training import epochs
 from leaklint.libraries.training.lightning.callbacks import Watcher
 from leaklint.libraries.training.lightning.runs import EVALUATIONS, Run
 

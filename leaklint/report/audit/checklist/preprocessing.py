@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from leaklint.domain.columns import Named
-from leaklint.domain.facts import Fact, Kind, Mark, Role
+from leaklint.domain.facts import Fact, Influence, Kind, Mark
 from leaklint.domain.trace import Act, Configured, Note, Saved, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.report.audit.checklist.item import Item, Verdict, fails, holds, unseen
@@ -43,7 +43,7 @@ def _blind_spots(study: Study, fits: Iterable[Fit]) -> list[Remark]:
 def _is_a_step(mark: Mark) -> bool:
     """A statistic for each group is more likely a feature, and a layer adapts within its model."""
     fact = mark.fact
-    is_applied = fact.kind in _STEPS and mark.role in (Role.VALUE, Role.CHOICE)
+    is_applied = fact.kind in _STEPS and mark.influence in (Influence.VALUE, Influence.CHOICE)
     return is_applied and not fact.groups and ".adapt(" not in fact.site.text
 
 

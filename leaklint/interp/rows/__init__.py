@@ -1,0 +1,1 @@
+"""What operations mean for rows, whichever library holds them."""

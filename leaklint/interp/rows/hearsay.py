@@ -1,0 +1,109 @@
+"""Where the way from a model to a number was lost, names say that it is a score, and of what."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import libcst as cst
+from libcst.helpers import get_full_name_for_node
+
+from leaklint.domain.columns import Column
+from leaklint.domain.data import Data, Grain
+from leaklint.domain.facts import Fact, Kind, Mark, of_kind, values_of
+from leaklint.domain.roles import Claim, Role, role_of
+from leaklint.domain.rows import Certainty
+from leaklint.domain.trace import Scoring
+from leaklint.interp import convert
+from leaklint.interp.rows import scores
+from leaklint.interp.values import Const, Table, Value
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+_EVALUATES = re.compile(
+    r"(?i)^_?(?:(?:run_|do_)?(?:eval|validat(?:e|ion)$)"
+    r"|(?:test|valid|val)(?:ing|_?(?:one_)?(?:epoch|model))?$)"
+)
+_NO_NUMBER = re.compile(
+    r"(?i)(?:fn|func\w*|name|path|file|dir|meter|weight|criterion|type|loader|set|data|pred\w*)s?$"
+)
+
+
+def evaluates(function: str) -> bool:
+    return function != "eval" and bool(_EVALUATES.search(function))
+
+
+def named(flow: Interpreter, name: str, value: Value) -> Value:
+    """The value, as a score if this variable or the call that it is set from makes it one."""
+    record = flow.record
+    if isinstance(value, Const) or not (record.last_training or record.loops):
+        return value
+    if not (scores.names_a_measure(name) or _is_evaluation(flow.frame.statement)):
+        return value
+    role = role_of(name)
+    claim = (
+        Claim(role, name, len(record.callers), True) if role and role is not Role.TRAINING else None
+    )
+    if facts := values_of(convert.marks_of(value), Kind.SCORE):
+        if not (claim and _are_astray(flow, facts, claim)):
+            return value
+    elif not any(_is_computed(part, name) for part in convert.contents(value)):
+        return value
+    judged = _just_predicted(flow) if record.last_training and not facts else None
+    if claim and not (judged and (own := record.trace.roles.of(judged.rows)) and own.role is role):
+        judged = record.named_rows.setdefault(claim.role, convert.unknown().data)
+        record.trace.roles.add(judged.rows, claim)
+    if judged is None:
+        return value
+    marks = scores.record(flow, flow.site(flow.frame.statement), judged, None, Scoring.BY_NAME)
+    return (
+        Table(Data.scalar(marks)) if isinstance(value, Table) else convert.marked(value, marks, 3)
+    )
+
+
+def _is_evaluation(statement: cst.CSTNode) -> bool:
+    if not (isinstance(statement, cst.Assign) and isinstance(statement.value, cst.Call)):
+        return False
+    return evaluates((get_full_name_for_node(statement.value.func) or "").rpartition(".")[2])
+
+
+def _are_astray(flow: Interpreter, facts: frozenset[Fact], claim: Claim) -> bool:
+    """Give the scored rows the name's role. True if they cannot be told from the training rows."""
+    roles = flow.record.trace.roles
+    roles.speaks_of_held_out = True
+    trained = [fact for fact in facts if _is_trained_on(flow, fact)]
+    for fact in facts.difference(trained):
+        if not roles.of(fact.rows):
+            roles.add(fact.rows, claim)
+    is_lost = all(
+        fact.rows and fact.rows.certainty is not Certainty.LOADED and not fact.rows.conditions
+        for fact in facts
+    )
+    return is_lost and len(trained) == len(facts) and facts <= flow.record.scores.keys()
+
+
+def _is_computed(value: Value, name: str) -> bool:
+    """Neither an array that waits to be filled, nor the predictions themselves."""
+    if not isinstance(value, Table) or "model" in value.state or _NO_NUMBER.search(name):
+        return False
+    data = value.data
+    is_output = "score" in name.lower() and scores.is_prediction(data)
+    is_blank = bool(data.rows) and data.rows.certainty is Certainty.BLANK and not data.marks
+    return not is_output and not (is_blank and data.grain is Grain.ROWS)
+
+
+def _just_predicted(flow: Interpreter) -> Data | None:
+    """The rows that a network has been run on within this call, and has not learned from."""
+    fact = next(reversed(flow.record.passes), None)
+    if fact is None or fact.serial < max(flow.record.last_training, flow.frame.scope.serial):
+        return None
+    found = flow.record.passes[fact]
+    trained = of_kind(convert.marks_of(*found.networks), Kind.MODEL)
+    return found.input.holding(Column(trained | {Mark(fact)}))
+
+
+def _is_trained_on(flow: Interpreter, score: Fact) -> bool:
+    event = flow.record.scores.get(score)
+    models = values_of(event.predictions.marks, Kind.MODEL) if event else ()
+    return event is None or any(score.rows.within(model.rows) for model in models)

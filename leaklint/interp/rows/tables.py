@@ -1,0 +1,377 @@
+"""What every library means by picking rows, picking columns, and changing a table in place."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
+
+from leaklint.domain import algebra
+from leaklint.domain.bounds import just_after
+from leaklint.domain.columns import Column, Family, Key, Named
+from leaklint.domain.conditions import (
+    Condition,
+    Conditions,
+    Cut,
+    Interval,
+    OnPosition,
+    Sliding,
+    Symbol,
+    contradict,
+)
+from leaklint.domain.data import Content, Data, Grain, Order, Shape, new_term
+from leaklint.domain.facts import (
+    NO_MARKS,
+    Influence,
+    as_choice,
+    as_filter,
+    row_draws,
+    with_influence,
+)
+from leaklint.domain.roles import part_for
+from leaklint.domain.rows import Certainty, Part, Rows
+from leaklint.domain.siblings import Shuffle
+from leaklint.interp import convert
+from leaklint.interp.memory import new_serial
+from leaklint.interp.site import NodeSite
+from leaklint.interp.values import Const, Items, Table, Value, options
+
+if TYPE_CHECKING:
+    from leaklint.interp.interpreter import Interpreter
+
+COUNTED = object()  # the cut by which a range of numbers tells its bounds
+
+
+def combined(flow: Interpreter, site: NodeSite, operands: Sequence[Data]) -> Data:
+    """`algebra.combine`, with a note of the learned state that thereby meets rows."""
+    owner = algebra.owner_of(operands)
+    for operand in operands:
+        if not operand.is_per_row:
+            flow.record.applied(site, operand.marks, owner)
+    return algebra.combine(operands, owner)
+
+
+# Rows
+
+
+def one_entry(data: Data) -> Data:
+    """One group's result, looked up in order to be used elsewhere."""
+    return data.but(grain=Grain.SUMMARY, formed=frozenset())
+
+
+def one_row(data: Data) -> Data:
+    if data.grain is Grain.SUMMARY:
+        return data.but()
+    if data.grain is Grain.GROUPS:
+        data = data.but(keys=(), entities=data.keys)
+    return data.but(grain=Grain.ONE_ROW, segments=(), is_part=False)
+
+
+def row_at(data: Data, position: Data) -> Data:
+    """The row at one of some positions, which may be those of one side."""
+    data, is_index = _within_count(data, position), position.content is Content.POSITIONS
+    picks = tuple(
+        condition
+        for condition in extra_conditions(position, data)
+        if isinstance(condition.cut, Cut) or (is_index and condition.cut is not COUNTED)
+    )
+    if contradict(data.rows.conditions, picks):  # It counts through another table of that length.
+        return one_row(data)
+    return one_row(data.but(rows=data.rows.where(*picks)))
+
+
+def as_example(flow: Interpreter, data: Data) -> Data:
+    """What a loop cuts out or loads in each of its many passes is one window or image."""
+    around = flow.repeats_for()
+    return data.but(example_in=max(loop.serial for loop in around)) if around else data
+
+
+def is_example(flow: Interpreter, data: Data) -> bool:
+    return bool(data.example_in) and any(o.serial == data.example_in for o in flow.repeats_for())
+
+
+def subset(data: Data, term: Hashable = None) -> Data:
+    """Some of the rows; which ones is not known."""
+    return data.but(rows=data.rows.where(Condition(term or new_term())), segments=())
+
+
+def length_term(data: Data) -> int:
+    return hash(data.rows)
+
+
+def row_slice(data: Data, low: Hashable, high: Hashable) -> Data:
+    low = None if low == 0 else low
+    high = None if high == Symbol(length_term(data)) else high
+    is_one = data.grain is Grain.SUMMARY and not data.entities  # Unique ids stand for their rows.
+    if (low is None and high is None) or is_one:
+        return data.but()
+    if data.segments and not data.segments[0].overlaps(data.segments[1]):
+        # Two stacked tables are cut where they were joined.
+        return data.but(rows=data.segments[low is not None], segments=())
+    high = just_after(high) if isinstance(high, str) else high  # A label's slice has both ends.
+    return at_positions(data, Interval(low, high))
+
+
+def at_positions(data: Data, *intervals: Interval) -> Data:
+    # A series that is merely reversed may have been stored from the latest.
+    is_backward = data.order is Order.BACKWARD and data.shape is Shape.FRAME and not data.is_single
+
+    def within(part: Part) -> Part:
+        earlier = tuple(c for c in part.conditions if type(c.side) is not Sliding)
+        cut = OnPosition(hash(earlier), data.order is Order.KEPT, is_backward)
+        return part.where(*(Condition(cut, interval) for interval in intervals))
+
+    return data.but(rows=Rows(tuple(map(within, data.rows))), segments=())
+
+
+def segment(data: Data, key: Value | None) -> Data | None:
+    """One of the stacked tables, by the key that it was stacked under."""
+    found = dict(zip(data.segment_keys, data.segments, strict=False))
+    rows = found.get(key.value) if isinstance(key, Const) else None
+    return data.but(rows=rows, segments=()) if rows else None
+
+
+def span_of(positions: Data) -> Interval | None:
+    """The range that these positions count through."""
+    sides = (c.side for c in positions.rows.conditions if c.cut is COUNTED)
+    return next((side for side in sides if isinstance(side, Interval)), None)
+
+
+def _whole_span(key: Data) -> Interval | None:
+    """The slice that these positions amount to, as `range(200, 500)` and `range(140)` do."""
+    if key.content is not Content.POSITIONS or len(key.rows.sources) != 1:
+        return None
+    if not key.rows.conditions and type(size := key.rows.sources[0].size) is int:
+        return None if key.shuffle else Interval(None, size)
+    return span_of(key) if len(key.rows.conditions) == 1 else None
+
+
+def _within_count(data: Data, key: Data) -> Data:
+    """Positions among the first `int(0.8 * n)` numbers, in any order, pick from that head."""
+    if key.content is not Content.POSITIONS or len(key.rows.sources) != 1 or data.rows.conditions:
+        return data
+    size, is_moved = key.rows.sources[0].size, key.amount and key.amount.at_first.terms
+    if not isinstance(size, Symbol) or not size.amount or is_moved or span_of(key):
+        return data
+    is_share = any(0.5 <= factor < 1 for factor in size.amount.terms.values())
+    is_less = key.grain is Grain.ROWS and size.amount.share_of(length_term(data)) == 1
+    is_less = is_less and min(size.amount.terms.values()) < 0  # as `range(n - n_test)` is
+    return row_slice(data, None, size) if is_share or is_less else data
+
+
+def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
+    """The rows that a mask or a list of positions picks."""
+    data = _dealt(data, key)
+    if span := _whole_span(key):
+        data = row_slice(data, *span)
+        flow.record.trace.roles.pass_on(key.rows, data.rows)
+        return data
+    data = _within_count(data, key)
+    if key.content is Content.MASK or key.name is not None:
+        rows = data.rows.where(*key.truth)
+        flow.record.took(flow.site(flow.frame.statement), key.truth, key)
+    else:
+        shared = data.rows.only(key.rows.sources) if key.content is Content.POSITIONS else None
+        conditions = extra_conditions(key, data)
+        rows = (shared or data.rows).where(*conditions)
+        if rows == data.rows and not (shared and data.rows.within(key.rows)):
+            rows = rows.where(Condition(key.term))
+        flow.record.trace.roles.pass_on(key.rows, rows)
+    if key.content is Content.VALUES and not data.rows.only(key.rows.sources):
+        claim = flow.record.trace.roles.of(key.rows)  # numbers from a file for each side
+        rows = rows.where(part_for(claim.role)) if claim else rows
+    for condition in rows.conditions:
+        split = flow.record.splits.get(condition.cut) if isinstance(condition.cut, Cut) else None
+        if split and condition not in data.rows.conditions and data not in split.tables:
+            by_row = key.content is Content.POSITIONS  # and not by the ids of their sources
+            split.tables.append(data if by_row else data.recast(Influence.SIBLING, None))
+    entities = key.keys if key.grain is Grain.GROUPS and data.grain is Grain.ROWS else data.entities
+    return data.but(rows=rows, segments=(), entities=entities).marked(as_filter(key.marks))
+
+
+def _dealt(data: Data, key: Data) -> Data:
+    """Shuffled positions shuffle the rows that they pick, and so does a random mask."""
+    if key.shuffle is None or data.shuffle is not None:
+        return data
+    deals = key.content is Content.MASK and not key.shuffle.rows
+    if not (deals or key.content is Content.POSITIONS):
+        return data
+    return data.but(shuffle=Shuffle(key.shuffle.site, data.rows, deals))
+
+
+def extra_conditions(picked: Data, whole: Data) -> Conditions:
+    known = whole.rows.conditions
+    return tuple(condition for condition in picked.rows.conditions if condition not in known)
+
+
+def membership(cut: Hashable, data: Data | None, among: Value) -> Conditions:
+    """The condition that a value is among these."""
+    values = convert.literal(among)
+    if isinstance(values, tuple):
+        return (Condition(cut, frozenset(values)),)
+    other = convert.as_data(among)
+    if data and other and (conditions := extra_conditions(other, data)):
+        return (
+            conditions[-1:] if len(conditions) == 1 else (*conditions, Condition(hash(conditions)))
+        )
+    return (Condition((cut, convert.symbol(among))),)
+
+
+def drop_rows(data: Data, key: Data | None) -> Data:
+    if key is None:
+        return data.but()
+    if span := _whole_span(key):
+        key = row_slice(data, *span)
+    others = [source for source in data.rows.sources if source not in key.rows.sources]
+    conditions = extra_conditions(key, data)
+    if conditions:
+        condition = conditions[0] if len(conditions) == 1 else Condition(hash(conditions))
+        rows = data.rows.where(condition.complement())
+    elif others and len(others) < len(data.rows.sources):
+        rows = data.rows.only(others)
+    else:
+        rows = data.rows.where(Condition(key.term, negated=True))
+    return data.but(rows=rows, segments=()).marked(as_filter(key.marks))
+
+
+def minus(data: Data, other: Value) -> Data | None:
+    """The difference of two sets of names or of positions."""
+    if data.content is Content.NAMES:
+        return drop_columns(data, other)
+    taken = convert.as_data(other)
+    if data.content is not Content.POSITIONS or not taken or taken.grain is Grain.ONE_ROW:
+        return None
+    return drop_rows(data, taken) if taken.is_per_row and extra_conditions(taken, data) else None
+
+
+def positions_of(data: Data) -> Data:
+    marks = with_influence(data.marks, Influence.FILTER) | row_draws(data.marks)
+    return data.holding(Column(marks)).but(content=Content.POSITIONS, grain=Grain.ROWS)
+
+
+# Columns
+
+
+def names_of(data: Data) -> Data:
+    """The names of the columns. They keep the table's layout, and only what chose them."""
+
+    def name(column: Column) -> Column:
+        sure = frozenset({Named("")}) if column.holds else frozenset()
+        return Column(
+            with_influence(column.marks, Influence.CHOICE),
+            holds=sure,
+            has_numbers=column.has_numbers,
+        )
+
+    return data.each(name, content=Content.NAMES, grain=Grain.SUMMARY, shape=Shape.FRAME)
+
+
+def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
+    """The columns that a list of names, or anything that stands for one, picks."""
+    choice = as_choice(convert.marks_of(key))
+    if (names := convert.names_in(key)) is not None:
+        flow.record.saw_columns(data, *names)
+        return data.select(names).marked(choice)
+    members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
+    sure = [m.value for m in members if isinstance(m, Const) and isinstance(m.value, str | int)]
+    listings = [listing for m in members if not isinstance(m, Const) and (listing := _listing(m))]
+    if len(sure) == len(members) and sure:
+        return data.select(sure).vague().marked(choice)
+    if not listings or len(sure) + len(listings) < len(members):
+        return data.vague().marked(choice)
+    left_out = {
+        name
+        for name in {*data.columns, *(name for listing in listings for name in listing.dropped)}
+        if not isinstance(name, Family)
+        and name not in sure
+        and not any(_lists(listing, name) for listing in listings)
+    }
+    kept = data.drop(left_out)
+    if all(listing.names is not None for listing in listings):
+        kept = kept.select([*sure, *(name for listing in listings for name in listing.names or ())])
+    if all(listing.flat.holds for listing in listings):
+        return kept.marked(choice)
+    has_numbers = all(c.has_numbers for listing in listings for c in listing.all_columns)
+    return kept.each(Column.if_number if has_numbers else Column.vague).marked(choice)
+
+
+def _listing(value: Value) -> Data | None:
+    """The names that a value stands for, also as a mask over names."""
+    if not isinstance(value, Table):
+        return None
+    data = value.data
+    if data.content is Content.MASK and data.grain is Grain.SUMMARY and len(data.predicate) == 1:
+        (condition,) = data.predicate
+        if isinstance(condition.side, frozenset) and condition.negated:
+            return data.drop(condition.side)
+    return data if data.content is Content.NAMES else None
+
+
+def _lists(listing: Data, name: Hashable) -> bool:
+    return isinstance(name, str | int) and listing.find(name) is not None
+
+
+def drop_columns(data: Data, key: Value | None) -> Data:
+    choice = as_choice(convert.marks_of(key))
+    if (names := convert.names_in(key)) is not None:
+        return data.drop(names).marked(choice)
+    members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
+    sure = [member.value for member in members if isinstance(member, Const)]
+    return data.drop(sure).vague().marked(choice)
+
+
+def store_columns(
+    flow: Interpreter, data: Data, key: Value, value: Data | None, weak: bool
+) -> Data:
+    """`data[key] = value`. A weak store changes some rows only, and keeps the others."""
+    if value and data.rows.certainty is Certainty.BLANK and value.grain is not Grain.SUMMARY:
+        rows = {"rows": value.rows, "keys": value.keys, "formed": value.formed}
+        data = data.but(**rows, grain=value.grain if value.grain is Grain.GROUPS else Grain.ROWS)
+    if value and algebra.same_grain(value, data):
+        data = data.but(formed=data.formed | value.formed)
+    value = algebra.spread(value, data) if value else Data.scalar()
+    if (names := convert.names_in(key)) is not None:
+        for name in names:
+            column = (len(names) > 1 and not value.is_single and value.find(name)) or value.flat
+            data = _store(data, name, column, weak)
+        flow.record.saw_columns(data, *names)
+        return data
+    listing = convert.as_data(key)
+    if listing and listing.content is Content.NEW_NAMES:
+        return data.assign(flow.record.family(), value.flat.vague(), 0)
+    if not data.all_columns:  # an empty table that is filled column by column
+        return data.but(columns=value.columns, rest=value.rest, dropped=value.dropped)
+    # Each column that may be meant gets what was computed from that same column.
+    changed = algebra.blend(pick_columns(flow, data, key), value.vague())
+    columns = dict(data.columns)
+    for place, column in changed.columns.items():
+        old = data.columns.get(place) or (None if isinstance(place, Family) else data.find(place))
+        columns[place] = _may_change(old, column)
+    rest = _may_change(data.rest, changed.rest) if changed.rest else data.rest
+    return data.but(columns=columns, rest=rest)
+
+
+def _may_change(old: Column | None, new: Column) -> Column:
+    return old.plus(new.vague()) if old else new
+
+
+def _store(data: Data, key: Key, column: Column, weak: bool) -> Data:
+    old = data.find(key) if not isinstance(key, Family) else None
+    if old and weak:
+        column = old.plus(column)
+    elif old:  # the rows are still those that a filter left
+        column = column.marked(with_influence(old.marks, Influence.FILTER))
+    return data.assign(key, column, new_serial())
+
+
+def overwrite(flow: Interpreter, table: Table, data: Data) -> None:
+    """Change a table in place, and with it the table that it is a column of."""
+    flow.memory.write(table, "data", data)
+    flow.record.trace.hands.add(flow.frame.top.path)
+    if table.view:
+        parent, key = table.view
+        if data.rows == parent.data.rows:
+            overwrite(flow, parent, store_columns(flow, parent.data, key, data, weak=True))
+
+
+def unmarked(data: Data) -> Data:
+    return data.each(lambda column: column._replace(marks=NO_MARKS))

@@ -1,0 +1,1 @@
+"""Which code is traced, with which settings, and at what cost."""

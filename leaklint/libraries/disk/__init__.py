@@ -1,0 +1,1 @@
+"""Paths, and what is loaded from and saved to them."""

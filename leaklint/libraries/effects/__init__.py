@@ -1,1 +1,0 @@
-"""The vocabulary of the tables: the things that a call can do to rows and facts."""

@@ -1,0 +1,1 @@
+"""Estimators, and the calls that split rows for them and score them."""

@@ -1,0 +1,1 @@
+"""Python's own containers, imports and reflection."""

@@ -1,0 +1,394 @@
+"""Python's own lists, dicts and strings, and the builtins that work on them."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from math import prod
+
+import libcst as cst
+
+from leaklint.domain.amounts import Amount, counting
+from leaklint.domain.conditions import Condition
+from leaklint.domain.data import Content, Data, Grain, Shape, new_term
+from leaklint.domain.facts import as_guard
+from leaklint.interp import classes, containers, convert, loops, operators, strings
+from leaklint.interp.library import Call
+from leaklint.interp.rows import counters, scores, tables, texts
+from leaklint.interp.runs import settings
+from leaklint.interp.runs.limits import MAX_CONSTANTS, MAX_TEXT
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Entries,
+    Instance,
+    Items,
+    LibraryObject,
+    Table,
+    Value,
+    options,
+)
+from leaklint.libraries.learning.estimators import Estimator
+from leaklint.libraries.tables import applying, categories, passing, reductions, rows
+from leaklint.syntax.walk import descendants
+
+
+def _items(call: Call) -> Items:
+    assert isinstance(call.args[0], Items)
+    return call.args[0]
+
+
+def _entries(call: Call) -> Entries:
+    assert isinstance(call.args[0], Entries)
+    return call.args[0]
+
+
+def _any_of(items: Items) -> Value:
+    return convert.join(items.members) if items.members else convert.unknown()
+
+
+def appends(call: Call) -> Value:
+    containers.append(call.flow, _items(call), call.args[-1])
+    return NONE
+
+
+def extends(call: Call) -> Value:
+    containers.extend(call.flow, _items(call), call.args[-1])
+    return NONE
+
+
+def removes(call: Call) -> Value:
+    containers.remove(call.flow, _items(call), call.args[-1])
+    return NONE
+
+
+def removes_row(call: Call) -> Value:
+    """From a list that was loaded whole."""
+    holder, row = call.args[0], call.data(1)
+    if not (
+        isinstance(holder, Table) and row and row.is_per_row and row.rows.within(call.input.rows)
+    ):
+        return call.passed_through()
+    tables.overwrite(call.flow, holder, tables.drop_rows(holder.data, row))
+    return NONE
+
+
+def pops(call: Call) -> Value:
+    container, key = call.args[0], call.get(1) or Const(-1)
+    assert isinstance(container, Items | Entries)
+    if isinstance(container, Items) and (row := containers.take_out(call.flow, container)):
+        return row
+    found = containers.lookup(container, key)
+    if (
+        isinstance(container, Items)
+        and call.get(1)
+        and (piece := _leaves_out(call, container, key))
+    ):
+        return piece
+    containers.remove(call.flow, container, found if isinstance(container, Items) else key)
+    return found
+
+
+def _leaves_out(call: Call, items: Items, key: Value) -> Value | None:
+    """One of many tables is taken out of their list, as a subject is in leave-one-out."""
+    if items.items or not isinstance(items.more, Table) or not items.more.data.is_per_row:
+        return None
+    data, taken = items.more.data, Condition(("pop", convert.symbol(key)))
+    call.flow.memory.write(items, "more", Table(data.but(rows=data.rows.where(taken.complement()))))
+    return Table(data.but(rows=data.rows.where(taken)))
+
+
+def finds(call: Call) -> Value:
+    """A position, which tells of whatever was looked for."""
+    return Table(Data.scalar(categories.numbered(convert.marks_of(*call.values))))
+
+
+def differs(call: Call) -> Value:
+    return operators.arithmetic(call.flow, call.site, "Subtract", call.args[0], call.args[-1])
+
+
+def gets(call: Call) -> Value:
+    entries, key = _entries(call), call.get(1) or NONE
+    call.flow.settings.looked_up(call.flow, call.site, entries, key)
+    if isinstance(key, Const) and key.value not in entries.entries and entries.more is None:
+        return call.get(2) or NONE
+    return containers.lookup(entries, key)
+
+
+def sets_default(call: Call) -> Value:
+    found = gets(call)
+    containers.store(call.flow, _entries(call), call.get(1) or NONE, found)
+    return found
+
+
+def keys(call: Call) -> Value:
+    return _entries(call).keys
+
+
+def values(call: Call) -> Value:
+    return Items(_entries(call).entries.values(), _entries(call).more)
+
+
+def pairs(call: Call) -> Value:
+    entries = _entries(call)
+    more = entries.more and Items([entries.keys.more or convert.unknown(), entries.more])
+    return Items((Items([Const(key), value]) for key, value in entries.entries.items()), more)
+
+
+def iterates_dict(call: Call) -> Value:
+    """`iteritems(entries)` and its like."""
+    return call.invoke_method(call.first or NONE, call.name.removeprefix("iter"))
+
+
+def updates(call: Call) -> Value:
+    for other in [*map(classes.contained, call.args[1:]), Entries(call.kwargs)]:
+        if (
+            isinstance(other, LibraryObject)
+            and type(listed := call.invoke_method(other, "items")) is Items
+        ):
+            other = listed
+        containers.update(call.flow, _entries(call), other)
+    return NONE
+
+
+def on_each_entry(call: Call) -> Value:
+    """A dict of tables that has their methods, as the splits of a dataset do."""
+    entries, inner = _entries(call).entries, call.without_receiver()
+    if not entries or not all(isinstance(value, Table) for value in entries.values()):
+        return call.passed_through()
+    return Entries({key: call.flow.call_method(value, inner) for key, value in entries.items()})
+
+
+def copies(call: Call) -> Value:
+    match value := call.first:
+        case Items():
+            is_deep = call.name == "deepcopy"
+            items = (Table(v.data) if is_deep and isinstance(v, Table) else v for v in value.items)
+            return Items(items, value.more)
+        case Entries():
+            return Entries(dict(value.entries), value.more, value.keys.more)
+        case Table() if isinstance(model := value.state.get("model"), Estimator):
+            return model.copied(call)
+        case Table():
+            return passing.keeps(call)
+        case Estimator():
+            return value.copied(call)
+        case Instance():
+            twin = Instance(value.cls)
+            classes.finish(call.flow, value)
+            twin.state = dict(value.state)
+            twin.base = value.base and copies(call.having(value.base))
+            return twin
+    return value or NONE
+
+
+def dictionary(call: Call) -> Value:
+    if isinstance(call.first, Table) and call.args:
+        return passing.keeps(call)
+    result = Entries()
+    given = [] if call.name == "defaultdict" else call.args
+    updates(call.but(args=[result, *given]))
+    if call.name == "defaultdict" and call.args:
+        containers.store(call.flow, result, convert.unknown(), call.invoke(call.args[0]))
+    return result
+
+
+def sets(call: Call) -> Value:
+    data = convert.as_data(call.first)
+    if data and data.grain is Grain.ROWS and data.shape is not Shape.FRAME:
+        return reductions.distinct(call)
+    return rows.lists(call)
+
+
+def zips(call: Call) -> Value:
+    columns = [loops.elements(call.flow, value) for value in call.args]
+    known = [len(column.items) for column in columns if column.more is None and column.items]
+    if not known:
+        return Items(more=Items(map(_any_of, columns)))
+    return Items(
+        Items(c.items[index] if index < len(c.items) else _any_of(c) for c in columns)
+        for index in range(min(known))
+    )
+
+
+def enumerates(call: Call) -> Value:
+    found, start = (
+        loops.elements(call.flow, call.first or NONE),
+        call.literal(1, "start", default=0),
+    )
+    number = Table(
+        tables.one_row(convert.unknown().data).but(content=Content.POSITIONS, shape=Shape.SERIES)
+    )
+    number = Table(number.data.but(amount=counting(Amount.of(0), Amount.of(1))))
+    known = (
+        Items([Const(start + index) if isinstance(start, int) else number, item])
+        for index, item in enumerate(found.items)
+    )
+    return Items(
+        known,
+        Items([number, found.more or _any_of(found)]) if found.more or not found.items else None,
+    )
+
+
+def products(call: Call) -> Value:
+    columns = [loops.elements(call.flow, value) for value in call.args]
+    if any(c.more for c in columns) or prod(len(c.items) for c in columns) > MAX_CONSTANTS:
+        return Items(more=Items(map(_any_of, columns)))
+    return Items(map(Items, product(*(column.items for column in columns))))
+
+
+def chains(call: Call) -> Value:
+    result = Items()
+    for value in call.args:
+        containers.extend(call.flow, result, value)
+    return result
+
+
+def maps(call: Call) -> Value:
+    if len(call.args) < 2:
+        return passing.unknown(call)
+    function, *given = call.args
+    found = zips(call.having(*given))
+    assert isinstance(found, Items)
+
+    def result(arguments: Value) -> Value:
+        return call.invoke(function, *loops.elements(call.flow, arguments).items)
+
+    return Items(map(result, found.items), found.more and result(found.more))
+
+
+def filters(call: Call) -> Value:
+    found = loops.elements(call.flow, call.args[-1] if call.args else NONE)
+    return Items(more=_ranked(call, found, call.get(0)))
+
+
+def _ranked(call: Call, found: Items, key: Value | None) -> Value:
+    """Any of the items, as it was picked by comparing them."""
+    item = _any_of(found)
+    judged = call.invoke(key, item) if key and applying.is_callable(key) else item
+    marks = convert.marks_of(judged)
+    if call.name in ("min", "max") or _is_first_taken(call):
+        marks |= scores.best_of(call.flow, call.site, marks, is_list=True)
+    return convert.marked(item, as_guard(marks))
+
+
+def _is_first_taken(call: Call) -> bool:
+    """`sorted(...)[0]` is an extreme, and a whole ranking is left to the reader."""
+    around = (n for n in descendants(call.site.statement) if isinstance(n, cst.Subscript))
+    return call.name == "sorted" and any(
+        node.value is call.site.node and isinstance(node.slice[0].slice, cst.Index)
+        for node in around
+    )
+
+
+def sorts(call: Call) -> Value:
+    found = loops.elements(call.flow, call.first or NONE)
+    key = call.get(None, "key")
+    if convert.names_in(found) is not None and key is None:
+        return Items(found.items)
+    result = Items(more=_ranked(call, found, key))
+    if call.name == "sort" and isinstance(call.first, Items):
+        call.flow.memory.write(call.first, "items", ())
+        call.flow.memory.write(call.first, "more", result.more)
+    return result
+
+
+def extreme(call: Call) -> Value:
+    """`min` and `max`."""
+    if len(call.args) > 1:
+        best = scores.better(call.flow, call.site, *call.args[:2])
+        return convert.marked(counters.capped(passing.entrywise(call), call.args), best)
+    data = convert.as_data(call.first)
+    is_ranking = isinstance(call.first, Items | Entries) and not (data and data.is_per_row)
+    if call.first and ("key" in call.kwargs or is_ranking):
+        return _ranked(call, loops.elements(call.flow, call.first), call.get(None, "key"))
+    return reductions.Reduces(axis=None)(call)
+
+
+def takes_next(call: Call) -> Value:
+    if isinstance(call.first, LibraryObject):
+        return call.invoke_method(call.first, "__next__")
+    found = loops.elements(call.flow, call.first or NONE)
+    if found.items:
+        return found.items[0]
+    site = call.site_of(call.first)
+    is_kept = site is not None and isinstance(site.node, cst.Name | cst.Attribute)
+    return _further(_any_of(found), new_term()) if is_kept else _any_of(found)
+
+
+def _further(value: Value, blur: int) -> Value:
+    """An iterator that is kept goes on where it stopped, so no two calls surely give one row."""
+    if isinstance(value, Items) and value.more is None:
+        return Items(_further(item, blur) for item in value.items)
+    return Table(value.data.but(blur=blur)) if type(value) is Table else value
+
+
+def converts(call: Call) -> Value:
+    """`int`, `float` and `str`."""
+    value = call.first
+    if isinstance(value, Table) and (total := scores.added_up(call.flow, value.data)):
+        return Table(total)
+    if not isinstance(value, Const):
+        return passing.entrywise(call)
+    try:
+        return replace(
+            value, value={"int": int, "float": float, "str": str}[call.name](value.value)
+        )
+    except (TypeError, ValueError, OverflowError):
+        return Table(Data.scalar(value.marks))
+
+
+def on_text(call: Call) -> Value:
+    """A method of a literal string, which is computed where all its arguments are literals."""
+    text, *arguments = (convert.literal(value, value) for value in call.args)
+    if (
+        isinstance(text, str)
+        and not call.kwargs
+        and all(isinstance(a, str | tuple | int) for a in arguments)
+    ):
+        with suppress(TypeError, ValueError):
+            result = getattr(text, call.name)(*arguments)
+            if isinstance(result, list | tuple):
+                return Items(settings.derived(Const(part), call.args) for part in result)
+            if not isinstance(result, str) or len(result) <= MAX_TEXT:
+                first = call.args[0]
+                if call.name in ("lower", "strip") and isinstance(first, Const):
+                    return replace(first, value=result)  # It is still that setting.
+                return settings.derived(Const(result, convert.marks_of(*call.args)), call.args)
+    return operators.text(call.flow, [*call.values, Table(Data.scalar())])
+
+
+def formats(call: Call) -> Value:
+    if known := strings.formatted(call.args[0], call.args[1:], call.kwargs):
+        return known
+    text = convert.literal(call.first)
+    if isinstance(text, str) and isinstance(row := call.kwargs.get("**"), Table):
+        names = [name for name in re.findall(r"\{(\w+)", text) if name not in call.kwargs]
+        call = call.but(kwargs={**call.kwargs, "**": Table(row.data.select(names))})
+    pieces = text.split("{}") if isinstance(text, str) else []
+    if len(pieces) != len(call.args) or "{" in "".join(pieces):
+        return operators.text(call.flow, [*call.values, Table(Data.scalar().but(term=hash(text)))])
+    woven = [part for pair in zip(map(Const, pieces), call.args[1:], strict=False) for part in pair]
+    return operators.text(call.flow, [*woven, Const(pieces[-1])])
+
+
+def fills_template(call: Call) -> Value:
+    """`format` of a text that is no literal. Spark's readers have a method of that name too."""
+    is_filled = any(not isinstance(value, Const) for value in call.values[1:])
+    return operators.text(call.flow, call.values) if is_filled else call.passed_through()
+
+
+def serializes(call: Call) -> Value:
+    """`json.dumps`."""
+    scores.report(call.flow, call.site, *call.values)
+    text = texts.woven(call.flow, call.site, call.values[:1])
+    return Table(text) if text and not text.is_opaque else call.passed_through()
+
+
+def folds(call: Call) -> Value:
+    """`reduce`."""
+    function, items = call.get(0) or NONE, loops.elements(call.flow, call.get(1) or NONE)
+    result, *others = [*call.args[2:], *items.items, *options(items.more) * 2] or [NONE]
+    for other in others:
+        result = call.invoke(function, result, other)
+    return result

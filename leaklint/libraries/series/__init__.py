@@ -1,0 +1,1 @@
+"""Rows in time order, and rows that are made from rows."""

@@ -1,0 +1,25 @@
+"""Reductions of scores: a total of errors, or the best of several scores."""
+
+from leaklint.domain.data import Data, Window
+from leaklint.domain.facts import Influence, Kind, of_kind, values_of
+from leaklint.interp.library import Call
+from leaklint.interp.rows import scores
+from leaklint.interp.values import Items
+
+
+def of_scores(call: Call, data: Data, over_rows: bool) -> Data | None:
+    """None if these are neither scores nor errors."""
+    if not values_of(data.marks, Kind.SCORE) or data.window is not Window.ALL:
+        return None
+    if scores.is_prediction(data):
+        return scores.added_up(call.flow, data) if over_rows else None
+    if not call.name.endswith(("max", "min")):
+        return None
+    best = scores.best_of(call.flow, call.site, data.marks, isinstance(call.first, Items))
+    is_place = "arg" in call.name or "idx" in call.name
+    kept = (
+        m
+        for m in of_kind(data.marks, Kind.SCORE)
+        if not is_place or m.influence is not Influence.VALUE
+    )
+    return Data.scalar(best.union(kept)) if best else None

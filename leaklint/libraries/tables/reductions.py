@@ -1,0 +1,409 @@
+"""Statistics: calls that read many rows to give one value, for all of them or for each group."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import libcst as cst
+
+from leaklint.domain import algebra
+from leaklint.domain.columns import Column, Dtype, Key, Period
+from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind, row_draws, with_influence
+from leaklint.domain.landmarks import is_extreme, role_of
+from leaklint.domain.trace import Act, Scoring
+from leaklint.interp import convert
+from leaklint.interp.library import Call, Effect
+from leaklint.interp.memory import new_serial
+from leaklint.interp.rows import scores, siblings, tables
+from leaklint.interp.values import Const, Entries, Items, Table, Value
+from leaklint.libraries.tables import choosing, passing
+
+_SIZE = re.compile(r"(?:^|_)(?:len|length|size)$")
+
+
+def learn(call: Call, kind: Kind, data: Data) -> Fact:
+    call.flow.step(len(data.marks))  # or facts that pile up would cost their square unnoticed
+    subject = call.site_of(call.first)
+    groups = data.keys if data.grain is Grain.ROWS else ()
+    fields = {"subject": subject, "groups": groups, "statistic": call.name}
+    return call.flow.record.fact(kind, call.site, data.rows, **fields)
+
+
+def about(data: Data) -> frozenset[Hashable] | None:
+    """The columns that a statistic of this data reads, or None if each column gets its own."""
+    is_one = len(data.columns) + (data.rest is not None) == 1
+    return (
+        data.flat.keys if is_one and (data.rest is None or data.shape is not Shape.FRAME) else None
+    )
+
+
+def has_rows(data: Data) -> bool:
+    """Whether a reduction of this data learns. One of a model's output does not."""
+    is_index = data.content is Content.POSITIONS
+    return data.is_table and not is_index and not scores.is_prediction(data)
+
+
+def runs_down_rows(call: Call, position: int | None, default: object = None) -> bool:
+    axis = call.literal(position, "axis", "dim", default=default)
+    return axis in (None, 0, "index", "rows") or (isinstance(axis, tuple) and 0 in axis)
+
+
+@dataclass(frozen=True, eq=False)
+class Reduces:
+    """`counts` is for results that do not depend on the values; `sizes` for those that, over a
+    whole table, are no more than its length."""
+
+    kind: Kind = Kind.STATISTIC
+    axis: int | None = 1
+    counts: bool = False
+    sizes: bool = False
+
+    def __call__(self, call: Call) -> Value:
+        data, second = convert.as_data(call.first), call.data(1)
+        if data is None:
+            return Table(Data.scalar())
+        data = siblings.as_one_row(call.flow, data)
+        if data.is_opaque and second and second.is_per_row and not second.is_opaque:
+            return self(call.without_receiver())  # an unknown array library, as in `xp.mean(x)`
+        if judged := choosing.of_scores(call, data, runs_down_rows(call, self.axis)):
+            return Table(judged)
+        if call.name in ("std", "nanstd", "stdev", "var", "sem"):
+            call.flow.record.note(Act.MEASURES_SPREAD, call.site, data)
+        if data.window is Window.MOVING:
+            total = (
+                {Mark(learn(call, Kind.RUNNING, data), about=about(data))}
+                if call.name == "sum"
+                else ()
+            )
+            return Table(data.marked(frozenset(total)).but(window=Window.ALL))
+        if names := _columns_named(call):
+            chosen = data.column(names[0]) if len(names) == 1 else data.select(names)
+            return Table(self.reduce(call, chosen))
+        is_listed = isinstance(call.first, Items) and call.first.more is None
+        is_within = data.grain is Grain.ONE_ROW or tables.is_example(call.flow, data)
+        if is_within or is_listed or not runs_down_rows(call, self.axis):
+            return Table(data.holding(data.flat._replace(identity=None)))
+        if _lists_scores(call):
+            return Table(summary(data))
+        is_size = self.sizes or (call.name == "sum" and data.content is Content.MASK)
+        if is_size and data.window is Window.ALL and not data.keys:
+            return Table(summary(tables.unmarked(data)))
+        return Table(self.reduce(call, data))
+
+    def reduce(self, call: Call, data: Data) -> Data:
+        if not (has_rows(data) or _is_of_vectors(call, data)):
+            return summary(data)
+        fact = learn(call, self.kind, data)
+        is_size = is_extreme(fact) and _lists_sizes(call)
+        influence = Influence.LANDMARK if is_size else role_of(fact, data, _spelling(call))
+        mark = Mark(fact, influence, frozenset() if self.counts else about(data))
+        if data.window is not Window.GROUP:
+            return summary(data).marked(frozenset({mark}))
+        values = _without_row_facts(data).drop(() if data.is_single else data.keys)
+        columns = {key: c.marked(frozenset({mark})).narrowed() for key, c in values.columns.items()}
+        return values.but(
+            columns=columns,
+            rest=values.rest and values.rest.marked(frozenset({mark})),
+            grain=Grain.GROUPS,
+            window=Window.ALL,
+            content=Content.VALUES,
+            formed=frozenset({fact}),
+            segments=(),
+        )
+
+
+def _spelling(call: Call) -> str:
+    """The variable that holds the first argument, or the name of its column."""
+    site = call.site_of(call.first)
+    node = site.node if site else None
+    if isinstance(node, cst.Subscript) and isinstance(key := node.slice[-1].slice, cst.Index):
+        node = key.value
+    node = node.attr if isinstance(node, cst.Attribute) else node
+    return node.value if isinstance(node, cst.Name) else ""
+
+
+def _lists_scores(call: Call) -> bool:
+    """A plain list that is called `scores` is no data, though the way from the model was lost."""
+    is_list = isinstance(call.first, Items)
+    return is_list and scores.names_a_measure(_spelling(call).removesuffix("s"))
+
+
+def _lists_sizes(call: Call) -> bool:
+    """As in `max(len(row) for row in rows)`, which tells how far to pad."""
+    site = call.site_of(call.first)
+    match site and site.node:
+        case cst.BaseSimpleComp(elt=cst.Call(func=cst.Name(value=name))):
+            return bool(_SIZE.search(name))
+    return False
+
+
+def _columns_named(call: Call) -> list[str]:
+    """Spark's `mean("price")` takes the names of columns where others take an axis."""
+    given = (name for value in call.args[1:] for name in convert.names_in(value) or ())
+    return [n for n in given if isinstance(n, str) and n not in ("index", "rows", "columns")]
+
+
+def _is_of_vectors(call: Call, data: Data) -> bool:
+    """What a frozen network gives is features, if it is reduced dimension by dimension."""
+    is_frozen = not any(mark.fact.rows for mark in of_kind(data.marks, Kind.MODEL))
+    is_output = data.grain is Grain.ROWS and scores.is_prediction(data)
+    return is_output and is_frozen and call.literal(1, "axis", "dim") == 0
+
+
+STATISTIC = Reduces()
+COUNT = Reduces(counts=True, sizes=True)
+
+
+def summary(data: Data) -> Data:
+    content = data.content if data.content is Content.NAMES else Content.VALUES
+    return _without_row_facts(data).but(
+        grain=Grain.SUMMARY, content=content, window=Window.ALL, formed=frozenset(), segments=()
+    )
+
+
+def _without_row_facts(data: Data) -> Data:
+    """How the rows came to be does not pass on to what is computed from them."""
+    gone = row_draws(data.marks) | {mark for mark in data.marks if mark.fact in data.formed}
+    return data.each(lambda column: column._replace(marks=column.marks - gone)) if gone else data
+
+
+def group_sizes(call: Call) -> Value:
+    data = call.input
+    if data.window is not Window.GROUP:
+        return passing.scalar(call)
+    counted = data.holding(Column(with_influence(data.marks, Influence.FILTER)))
+    return Table(COUNT.reduce(call, counted))
+
+
+def frequencies(call: Call) -> Value:
+    data = call.input
+    reduces = Reduces(counts=data.window is not Window.GROUP)
+    return Table(data.but() if data.grain is Grain.ONE_ROW else reduces.reduce(call, data))
+
+
+def picks_in_group(call: Call) -> Value:
+    """`first` and its like: one row for each group, and no statistic."""
+    data = call.input
+    if data.window is Window.GROUP:
+        return Table(data.but(grain=Grain.GROUPS, window=Window.ALL))
+    return Table(
+        data.but(window=Window.ALL) if data.window is Window.MOVING else tables.one_row(data)
+    )
+
+
+def holds_for_rows(call: Call) -> Value:
+    """`any` and `all`."""
+    data = convert.as_data(call.first) or Data.scalar()
+    if data.is_per_row and (data.grain is Grain.ONE_ROW or not runs_down_rows(call, 1)):
+        return Table(data.holding(data.flat.vague()).but(content=Content.MASK))
+    return Table(summary(data).vague().but(content=Content.MASK))
+
+
+def distinct(call: Call) -> Value:
+    data = convert.as_data(call.first)
+    if data is None or data.grain is not Grain.ROWS or data.content is Content.POSITIONS:
+        return passing.keeps(call)
+    mark = Mark(learn(call, Kind.DISTINCT, data), about=about(data))
+    return Table(summary(data).marked(frozenset({mark})).but(entities=tuple(data.names or ())))
+
+
+def associates(call: Call) -> Value:
+    """A correlation or a test between its arguments, or between the columns of one."""
+    given = [data for data in passing.operands(call) if data.grain is not Grain.SUMMARY]
+    is_likeness = [scores.is_prediction(d) or bool(of_kind(d.marks, Kind.EMBEDDING)) for d in given]
+    if sorted(is_likeness) == [False, True] and call.name in (
+        "pearsonr",
+        "spearmanr",
+        "kendalltau",
+    ):
+        found, truth = given if is_likeness[0] else reversed(given)
+        return Table(
+            Data.scalar(scores.record(call.flow, call.site, found, truth, Scoring.BY_HAND))
+        )
+    if not given or not all(map(has_rows, given)) or given[0].window is Window.MOVING:
+        return Table(summary(call.input)) if not given else passing.unknown(call)
+    columns = None
+    if len(given) > 1:
+        singles = [data for data in given if about(data) is not None]
+        columns = frozenset().union(
+            *(d.flat.keys for d in singles), *(d.rows.classes for d in given)
+        )
+    rows = algebra.stacked(given).rows
+    mark = Mark(learn(call, Kind.ASSOCIATION, given[0].but(rows=rows)), about=columns)
+    return Table(summary(given[0]).marked(frozenset({mark})))
+
+
+def rescales(axis: int | None = None, default: int = 0) -> Effect:
+    """Each value is restated in terms of its whole column, as a rank or a z-score is."""
+
+    def effect(call: Call) -> Value:
+        data = call.input
+        if (
+            has_rows(data)
+            and not tables.is_example(call.flow, data)
+            and data.window is not Window.MOVING
+            and runs_down_rows(call, axis, default)
+        ):
+            data = data.marked(
+                frozenset({Mark(learn(call, Kind.STATISTIC, data), about=about(data))})
+            )
+        return Table(ungrouped(data))
+
+    return effect
+
+
+def ranks(call: Call) -> Value:
+    """Predictions are ranked to be blended. Out of an unknown model, only their name tells them."""
+    subject = call.site_of(call.first)
+    if subject and re.fullmatch(r"(\w+_)?pred(iction)?s?", subject.text):
+        return Table(ungrouped(call.input))
+    return rescales()(call)
+
+
+def standardizes(call: Call) -> Value:
+    """It gives out its means and deviations when asked, and learns none if it is given them."""
+    given = call.get(4, "params")
+    if given and given != Const(None):
+        changed = convert.as_rows(passing.edits(call.having(Table(call.input), given)))
+    else:
+        changed = convert.as_rows(rescales()(call))
+    if call.literal(3, "return_params") is True:
+        return Items([Table(changed), Table(summary(changed))])
+    return Table(changed)
+
+
+def bins(call: Call) -> Value:
+    edges = call.get(1, "bins", "q")
+    is_fitted = call.name == "qcut" or isinstance(convert.literal(edges), int)
+    binned = rescales()(call.having(call.get(0, "x") or Table(call.input))) if is_fitted else None
+    data = convert.as_data(binned) or convert.as_rows(call.get(0, "x"))
+    data = algebra.combine([data, Data.scalar(convert.marks_of(edges))], data)
+    result = Table(data.each(lambda column: column._replace(dtype=Dtype.FIXED)))
+    if call.literal(3 if call.name == "qcut" else 4, "retbins") is True:
+        return Items([result, Table(summary(data))])
+    return result
+
+
+def ungrouped(data: Data) -> Data:
+    """The data after an operation within groups that kept its rows."""
+    return data.but(window=Window.ALL, keys=()) if data.window is Window.GROUP else data.but()
+
+
+def grouped(call: Call, data: Data, by: list[Value]) -> Data:
+    keys: list[Hashable] = []
+    marks: set[Mark] = set()
+    for value in convert.contents(Items(by)):
+        name = convert.literal(value)
+        key = data.column(name) if isinstance(name, str) else convert.as_data(value)
+        if isinstance(name, str):
+            call.flow.record.saw_columns(data, name)
+        if key:
+            label = key.name if key.name is not None else key.term
+            keys.append(Period(label) if key.flat.dtype is Dtype.TIME else label)
+            marks |= of_kind(
+                with_influence(key.marks, Influence.VALUE), Kind.STATISTIC, Kind.TRANSFORMER
+            )
+    return data.marked(frozenset(marks)).but(
+        window=Window.GROUP,
+        keys=tuple(keys) or (data.term,),
+        grain=Grain.ROWS if data.grain is Grain.GROUPS else data.grain,
+    )
+
+
+def groups(call: Call) -> Value:
+    by = [call.kwargs["by"]] if "by" in call.kwargs else call.args[1:]
+    return Table(grouped(call, call.input, by))
+
+
+def aggregates(call: Call) -> Value:
+    """`agg`, with a function, its name, or any list or dict of those."""
+    data = call.input
+    results: list[Data] = []
+    for name, how in [*((None, value) for value in call.args[1:]), *call.kwargs.items()]:
+        if name in ("axis", "func"):
+            results += _aggregated(call, data, how) if name == "func" else []
+        elif name and isinstance(how, Items) and len(how.items) == 2:  # new=("column", "mean")
+            source = tables.pick_columns(call.flow, data, how.items[0]).but(shape=Shape.SERIES)
+            results += [_named(r, name) for r in _aggregated(call, source, how.items[1])]
+        else:
+            results += [_named(r, name) if name else r for r in _aggregated(call, data, how)]
+    if not results or not runs_down_rows(call, None):
+        return passing.unknown(call)
+    return Table(results[0] if len(results) == 1 else algebra.beside(results, convert.family))
+
+
+def _named(data: Data, name: Key) -> Data:
+    return data.but(columns={}, rest=None, shape=Shape.FRAME).assign(name, data.flat, new_serial())
+
+
+def _aggregated(call: Call, data: Data, how: Value) -> list[Data]:
+    if isinstance(how, Table) and not how.data.is_opaque:  # an expression, evaluated on the groups
+        return [how.data]
+    if isinstance(how, Entries):
+        call.flow.record.saw_columns(data, *how.entries)
+        columns = ((data.column(k), v) for k, v in how.entries.items() if isinstance(k, str))
+        found = [r.but(shape=Shape.FRAME) for c, v in columns for r in _aggregated(call, c, v)]
+        return found or [STATISTIC.reduce(call, data.vague())]
+    if isinstance(how, Items):
+        found = [result for item in how.members for result in _aggregated(call, data, item)]
+        if not data.is_single or len(found) != len(how.items):
+            return found
+        names = [convert.literal(item) for item in how.items]
+        return [
+            _named(r, n) if isinstance(n, str) else r for r, n in zip(found, names, strict=True)
+        ]
+    return [on_groups(call, data, how)]
+
+
+def on_groups(call: Call, data: Data, function: Value) -> Data:
+    """What a function, or a method by its name, makes of each group, or of each whole column."""
+    if isinstance(function, Const):
+        value = call.invoke_method(_as_subject(call, data), str(function.value))
+        return convert.as_data(value) or summary(data)
+    if data.window is Window.MOVING:
+        return data.but(window=Window.ALL)
+    known = len(call.flow.record.trace.facts)
+    value = call.invoke(function, _as_subject(call, data.but(window=Window.ALL)))
+    result = convert.as_data(value)
+    if result is None or result.is_opaque:
+        result = summary(data).vague()
+    if data.window is not Window.GROUP:
+        return result
+    if result.grain is Grain.ROWS:
+        return result.but(keys=())
+    formed = frozenset(call.flow.record.trace.facts[known:])
+    return result.but(grain=Grain.GROUPS, keys=data.keys, rows=data.rows, formed=formed)
+
+
+def _as_subject(call: Call, data: Data) -> Table:
+    """A stand-in for the receiver that messages still call by the receiver's name."""
+    table = Table(data)
+    if node := call.nodes.get(id(call.first)):
+        call.nodes[id(table)] = node
+    return table
+
+
+def pivots(call: Call) -> Value:
+    data, values = call.input, call.get(1, "values")
+    by = [value for value in (call.get(2, "index"), call.get(3, "columns")) if value]
+    chosen = grouped(call, data, by[:1])
+    chosen = tables.pick_columns(call.flow, chosen, values) if values else chosen
+    result = STATISTIC.reduce(call, chosen)
+    return Table(result.holding(result.flat, Shape.FRAME))
+
+
+def tabulates(call: Call) -> Value:
+    index, counted = call.get(0, "index"), call.data(None, "values") or call.data(1, "columns")
+    if index is None or counted is None:
+        return passing.unknown(call)
+    result = STATISTIC.reduce(call, grouped(call, counted, [index]))
+    return Table(result.holding(result.flat, Shape.FRAME))
+
+
+def fits_power(call: Call) -> Value:
+    """A power transformation, which finds its own exponent unless it is given one."""
+    if call.literal(1, "lmbda") is not None:
+        return passing.entrywise(call)
+    changed = convert.as_rows(rescales()(call))
+    return Items([Table(changed), Table(summary(changed))])
