@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from leaklint.config.lookup import Config
 from leaklint.core.codes import NOT_TRACED, UNREADABLE
 from leaklint.core.diagnostic import Diagnostic, Position, Related, Span
+from leaklint.engine.result import ONLY_WHEN
 from leaklint.evidence import Evidence
 from leaklint.interp.interpreter import Abandoned
 from leaklint.interp.runs.programs import Traced
@@ -77,7 +78,7 @@ def _needing(finding: Finding, evidence: Evidence) -> Finding:
     return replace(
         finding,
         message=f"{finding.message}, when {' and '.join(text for _, text in changed)}",
-        steps=(*finding.steps, *((site, f"only when {text}") for site, text in changed)),
+        steps=(*finding.steps, *((site, f"{ONLY_WHEN} {text}") for site, text in changed)),
     )
 
 

@@ -10,7 +10,7 @@ from leaklint.core.codes import NOT_TRACED, UNREADABLE
 from leaklint.core.diagnostic import Diagnostic, Position, Span
 from leaklint.engine import notices
 from leaklint.engine.baseline import without_accepted
-from leaklint.engine.result import FileResult, Report
+from leaklint.engine.result import ONLY_WHEN, FileResult, Report
 
 # A finding, and the file whose trace led to it.
 _Sighting = tuple[Diagnostic, Path]
@@ -72,7 +72,8 @@ def _as_one(sightings: list[_Sighting]) -> Diagnostic:
     related = {step.span: step for step in first.related}
     for found, path in sightings:
         if path != first.span.path and all(span.path != path for span in related):
-            step = next((step for step in found.related if step.span.path == path), None)
+            story = (step for step in found.related if not step.message.startswith(ONLY_WHEN))
+            step = next((step for step in story if step.span.path == path), None)
             related |= {step.span: step} if step else {}
     return replace(
         first,

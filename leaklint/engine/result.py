@@ -12,6 +12,8 @@ from leaklint.core.impact import rank
 # The text of each cell that a diagnostic points into, by path and cell number.
 Sources = Mapping[tuple[Path, int | None], str]
 
+ONLY_WHEN = "only when"  # starts the step of a finding that names a setting which it needs
+
 
 @dataclass(frozen=True)
 class Written:
