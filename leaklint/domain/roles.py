@@ -7,7 +7,7 @@ the variables that hold the rows. It travels with the rows, and a traced origin 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import lru_cache
@@ -72,7 +72,7 @@ def role_of_part(key: str) -> Role | None:
     return role_of(f"{key} set") if _KEY.fullmatch(key) else None
 
 
-def purpose_of_array(key: str) -> Role | None:
+def role_of_array(key: str) -> Role | None:
     """What a key says in an archive of arrays, where each is a whole table: `I_tr`, `test_seq`."""
     *start, last = key.split("_")
     return role_of_part(key) or role_of(
@@ -146,13 +146,16 @@ class Roles:
 
     def has_held_out(self, besides: Rows) -> bool:
         """Whether some rows that are apart from these are known to be held out."""
-        held = (k for k, claim in self._claims.items() if claim.role is not Role.TRAINING)
-        return any(isinstance(part, Part) and not besides.overlaps(Rows((part,))) for part in held)
+        return any(not besides.overlaps(Rows((part,))) for part in self._held_out())
 
     def has_side_within(self, rows: Rows) -> bool:
         """Whether a split has held out some of these rows."""
-        held = (k for k, claim in self._claims.items() if claim.role is not Role.TRAINING)
-        return any(isinstance(p, Part) and p.sides and Rows((p,)).within(rows) for p in held)
+        return any(part.sides and Rows((part,)).within(rows) for part in self._held_out())
+
+    def _held_out(self) -> Iterator[Part]:
+        for part, claim in self._claims.items():
+            if isinstance(part, Part) and claim.role is not Role.TRAINING:
+                yield part
 
     def _validates_beside_a_test(self, part: Part) -> bool:
         """Whether these are validation rows, and other rows are the test part already."""

@@ -56,8 +56,13 @@ class Choices:
 
     def tunings(self) -> Iterator[Tuning]:
         found = (*self._scored_again(), *self._shown())
+        judged_fairly = {
+            choice
+            for choice in {tuning.choice for tuning in found}
+            if any(self._is_untouched(score, choice) for score in self._scores)
+        }
         for tuning in sorted(found, key=lambda tuning: not self._steering(tuning.choice)):
-            if not any(self._is_untouched(score, tuning.choice) for score in self._scores):
+            if tuning.choice not in judged_fairly:
                 yield tuning
 
     def _scored_again(self) -> Iterator[Tuning]:

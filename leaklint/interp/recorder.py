@@ -149,15 +149,15 @@ class Recorder:
 
     def named(self, name: str, value: Value | None, is_parameter: bool = False) -> None:
         """Messages call rows by the first variable that held them, outside helpers if any did."""
+        depth = len(self.callers) + is_parameter
         if role := role_of(name):
             for option in options(value):
-                self.claim(option, Claim(role, name, len(self.callers) + is_parameter, True))
+                self.claim(option, Claim(role, name, depth, True))
         if isinstance(value, Entries):
-            self._claim_entries(value, name, len(self.callers) + is_parameter)
+            self._claim_entries(value, name, depth)
         if not isinstance(value, Table):
             return
         data = value.data
-        depth = len(self.callers) + is_parameter
         if role and not is_parameter and data.is_table and not data.is_opaque:
             self._held_as(name, role, data)
         if data.rows in self.trace.table_names and self._depths.get(data.rows, 0) <= depth:

@@ -11,7 +11,7 @@ from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Condition, Interval, OnPosition, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Influence, with_influence
-from leaklint.domain.roles import part_for, purpose_of_array, role_of_part
+from leaklint.domain.roles import part_for, role_of_array, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import branches, containers, convert, strings
@@ -187,7 +187,7 @@ def _named_side(data: Data, key: Value) -> Data | None:
     """`parts["test"]`, where nothing else is known of `parts`."""
     name = convert.literal(key)
     is_archive = any(source.name.endswith(_ARCHIVES) for source in data.rows.sources)
-    read = purpose_of_array if is_archive and not data.rows.conditions else role_of_part
+    read = role_of_array if is_archive and not data.rows.conditions else role_of_part
     role = read(name) if isinstance(name, str) else None
     if role and data.shape is Shape.UNKNOWN and data.grain is not Grain.SUMMARY:
         part = convert.piece(data, hash(name)).but(grain=Grain.ROWS)

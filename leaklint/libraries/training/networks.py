@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Self, TypeGuard
+from typing import Self
 
 import libcst as cst
 
@@ -146,14 +146,11 @@ class Network(Model):
     def labels_among(self, call: Call) -> Value | None:
         """What is given as labels. A network that gets them gives its own loss."""
         forward = classes.member(self.cls, "forward") if self.cls else None
-        names = [p.name.value for p in forward.node.params.params[1:]] if _is_own(forward) else []
+        parameters = forward.node.params.params[1:] if isinstance(forward, Function) else ()
+        names = [parameter.name.value for parameter in parameters]
         given = {**dict(zip(names, call.args, strict=False)), **call.kwargs}
         found = next((value for name, value in given.items() if _LABELS.search(name)), None)
         return found if found and found is not call.first and found != NONE else None
-
-
-def _is_own(function: Value | None) -> TypeGuard[Function]:
-    return isinstance(function, Function)
 
 
 def _is_inside(call: Call) -> bool:
