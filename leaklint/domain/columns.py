@@ -72,6 +72,7 @@ class Dtype(Enum):
     TEXT = auto()
     FIXED = auto()  # categories that do not depend on which values occur
     TIME = auto()
+    SIZE = auto()  # the length of each row
 
 
 class Column(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
 from leaklint.domain.conditions import Condition, Conditions, OnColumn
-from leaklint.domain.facts import NO_MARKS, Fact, Influence, Marks
+from leaklint.domain.facts import NO_MARKS, Fact, Influence, Kind, Marks
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.siblings import Shuffle
 
@@ -193,6 +193,21 @@ class Data:
             and not self.rows.conditions
             and not self.marks
         )
+
+    @property
+    def is_prediction(self) -> bool:
+        """A loaded column whose gaps a model has filled is still data."""
+        columns = self.all_columns
+        return bool(columns) and all(
+            any(m.fact.kind is Kind.MODEL and m.influence is Influence.VALUE for m in column.marks)
+            and not self._is_loaded(column)
+            for column in columns
+        )
+
+    def _is_loaded(self, column: Column) -> bool:
+        if isinstance(column.identity, Named):
+            return column.identity.version == 0
+        return self.shape is Shape.FRAME and any(type(o) is Remainder for o in column.origins)
 
     @property
     def picks_columns(self) -> bool:

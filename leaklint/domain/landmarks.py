@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from leaklint.domain.columns import Dtype
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Fact, Influence, Kind, Marks
+from leaklint.domain.facts import Fact, Influence, Kind, Marks, of_kind
 
 _EXTREMES = re.compile("(?:nan_?|a|idx)?(?:min|max)")
 _DATES = {
@@ -25,6 +25,7 @@ _DATES = {
     "snapshot",
     "at",
 }
+_STEP = re.compile(r"(?i)time_?(?:idx|index|id|step)(?![a-z])")
 # These may be lengths of time as well.
 _TIMES = {"time", "day", "week", "month", "quarter", "year", "yr", "period", "era", "season"}
 
@@ -38,8 +39,8 @@ def names_a_date(name: Hashable, or_a_time: bool = True) -> bool:
     if not isinstance(name, str):
         return False
     words = re.findall("[a-z]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower())
-    is_date = not _DATES.isdisjoint(words[-1:]) or "date" in words
-    return is_date or (or_a_time and not _TIMES.isdisjoint(words))
+    is_date = not _DATES.isdisjoint(words[-1:]) or "date" in words or _STEP.search(name)
+    return bool(is_date) or (or_a_time and not _TIMES.isdisjoint(words))
 
 
 def is_dated(data: Data, or_a_time: bool = True) -> bool:
@@ -52,10 +53,21 @@ def is_dated(data: Data, or_a_time: bool = True) -> bool:
 def role_of(fact: Fact, data: Data, spelling: str) -> Influence:
     """What a reduction of this data starts out as. `spelling` is what the code calls the data."""
     is_end = is_extreme(fact)
+    if is_end and data.flat.dtype is Dtype.SIZE:  # It tells how far to pad.
+        return Influence.LANDMARK
+    if fact.statistic in ("unique", "value_counts", "mode", "median") and _are_steps_in_time(
+        fact, data
+    ):
+        return Influence.LANDMARK
     if not (is_end or fact.statistic in ("quantile", "percentile", "approxQuantile")):
         return Influence.VALUE
     is_called_so = data.name is None and names_a_date(spelling, is_end)
     return Influence.LANDMARK if is_called_so or is_dated(data, is_end) else Influence.VALUE
+
+
+def _are_steps_in_time(fact: Fact, data: Data) -> bool:
+    """The commonest gap between two dates is the frequency of a series."""
+    return data.flat.dtype is Dtype.TIME and not fact.groups and bool(of_kind(data.marks, Kind.LAG))
 
 
 def as_landmarks(data: Data) -> Data:

@@ -144,6 +144,14 @@ class Roles:
         roles = {claim.role if claim else None for claim in claims}
         return claims[0] if len(roles) == 1 else None
 
+    def of_side(self, side: Condition) -> Role | None:
+        claim = self._claims.get(side)
+        return claim and claim.role
+
+    def is_own(self, rows: Rows) -> bool:
+        """Whether these very rows were given their role, and not a table that they come from."""
+        return all(map(self._own, rows))
+
     def has_held_out(self, besides: Rows) -> bool:
         """Whether some rows that are apart from these are known to be held out."""
         return any(not besides.overlaps(Rows((part,))) for part in self._held_out())

@@ -79,9 +79,15 @@ class Use(Event):
 class Trained(Use):
     _: KW_ONLY
     model: Fact
+    is_known: bool = True  # to be a model, and not only to have a `fit`
     regression: bool = False
     resumes_from: int | None = None  # when the weights that it goes on from were made
     losses: frozenset[Fact] = frozenset()  # the scores and forward passes that it learned by
+
+    @property
+    def sees_answers(self) -> bool:
+        """A surrogate or a student is given another model's output in their place."""
+        return self.labels is not None and not self.labels.is_prediction
 
 
 @dataclass(frozen=True, eq=False)
@@ -242,6 +248,7 @@ class Trace:
     examined_from: float = math.inf  # the serial from which on uncalled functions were run
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)
+    discarded: set[Condition] = field(default_factory=set)  # sides that were bound to `_`
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[tuple[Path, ...]] = field(default_factory=set)  # the places that each may mean
     handovers: list[Handover] = field(default_factory=list)

@@ -36,6 +36,7 @@ from leaklint.domain.trace import (
     Use,
     Validated,
 )
+from leaklint.evidence.apartness import are_surely_sides
 from leaklint.evidence.uses import Uses
 
 # A test table is paired with each training table that it meets, and with those loaded next to it.
@@ -94,7 +95,9 @@ def _splits(trace: Trace, uses: Uses) -> Iterator[Boundary]:
     for cut, splits in repeats.items():
         if splits[0].drawn and not uses.both_sides_used(cut.side(0)):
             continue
-        training = _training_side(cut, on_cut[cut])
+        if _is_subsample(cut, on_cut[cut], trace):
+            continue
+        training = _training_side(cut, on_cut[cut], _by_names(splits[0], trace))
         starts = [bisect(on_cut[cut], s.serial, key=lambda found: found[0].serial) for s in splits]
         for split, (start, end) in zip(splits, pairwise([*starts, None]), strict=True):
             mine = on_cut[cut][start:end]
@@ -115,11 +118,28 @@ def _sides(rows: Rows) -> dict[Cut, int]:
     return {cut: side for cut, (side, *more) in found.items() if isinstance(side, int) and not more}
 
 
-def _training_side(cut: Cut, found: list[tuple[Use, int]]) -> int:
+def _is_subsample(cut: Cut, found: list[tuple[Use, int]], trace: Trace) -> bool:
+    """One side is thrown away, and the other is not kept in order to judge a model."""
+    kept = {side for side in range(cut.sides) if cut.side(side) not in trace.discarded}
+    if len(kept) != 1 or any(s not in kept and not isinstance(use, Escaped) for use, s in found):
+        return False
+    is_trained_on = any(isinstance(use, Trained | Validated) for use, _ in found)
+    return is_trained_on or not any(isinstance(use, Predicted) for use, _ in found)
+
+
+def _by_names(split: Split, trace: Trace) -> int:
+    """The training side, as in `X_test, X_train = train_test_split(X)`."""
+    first, second = (trace.roles.of_side(split.cut.side(side)) for side in (0, 1))
+    return int(first in (Role.VALIDATION, Role.TEST) and second is Role.TRAINING)
+
+
+def _training_side(cut: Cut, found: list[tuple[Use, int]], by_names: int) -> int:
     """Roles come from use: the second side is for training if only it is trained on."""
     trained = {side for use, side in found if isinstance(use, Trained | Validated)}
-    if cut.sides != 2 or trained != {1}:
+    if cut.sides != 2 or trained == {0}:
         return 0
+    if by_names or trained != {1}:
+        return by_names
     fitted = [use.rows for use, _ in found if isinstance(use, Trained)]
     predicted = [(use.rows, side) for use, side in found if isinstance(use, Predicted)]
     is_confused = any(rows in fitted for rows, _ in predicted) and all(s for _, s in predicted)
@@ -160,7 +180,7 @@ def _by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
         *_named(trace, uses),
         *_handed(trace, uses),
     ):
-        if _are_apart(train, held):
+        if _are_apart(train, held) and are_surely_sides(train, held, trace.roles):
             pairs.setdefault((train, held), site)
     for (train, held), site in pairs.items():
         found = uses.within(train)

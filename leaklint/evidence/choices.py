@@ -13,7 +13,7 @@ from leaklint.domain.facts import Fact, Influence, Kind, are_alike, values_of
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Certainty, Rows
-from leaklint.domain.trace import Choice, Chose, Event, Reported, Scoring, Trace, Trained
+from leaklint.domain.trace import Choice, Chose, Event, Reported, Scoring, Split, Trace, Trained
 from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
 
 
@@ -141,8 +141,18 @@ class Choices:
         if fact.is_curve or not self._training_loops.keys().isdisjoint(loops):
             return False
         ends = {end for act in self._acts[fact] for end in re.findall(r"min|max", act.site.text)}
-        is_fold = any(isinstance(c.cut, Cut) and c.cut.folds for c in fact.rows.conditions)
-        return len(ends) == 2 or (is_fold and len(loops) < 2)
+        return len(ends) == 2 or self._is_after_folds(fact, loops)
+
+    def _is_after_folds(self, fact: Fact, loops: tuple[int, ...]) -> bool:
+        """A choice by all the folds together is a cross-validation, whatever they are called."""
+        cuts = {c.cut for c in fact.rows.conditions if isinstance(c.cut, Cut) and c.cut.folds}
+        drawn = [
+            s.serial for s in self._trace.of(Split) if s.cut in cuts and s.serial < fact.serial
+        ]
+        if not drawn or len(loops) < 2:
+            return bool(drawn)
+        folds = next((loop for loop in loops if loop > max(drawn)), None)
+        return folds is not None and not any(folds in act.loops for act in self._acts[fact])
 
     def _is_untouched(self, score: Score, choice: Fact) -> bool:
         event = score.event

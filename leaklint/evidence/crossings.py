@@ -12,7 +12,7 @@ from leaklint.domain.facts import Fact, Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.roles import Role
 from leaklint.domain.siblings import Piece
-from leaklint.domain.trace import Predicted, Scored, Trained, Use, Validated
+from leaklint.domain.trace import Escape, Escaped, Predicted, Scored, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
 from leaklint.evidence.scores import shares_rows
 from leaklint.evidence.uses import Uses, is_called_target, target_of
@@ -159,6 +159,8 @@ class _Case:
         kind, influence = self.mark.fact.kind, self.mark.influence
         if influence in (Influence.GUARD, Influence.BEST, Influence.LANDMARK):
             return None
+        if self.held_only and self._describes_held_out_rows():
+            return None
         if influence is Influence.CHOICE:
             return Leak.SELECTION if not self.on_labels and self._chose_by_labels() else None
         if making := self.mark.fact.making:
@@ -169,10 +171,31 @@ class _Case:
             return Leak.RESAMPLING
         leak = self._of_learned_state(kind)
         if leak and self.held_only:
-            return None if kind is Kind.DUMMIES else Leak.FIT_ON_HELD_OUT
+            is_sure = kind is not Kind.DUMMIES and self._changes_held_out_input()
+            return Leak.FIT_ON_HELD_OUT if is_sure else None
         if self.mark.fact.enclosed and leak in (Leak.CATEGORIES, Leak.STATISTIC):
             return self._of_transformer()
         return leak
+
+    def _describes_held_out_rows(self) -> bool:
+        """A model that is fitted to them with no answers, as an explanation or a metric is."""
+        use = self.use
+        is_aside = isinstance(use, Trained) and not (use.sees_answers or use.losses)
+        return is_aside and use.rows.within(self.boundary.held)
+
+    def _changes_held_out_input(self) -> bool:
+        """An evaluation takes statistics of the held-out rows too, and groups or ranks them."""
+        use, data = self.use, self.use.features or self.use.labels
+        if self.mark.fact.kind is not Kind.STATISTIC or isinstance(use, Predicted):
+            return True
+        if isinstance(use, Scored):
+            data = use.labels if self.on_labels else use.predictions
+        if data and data.blur:
+            return False
+        is_returned = isinstance(use, Escaped) and use.how is Escape.RETURNED
+        return not is_returned or any(
+            other.rows.overlaps(self.boundary.train) for other in self.boundary.uses
+        )
 
     def _of_learned_state(self, kind: Kind) -> Leak | None:
         match kind:

@@ -7,10 +7,10 @@ from itertools import product, takewhile
 
 from leaklint.domain.bounds import in_order
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
-from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind, values_of
 from leaklint.domain.roles import Role, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
-from leaklint.domain.trace import Scored, Scoring, Trace, Trained
+from leaklint.domain.trace import Reported, Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
 
@@ -47,8 +47,10 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
         fact for event in trainings.values() for fact in event.losses if fact not in trainings
     }
     by_hand = {event.fact for event in trace.of(Scored) if event.how is Scoring.BY_HAND}
-    scores = []
+    scores, residuals = [], _residuals(trace) & by_hand
     for event in trace.of(Scored):
+        if event.fact in residuals:
+            continue
         marks = _in_order(event.predictions.marks)
         facts = [mark for mark in marks if not contradict(mark.fact.path, event.path)]
         models = [m.fact for m in facts if m.fact in trainings and m.influence is Influence.VALUE]
@@ -75,6 +77,14 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
             )
         )
     return scores
+
+
+def _residuals(trace: Trace) -> set[Fact | None]:
+    """Errors that another model is trained on, and that nobody is shown, are no score."""
+    given = (data for e in trace.of(Trained) if not e.losses for data in (e.features, e.labels))
+    fitted = {fact for data in given if data for fact in values_of(data.marks, Kind.SCORE)}
+    shown = {mark.fact for report in trace.of(Reported) for mark in report.marks} if fitted else ()
+    return set(fitted.difference(shown))
 
 
 def _in_order(marks: Marks) -> list[Mark]:

@@ -19,7 +19,7 @@ from leaklint.domain.facts import (
     with_influence,
 )
 from leaklint.interp import convert
-from leaklint.interp.rows import replies, scores
+from leaklint.interp.rows import replies
 from leaklint.interp.values import (
     Const,
     Either,
@@ -68,11 +68,7 @@ def influence(test: Value) -> Marks:
     if data.grain is not Grain.ONE_ROW:
         return as_guard(marks)
     if judged:  # One row's hit is counted, and any other test of a score acts on it.
-        return (
-            with_influence(judged, Influence.VALUE)
-            if scores.is_prediction(data)
-            else as_guard(judged)
-        )
+        return with_influence(judged, Influence.VALUE) if data.is_prediction else as_guard(judged)
     # Comparing one row with a mean writes that mean into the row. Comparing two means does not.
     return with_influence(marks, Influence.VALUE)
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 from leaklint.domain import algebra
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
-from leaklint.domain.facts import as_guard
+from leaklint.domain.facts import NO_MARKS, as_guard
 from leaklint.domain.roles import Claim, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, convert, loops
 from leaklint.interp.frames import Loop
+from leaklint.interp.library import Call
 from leaklint.interp.rows import siblings, tables, texts
 from leaklint.interp.runs.limits import MAX_CONSTANTS
 from leaklint.interp.values import (
@@ -123,6 +124,18 @@ def store(flow: Interpreter, container: Items | Entries, key: Value, value: Valu
         flow.memory.write(container, "items", tuple(items))
     else:
         _add(flow, container, "more", value)
+
+
+def fill_in(call: Call, entries: Entries, key: Value) -> None:
+    """Give a missing key its default. That is as old as the dict, whichever loop asks first."""
+    if entries.default is None or entries.more or convert.literal(key, key) in entries.entries:
+        return
+    made = call.invoke(entries.default)
+    if isinstance(made, Container):
+        made.serial = entries.serial
+    guards, call.flow.guards = call.flow.guards, NO_MARKS
+    store(call.flow, entries, key, made)
+    call.flow.guards = guards
 
 
 def update(flow: Interpreter, entries: Entries, other: Value) -> None:

@@ -38,7 +38,7 @@ _HOLDERS = (Items, Entries, Either, Instance)
 
 def unknown(name: str = "", certainty: Certainty = Certainty.UNKNOWN) -> Table:
     """A value of unknown origin, which starts a source."""
-    return Table(Data.of(Source(new_serial(), certainty, name=name)))
+    return Table(Data.of(Source(new_serial(), certainty, name=name, is_adrift=True)))
 
 
 def contents(value: Value) -> Iterator[Value]:

@@ -90,7 +90,8 @@ class Call:
 
     def having(self, *args: Value, name: str | None = None) -> Call:
         """A call from the same place, with other arguments."""
-        return Call(self.flow, self.site, name or self.name, list(args), {}, self.nodes)
+        name = self.name if name is None else name
+        return Call(self.flow, self.site, name, list(args), {}, self.nodes)
 
     def without_receiver(self) -> Call:
         return self.but(args=self.args[1:])

@@ -303,7 +303,7 @@ def _gain(flow: Interpreter, site: NodeSite, left: Value) -> Marks:
     is_difference = isinstance(side, cst.BinaryOperation) and isinstance(
         side.operator, cst.Subtract
     )
-    if not (is_difference and isinstance(left, Table)) or scores.is_prediction(left.data):
+    if not (is_difference and isinstance(left, Table)) or left.data.is_prediction:
         return NO_MARKS
     return scores.best_of(flow, site, left.data.marks)
 

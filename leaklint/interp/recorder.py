@@ -31,7 +31,6 @@ from leaklint.domain.trace import (
 )
 from leaklint.interp import convert
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import scores
 from leaklint.interp.values import Class, Entries, Function, Instance, Items, Table, Value, options
 
 _PASSIVE = (Applied, Chose, Reported)
@@ -158,14 +157,22 @@ class Recorder:
         if not isinstance(value, Table):
             return
         data = value.data
+        if name == "_":
+            self._discard(data)
         if role and not is_parameter and data.is_table and not data.is_opaque:
             self._held_as(name, role, data)
         if data.rows in self.trace.table_names and self._depths.get(data.rows, 0) <= depth:
             return
-        if data.is_table and data.content is Content.VALUES and not scores.is_prediction(data):
+        if data.is_table and data.content is Content.VALUES and not data.is_prediction:
             self.trace.names.setdefault(data.rows, name)
             if not data.is_single:
                 self.trace.table_names[data.rows], self._depths[data.rows] = name, depth
+
+    def _discard(self, data: Data) -> None:
+        """It is the first table of a split that counts: `_` may also take unwanted labels."""
+        for side in data.rows.conditions[-1:]:
+            if isinstance(side.cut, Cut) and data.rows not in self.trace.names:
+                self.trace.discarded.add(side)
 
     def _held_as(self, name: str, role: Role, data: Data) -> None:
         """Notices the very same table under a name for training, and then under a held-out one."""

@@ -143,6 +143,7 @@ class Entries(Container):
     """A dict. `more_keys` stands for the keys of `more`."""
 
     owner: Mutable | None = None  # the object or scope whose attributes these are
+    default: Value | None = None  # what makes the entry for a key that is missing
 
     def __init__(
         self,

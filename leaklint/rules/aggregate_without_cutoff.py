@@ -1,10 +1,11 @@
 """LK305."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from leaklint.domain.columns import Period
 from leaklint.domain.conditions import Interval, OnColumn
 from leaklint.domain.facts import Fact, Kind
+from leaklint.domain.landmarks import names_a_date
 from leaklint.evidence import Evidence
 from leaklint.evidence.features import feature_marks, is_time_ordered
 from leaklint.rules import wording
@@ -36,11 +37,15 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _spans_all_dates(fact: Fact, time: str | None) -> bool:
-    if not fact.groups or any(isinstance(key, Period) or key == time for key in fact.groups):
+    if not fact.groups or any(key == time or _is_a_time(key) for key in fact.groups):
         return False
     # Any cut but one by equality may be a cut by date.
     conditions = fact.rows.conditions
     return all(isinstance(c.cut, OnColumn) and not isinstance(c.side, Interval) for c in conditions)
+
+
+def _is_a_time(key: Hashable) -> bool:
+    return isinstance(key, Period) or names_a_date(key, or_a_time=False)
 
 
 RULE = Rule(

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.facts import Fact
+from leaklint.domain.data import Data
+from leaklint.domain.facts import Fact, Kind, values_of
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Predicted, Reported, Scoring, Validated
+from leaklint.domain.trace import Chose, Predicted, Reported, Scoring, Trained, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.coverage import is_traced
 from leaklint.evidence.scores import Score, is_meant_as_held_out
@@ -26,11 +27,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     if any(is_meant_as_held_out(score, evidence.trace) for score in scores):
         return  # LK201 tells of those rows.
-    shown = {mark.fact for report in evidence.trace.of(Reported) for mark in report.marks}
+    reports = evidence.trace.of(Reported)
+    shown = {fact for report in reports for fact in values_of(report.marks, Kind.SCORE)}
     for score in scores:
         training = score.trainings[-1]
         is_metric = score.event.how is Scoring.METRIC or _is_sure(score, shown, evidence)
-        if not is_metric or training.labels is None:
+        if not is_metric or not training.sees_answers or _only_chooses(score, evidence, shown):
             continue
         yield Finding(
             score.event.site,
@@ -45,6 +47,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
+def _only_chooses(score: Score, evidence: Evidence, shown: set[Fact]) -> bool:
+    """As a step of an algorithm does. Nobody takes it for a result."""
+    fact = score.event.fact
+    return fact not in shown and any(fact in act.scores for act in evidence.trace.of(Chose))
+
+
 def _is_before_training(score: Score, trained: list[Rows]) -> bool:
     is_first = not score.trainings and bool(score.event.predictions.marks)
     return is_first and score.rows in trained
@@ -56,6 +64,8 @@ def _is_sure(score: Score, shown: set[Fact], evidence: Evidence) -> bool:
     is_one_step = bool(training.losses) and not training.loops
     if not score.is_reported or score.event.fact not in shown or is_one_step:
         return False
+    if _are_features(score.event.truth, training):
+        return False
     if any(not use.rows.within(training.rows) for use in evidence.trace.of(Predicted)):
         return False
     is_declared = all(role_of(source.name) is Role.TRAINING for source in score.rows.sources)
@@ -64,6 +74,14 @@ def _is_sure(score: Score, shown: set[Fact], evidence: Evidence) -> bool:
         besides=score.rows
     )
     return is_traced(score.rows) and (is_declared or is_apart)
+
+
+def _are_features(truth: Data | None, training: Trained) -> bool:
+    """A projection of the features is set against those features, and not against the labels."""
+    if not (truth and training.features and training.labels) or training.losses:
+        return False
+    mine, labels = truth.flat.origins, training.labels.flat.origins
+    return mine.isdisjoint(labels) and not mine.isdisjoint(training.features.flat.origins)
 
 
 def _is_called_held_out(use: Predicted, evidence: Evidence) -> bool:

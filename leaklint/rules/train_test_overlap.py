@@ -24,11 +24,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         held = wording.rows_named(evidence, score.rows, "held-out")
         for training in score.trainings:
             model, rows = wording.learner(training.model), wording.code(training.subject)
-            if training.labels is None or training.site in tuned:
+            if not training.sees_answers or training.site in tuned:
                 continue
             if _is_in_doubt(training, score, evidence):
                 continue
-            if _is_apart_on_each_branch(training, score, evidence):
+            if _is_apart_on_each_branch(training, score, evidence) or _come_in_pairs(
+                training, score
+            ):
                 continue
             cause = None
             if _is_carried_across_folds(training, score):
@@ -146,6 +148,14 @@ def _is_apart_on_each_branch(training: Trained, score: Score, evidence: Evidence
         return contradict(mine, theirs) or (is_narrowed and not set(theirs) <= set(training.path))
 
     return bool(pairs) and all(starmap(is_apart, pairs))
+
+
+def _come_in_pairs(training: Trained, score: Score) -> bool:
+    """Each may be a side of any of several splits. Then they are the two sides of one."""
+    mine, theirs = ({side for part in use.rows for side in part.sides} for use in (training, score))
+    cuts = {side.cut for side in mine - theirs}
+    is_several = len(training.rows.parts) > 1 and len(score.rows.parts) > 1 and len(cuts) > 1
+    return is_several and cuts == {side.cut for side in theirs - mine}
 
 
 def _taken_if(part: Part, evidence: Evidence) -> Conditions:

@@ -88,7 +88,7 @@ def _is_computed(value: Value, name: str) -> bool:
     if not isinstance(value, Table) or "model" in value.state or _NO_NUMBER.search(name):
         return False
     data = value.data
-    is_output = "score" in name.lower() and scores.is_prediction(data)
+    is_output = "score" in name.lower() and data.is_prediction
     is_blank = bool(data.rows) and data.rows.certainty is Certainty.BLANK and not data.marks
     return not is_output and not (is_blank and data.grain is Grain.ROWS)
 

@@ -16,7 +16,7 @@ from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import branches, containers, convert, strings
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, scores, siblings, tables
+from leaklint.interp.rows import counters, siblings, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -65,6 +65,7 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
             return containers.lookup(holder, key)
         case Entries():
             flow.settings.looked_up(flow, site, holder, key)
+            containers.fill_in(Call(flow, site, "", []), holder, key)
             return containers.lookup(holder, key)
         case LibraryObject() | Instance():
             return flow.call_method(holder, Call(flow, site, "__getitem__", [key]))
@@ -132,7 +133,7 @@ def _names_columns(data: Data, key: Value) -> bool:
         return True
     if found.grain is Grain.ROWS:
         is_own_column = found.name is not None and found.rows == data.rows  # a flag, as a mask
-        return found.is_opaque and not is_own_column and not scores.is_prediction(data)
+        return found.is_opaque and not is_own_column and not data.is_prediction
     return data.shape is Shape.FRAME or found.content is not Content.POSITIONS
 
 

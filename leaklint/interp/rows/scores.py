@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-from leaklint.domain.columns import Column, Named, Remainder
-from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.columns import Column
+from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import (
     NO_MARKS,
     Fact,
@@ -44,22 +44,6 @@ _MEASURE = re.compile(
 @lru_cache(maxsize=4096)
 def names_a_measure(name: str) -> bool:
     return bool(_MEASURE.search(name.lower()))
-
-
-def is_prediction(data: Data) -> bool:
-    columns = data.all_columns
-    return bool(columns) and all(
-        any(m.fact.kind is Kind.MODEL and m.influence is Influence.VALUE for m in column.marks)
-        and not _is_loaded(column, data)
-        for column in columns
-    )
-
-
-def _is_loaded(column: Column, data: Data) -> bool:
-    """A column whose gaps a model has filled is still data."""
-    if isinstance(column.identity, Named):
-        return column.identity.version == 0
-    return data.shape is Shape.FRAME and any(isinstance(o, Remainder) for o in column.origins)
 
 
 def record(
@@ -105,9 +89,9 @@ def _round(flow: Interpreter, score: Fact) -> int:
 
 def compared(flow: Interpreter, site: Site, a: Data | None, b: Data | None, result: Data) -> Data:
     """The result of setting two values against each other: errors, if one is a prediction."""
-    if not (a and b and a.is_per_row and b.is_per_row) or is_prediction(a) == is_prediction(b):
+    if not (a and b and a.is_per_row and b.is_per_row) or a.is_prediction == b.is_prediction:
         return result
-    predictions, truth = (a, b) if is_prediction(a) else (b, a)
+    predictions, truth = (a, b) if a.is_prediction else (b, a)
     is_blank = truth.is_opaque and truth.rows.certainty is Certainty.BLANK
     if is_blank or truth.content is Content.POSITIONS or values_of(truth.marks, Kind.SCORE):
         return result
@@ -147,7 +131,7 @@ def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
 
 def _is_of_a_row(flow: Interpreter, value: Value) -> bool:
     """An error, unless it is a network's for a whole batch."""
-    if not (isinstance(value, Table) and value.data.is_per_row and is_prediction(value.data)):
+    if not (isinstance(value, Table) and value.data.is_per_row and value.data.is_prediction):
         return False
     return _are_errors(value) or not any(m.fact in flow.record.passes for m in value.data.marks)
 
@@ -189,4 +173,4 @@ def report(flow: Interpreter, site: Site, *values: Value) -> None:
 
 
 def _are_errors(value: Value) -> bool:
-    return isinstance(value, Table) and value.data.grain is Grain.ROWS and is_prediction(value.data)
+    return isinstance(value, Table) and value.data.grain is Grain.ROWS and value.data.is_prediction

@@ -216,6 +216,7 @@ class Model(Estimator):
             labels=labels,
             subject=call.site_of(rows),
             model=fact,
+            is_known=bool(self.name) or self.spec.resumes,
             regression=self.is_regression,
             resumes_from=self.state["since"] if resumes else None,
         )

@@ -42,17 +42,17 @@ def metric(call: Call) -> Value:
 def of_predictions(call: Call) -> Value:
     """A metric that also takes other rows, or a grid of times. It gives numbers, and no data."""
     given = (data for value in call.values if (data := convert.as_data(value)) and data.is_per_row)
-    predictions = next(filter(scores.is_prediction, given), None)
+    predictions = next((data for data in given if data.is_prediction), None)
     return score(call, predictions, None) if predictions else Table(Data.scalar())
 
 
 def loss(call: Call) -> Value:
     """A loss or a metric of networks, whichever of its arguments holds the predictions."""
     given = [d for value in call.values if (d := convert.as_data(value)) and d.is_per_row]
-    predictions = next(filter(scores.is_prediction, given), None)
+    predictions = next((data for data in given if data.is_prediction), None)
     if predictions is None:
         return call.passed_through()
-    truth = next((data for data in given if not scores.is_prediction(data)), None)
+    truth = next((data for data in given if not data.is_prediction), None)
     return Table(
         Data.scalar(scores.record(call.flow, call.site, predictions, truth, Scoring.BY_HAND))
     )
@@ -61,7 +61,7 @@ def loss(call: Call) -> Value:
 def tallies(call: Call) -> Value:
     """`bincount(classes * labels + predictions)` is a confusion matrix."""
     data = call.input
-    if data.is_per_row and scores.is_prediction(data) and data.flat.origins:
+    if data.is_per_row and data.is_prediction and data.flat.origins:
         return score(call, data, data, Scoring.BY_HAND)
     return Reduces(axis=None)(call)
 

@@ -59,7 +59,10 @@ def _split(
         settings = {k: v for k, v in call.kwargs.items() if k not in ("stratify", "lengths")}
         literals = frozenset((name, convert.symbol(value)) for name, value in settings.items())
         key = (given[0].rows, literals, "stratify" in call.kwargs, sides)
-        cut = record.seeded_cuts.setdefault(key, cut)
+        # Each run of a loader filters anew, and yet its split draws the same sides.
+        origins = frozenset((part.source.site, part.sides) for part in given[0].rows)
+        again = (call.site.node, origins, *key[1:])
+        cut = record.seeded_cuts.setdefault(key, record.seeded_cuts.setdefault(again, cut))
     elif fresh := call.flow.process.kept(_FreshSeed):
         cut = record.seeded_cuts.setdefault((given[0].rows, fresh.pop(), call.name, sides), cut)
     labels = given[1] if len(given) > 1 else None

@@ -188,8 +188,8 @@ def dictionary(call: Call) -> Value:
     result = Entries()
     given = [] if call.name == "defaultdict" else call.args
     updates(call.but(args=[result, *given]))
-    if call.name == "defaultdict" and call.args:
-        containers.store(call.flow, result, convert.unknown(), call.invoke(call.args[0]))
+    if call.name == "defaultdict" and call.args and call.args[0] != NONE:
+        result.default = call.args[0]
     return result
 
 
@@ -224,9 +224,9 @@ def enumerates(call: Call) -> Value:
         Items([Const(start + index) if isinstance(start, int) else number, item])
         for index, item in enumerate(found.items)
     )
+    others = options(found.more) or (() if found.items else [_any_of(found)])
     return Items(
-        known,
-        Items([number, found.more or _any_of(found)]) if found.more or not found.items else None,
+        known, convert.join([Items([number, each]) for each in others]) if others else None
     )
 
 

@@ -71,6 +71,7 @@ STUBS = (
         ("mlxtend",),
         {
             **each("SequentialFeatureSelector ExhaustiveFeatureSelector", Learns(Kind.SELECTION)),
+            "TransactionEncoder": Learns(Kind.DUMMIES, mixes=True),
             "minmax_scaling": reductions.rescales(),
             "standardize": reductions.standardizes,
         },

@@ -38,6 +38,14 @@ def codes(call: Call) -> Value:
     return Table(_encoded(call, Kind.CATEGORIES, call.input))
 
 
+def own_codes(call: Call) -> Value:
+    """A side of a split has the categories of the whole, unless it was made categorical since."""
+    data = call.input
+    if any(part.sides for part in data.rows) and not of_kind(data.marks, Kind.DISTINCT):
+        return passing.typed(Dtype.NUMBER)(call)
+    return codes(call)
+
+
 def numbers_groups(call: Call) -> Value:
     data = call.input
     keys = data.select(key for key in data.keys if isinstance(key, str))

@@ -11,11 +11,13 @@ def of_scores(call: Call, data: Data, over_rows: bool) -> Data | None:
     """None if these are neither scores nor errors."""
     if not values_of(data.marks, Kind.SCORE) or data.window is not Window.ALL:
         return None
-    if scores.is_prediction(data):
+    if data.is_prediction:
         return scores.added_up(call.flow, data) if over_rows else None
     if not call.name.endswith(("max", "min")):
         return None
-    best = scores.best_of(call.flow, call.site, data.marks, isinstance(call.first, Items))
+    given = call.first
+    is_list = isinstance(given, Items) and (given.more is not None or len(given.items) > 1)
+    best = scores.best_of(call.flow, call.site, data.marks, is_list)
     is_place = "arg" in call.name or "idx" in call.name
     kept = (
         m

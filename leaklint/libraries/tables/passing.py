@@ -11,7 +11,7 @@ from leaklint.domain.facts import Influence, Kind, of_kind, with_influence
 from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Choice, Predicted, Scored, Scoring
-from leaklint.interp import branches, convert, operators
+from leaklint.interp import branches, classes, convert, operators
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.rows import hearsay, scores, tables
 from leaklint.interp.values import (
@@ -38,7 +38,8 @@ def operands(call: Call) -> list[Data]:
 def unknown(call: Call) -> Value:
     result = _passed_through(call)
     call.flow.record.note(Act.CALLS_UNKNOWN, call.site, result.data, call.name)
-    scores.report(call.flow, call.site, *call.values)  # as to a log
+    shown = (value for value in call.values if not isinstance(value, Instance))
+    scores.report(call.flow, call.site, *shown)  # as to a log
     _may_choose(call)
     return _as_evaluation(call) or _as_errors(call, result)
 
@@ -81,8 +82,8 @@ def _as_errors(call: Call, result: Table) -> Table:
     )
     tables = (value for value in values if isinstance(value, Table | Items))
     given = [data for value in tables if (data := convert.as_data(value)) and data.is_per_row]
-    predictions = next(filter(scores.is_prediction, given), None)
-    others = (d for d in given if not scores.is_prediction(d))
+    predictions = next((data for data in given if data.is_prediction), None)
+    others = (d for d in given if not d.is_prediction)
     truth = predictions and max(
         others, key=lambda d: (d.rows.overlaps(predictions.rows), not d.is_opaque), default=None
     )
@@ -134,6 +135,7 @@ def _fresh(call: Call, given: list[Data]) -> Table:
     data = call.flow.record.lost(Cause.UNKNOWN_CALL, call.site, detail, name).data
     (source,) = data.rows.sources
     source.maker, source.is_told_columns = call.name, any(map(_tells_columns, call.values))
+    source.is_adrift = any(d.is_per_row for d in given)
     if any(d.grain is Grain.ONE_ROW for d in given):  # such as the image at one path
         return Table(tables.one_row(data))
     return Table(data)
@@ -153,7 +155,7 @@ def _may_evaluate(call: Call, given: list[Data]) -> None:
     """Unknown code that gets a model or its predictions, and rows, may well score them."""
     rows = [data for data in given if data.grain is Grain.ROWS and not data.is_opaque]
     rows = [data for data in rows if data.rows.certainty is not Certainty.BLANK]
-    holders = [value for value in call.values if isinstance(value, LibraryObject | Instance)]
+    holders = filter(_may_be_run, call.values)
     if rows and (models := of_kind(convert.marks_of(*holders), Kind.MODEL)):
         facts = frozenset(mark.fact for mark in models)
         call.flow.record.event(Predicted, call.site, features=rows[0], models=facts)
@@ -162,6 +164,14 @@ def _may_evaluate(call: Call, given: list[Data]) -> None:
             call.flow.record.event(
                 Scored, call.site, features=None, predictions=predictions, how=Scoring.PERHAPS
             )
+
+
+def _may_be_run(value: Value) -> bool:
+    """An object that only has a model somewhere within it is not given away to be run."""
+    if not isinstance(value, Instance):
+        return isinstance(value, LibraryObject)
+    runs = (classes.member(value.cls, name) for name in ("predict", "forward", "__call__"))
+    return isinstance(value.base, LibraryObject) or any(runs)
 
 
 def opaque(call: Call) -> Value:
@@ -317,6 +327,8 @@ def blank(call: Call) -> Value:
 
 def generated(call: Call) -> Value:
     """Random numbers. A mean that they are drawn around is written into them."""
+    if call.name in ("rand", "randn") and len(call.args) == 2 and call.args[0] is call.args[1]:
+        return scalar(call)  # A square matrix is a parameter, and no table of rows.
     if call.args and isinstance(call.args[0], Table) and not call.args[0].data.is_opaque:
         marks = convert.marks_of(*call.args[:2])
     else:

@@ -41,7 +41,7 @@ def about(data: Data) -> frozenset[Hashable] | None:
 def has_rows(data: Data) -> bool:
     """Whether a reduction of this data learns. One of a model's output does not."""
     is_index = data.content is Content.POSITIONS
-    return data.is_table and not is_index and not scores.is_prediction(data)
+    return data.is_table and not is_index and not data.is_prediction
 
 
 def runs_down_rows(call: Call, position: int | None, default: object = None) -> bool:
@@ -80,7 +80,7 @@ class Reduces:
         if names := _columns_named(call):
             chosen = data.column(names[0]) if len(names) == 1 else data.select(names)
             return Table(self.reduce(call, chosen))
-        is_listed = isinstance(call.first, Items) and call.first.more is None
+        is_listed = isinstance(call.first, Items) and _lists_tables(call, call.first)
         is_within = data.grain is Grain.ONE_ROW or tables.is_example(call.flow, data)
         if is_within or is_listed or not runs_down_rows(call, self.axis):
             return Table(data.holding(data.flat._replace(identity=None)))
@@ -111,6 +111,14 @@ class Reduces:
             formed=frozenset({fact}),
             segments=(),
         )
+
+
+def _lists_tables(call: Call, listed: Items) -> bool:
+    """Whether the reduction runs across the entries of a list, each of which has all the rows."""
+    entry = convert.as_data(listed.more)
+    is_side = entry is not None and entry.grain is Grain.ROWS and all(p.sides for p in entry.rows)
+    is_across = call.name == "sum" or call.literal(1, "axis", "dim") == 0
+    return listed.more is None or bool(entry and is_side and is_across and not entry.example_in)
 
 
 def _spelling(call: Call) -> str:
@@ -147,7 +155,7 @@ def _columns_named(call: Call) -> list[str]:
 def _is_of_vectors(call: Call, data: Data) -> bool:
     """What a frozen network gives is features, if it is reduced dimension by dimension."""
     is_frozen = not any(mark.fact.rows for mark in of_kind(data.marks, Kind.MODEL))
-    is_output = data.grain is Grain.ROWS and scores.is_prediction(data)
+    is_output = data.grain is Grain.ROWS and data.is_prediction
     return is_output and is_frozen and call.literal(1, "axis", "dim") == 0
 
 
@@ -211,7 +219,7 @@ def distinct(call: Call) -> Value:
 def associates(call: Call) -> Value:
     """A correlation or a test between its arguments, or between the columns of one."""
     given = [data for data in passing.operands(call) if data.grain is not Grain.SUMMARY]
-    is_likeness = [scores.is_prediction(d) or bool(of_kind(d.marks, Kind.EMBEDDING)) for d in given]
+    is_likeness = [d.is_prediction or bool(of_kind(d.marks, Kind.EMBEDDING)) for d in given]
     if sorted(is_likeness) == [False, True] and call.name in (
         "pearsonr",
         "spearmanr",

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 
 from leaklint.domain.amounts import counting
-from leaklint.domain.columns import Column
+from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
@@ -27,10 +27,14 @@ def length(call: Call) -> Value:
     is_dataset = isinstance(value, Instance) and datasets.has_examples(value)
     data = call.input if is_dataset else convert.as_data(value)
     if data and data.grain is Grain.ONE_ROW and not data.is_opaque:
-        return Table(data.holding(data.flat.vague()))
+        return Table(data.holding(data.flat.vague()._replace(dtype=Dtype.SIZE)))
     if data is None or not data.is_per_row:
         return Table(Data.scalar())
     return Table(Data.scalar(rows=data.rows).but(term=tables.length_term(data)))
+
+
+def lengths(call: Call) -> Value:
+    return Table(call.input.each(lambda c: c._replace(dtype=Dtype.SIZE, identity=None)))
 
 
 def shape(call: Call) -> Value:

@@ -10,7 +10,7 @@ from leaklint.domain.rows import Certainty, Source
 from leaklint.interp import convert
 from leaklint.interp.library import UNKNOWN, Call
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import datasets, indexing, scores, tables
+from leaklint.interp.rows import datasets, indexing, tables
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -147,7 +147,7 @@ class Generator(LibraryObject):
 def chunks(call: Call) -> Value:
     """Of a batch, such as the support and the query part of a task."""
     data, count = call.input, call.literal(1, "chunks")
-    is_of_rows = call.literal(2, "dim", default=0) == 0 and not scores.is_prediction(data)
+    is_of_rows = call.literal(2, "dim", default=0) == 0 and not data.is_prediction
     if count != 2 or not is_of_rows or not data.is_per_row:
         return call.passed_through()
     half = Symbol(call.site)

@@ -175,9 +175,11 @@ def _forward(model: Network, call: Call) -> Value | None:
     pieces = list(filter(siblings.in_rows, given.values()))  # as against a graph that all share
     first = algebra.owner_of(pieces or list(given.values()))
     is_criterion = model.cls is not None and _GIVES_LOSS.search(model.cls.name)
-    if is_criterion and any(map(scores.is_prediction, given.values())):
+    if is_criterion and any(data.is_prediction for data in given.values()):
         return scoring.loss(call)
     rows = next(value for value, data in given.items() if data is first)
+    if rows is call.kwargs.get("**"):  # Which of a record's fields are among them is not known.
+        first = first.vague()
     output = model.predict(call, rows if isinstance(rows, Table) else Table(first))
     fact = call.flow.record.fact(Kind.MODEL, call.site, Rows())
     fed = [model, *_networks_behind(call, first.marks)]
