@@ -192,7 +192,14 @@ class Data:
             and self.content is Content.VALUES
             and not self.rows.conditions
             and not self.marks
+            and not any(source.is_used for source in self.rows.sources)
         )
+
+    def take_for_rows(self) -> None:
+        """An unknown value is rows once it is used as such. A field of it says nothing of it."""
+        origin = self.rest.identity if self.rest and not self.columns else None
+        if isinstance(origin, Remainder) and not origin.piece and self.grain is Grain.ROWS:
+            origin.source.is_used = True
 
     @property
     def is_prediction(self) -> bool:

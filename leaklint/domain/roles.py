@@ -80,6 +80,13 @@ def role_of_array(key: str) -> Role | None:
     )
 
 
+def word_of_flag(name: str, value: object) -> str | None:
+    """What an argument such as `train=False` calls the rows, as a published data set has it."""
+    if name in ("train", "is_train", "training") and isinstance(value, bool):
+        return "train" if value else "test" if name == "train" else "validation"
+    return "test" if name in ("test", "is_test") and value is True else None
+
+
 def is_held_out(name: str) -> bool:
     return role_of(name) in (Role.VALIDATION, Role.TEST)
 

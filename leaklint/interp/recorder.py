@@ -87,6 +87,8 @@ class Recorder:
         self.size += kind not in _PASSIVE
         if isinstance(event, Split):
             self.splits[event.cut] = event
+            for table in event.tables:
+                table.take_for_rows()
         elif kind is Trained:
             self.last_training = event.serial
         return event

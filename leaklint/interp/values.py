@@ -82,6 +82,7 @@ class Table(Mutable, Value):
         self.view = view  # the table and the column that a change to this one writes through to
         self.is_read = False  # whether a variable that holds it has been evaluated
         self.inputs = inputs  # what went into the unknown call that gave this
+        self.is_object = False  # whether that call was of a class
 
     @property
     def state(self) -> dict[str, Any]:  # type: ignore[override]

@@ -15,12 +15,13 @@ from leaklint.interp.rows import tables
 from leaklint.interp.runs.process import Launch
 from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
 from leaklint.libraries.disk import files
-from leaklint.libraries.learning import own_estimators, splitting, transformers, unknown_steps
+from leaklint.libraries.learning import own_estimators, splitting, transformers
 from leaklint.libraries.python.containers import on_each_entry
 from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub
 from leaklint.libraries.stubs import STUBS
-from leaklint.libraries.tables import passing
+from leaklint.libraries.unknown import calls as unknown_calls
+from leaklint.libraries.unknown import steps as unknown_steps
 from leaklint.libraries.workflows import kedro
 from leaklint.syntax.document import Document
 
@@ -93,6 +94,8 @@ class Libraries:
                 return unknown_steps.applies
             if name == "save" and "model" in receiver.state:
                 return files.saves(what=0, where=1)
+            if receiver.is_object and name not in _METHODS and "=" not in name:
+                return unknown_calls.method
             return (receiver.data.stream and _METHODS.get(f"stream.{name}")) or _table_method(name)
         effect = _METHODS.get(f"{_prefix(type(receiver))}.{name}")
         if effect is None and isinstance(receiver, Entries) and not name.startswith("."):
@@ -144,7 +147,7 @@ class Libraries:
         return package in _BY_PACKAGE
 
     def unknown(self, call: Call) -> Value:
-        return pieces.perhaps_altered(call, passing.unknown(call))
+        return pieces.perhaps_altered(call, unknown_calls.unknown(call))
 
 
 @lru_cache(maxsize=8192)

@@ -10,7 +10,7 @@ from leaklint.domain.columns import Column
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.losses import Cause
-from leaklint.domain.roles import Claim, Role, part_for, role_of_part
+from leaklint.domain.roles import Claim, Role, part_for, role_of_part, word_of_flag
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.interp import classes, convert, loops
 from leaklint.interp.library import Call
@@ -39,10 +39,8 @@ def hear(instance: Instance, call: Call) -> None:
     given = {str(place): value for place, value in enumerate(call.args)} | call.kwargs
     for name, value in [*given.items(), *(() if call.args[1:] else defaults.items())]:
         word = value.value if isinstance(value, Const) else None
-        if isinstance(word, bool) and name in ("train", "is_train", "training"):
-            word = "train" if word else "eval"
-        if word is True and name in ("test", "is_test"):
-            word = "test"
+        if flag := word_of_flag(name, word):  # One's own `train=False` may serve to validate.
+            word = flag if word else "eval"
         if isinstance(word, str) and (role := role_of_part(word)) and not instance.claim:
             instance.claim = Claim(role, word, len(call.flow.record.callers))
 

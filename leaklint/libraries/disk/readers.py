@@ -13,7 +13,7 @@ from leaklint.interp.rows import tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import files, paths, storage
-from leaklint.libraries.tables import passing, sql
+from leaklint.libraries.tables import sql
 from leaklint.syntax.walk import descendants
 
 _OPERATORS = {
@@ -141,7 +141,7 @@ def query(call: Call) -> Value:
 def runs_query(call: Call) -> Value:
     """A method of a connection or a session."""
     is_query = sql.is_query(call.literal(1, "query", "sqlQuery"))
-    return query(call.without_receiver()) if is_query else passing.unknown(call)
+    return query(call.without_receiver()) if is_query else call.passed_through()
 
 
 class SparkReader(LibraryObject):

@@ -18,7 +18,7 @@ from leaklint.libraries.learning import scoring, splitting
 from leaklint.libraries.learning.estimators import features_of
 from leaklint.libraries.learning.models import Model, Predicts
 from leaklint.libraries.learning.stopping import Stopping, Watched
-from leaklint.libraries.tables import columns, passing
+from leaklint.libraries.tables import columns
 from leaklint.libraries.training.monitoring import Monitor
 
 _TUNES = Stopping((), by_default=True)
@@ -120,7 +120,7 @@ class Experiment(Tool):
         if call.name == "setup":
             return self._set_up(call)
         if not (isinstance(train, Table) and isinstance(held, Table)):
-            return passing.unknown(call.without_receiver())
+            return call.without_receiver().passed_through()
         if call.name in _CROSS_VALIDATING:
             if call.literal(None, "cross_validation") is not False:
                 features, labels = self.inputs(call, train)

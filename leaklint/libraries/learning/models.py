@@ -206,6 +206,7 @@ class Model(Estimator):
 
     def train_on(self, call: Call, rows: Value | None, features: Data, labels: Data | None) -> None:
         record = call.flow.record
+        features.take_for_rows()
         sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
         fact = record.fact(Kind.MODEL, call.site, features.rows, owner=self.serial, **sites)
         resumes = self.spec.resumes or call.name == "partial_fit"

@@ -101,6 +101,7 @@ class Transformer(Estimator):
 
     def fit(self, call: Call, data: Data, rows: Value) -> None:
         kind, read = self.spec.kind, self._read(call, data)
+        data.take_for_rows()
         marks = NO_MARKS
         has_fixed_levels = kind is Kind.CATEGORIES and read.flat.dtype is Dtype.FIXED
         if kind is None or self.spec.fixed_by(self):

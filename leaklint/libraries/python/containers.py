@@ -246,7 +246,7 @@ def chains(call: Call) -> Value:
 
 def maps(call: Call) -> Value:
     if len(call.args) < 2:
-        return passing.unknown(call)
+        return call.passed_through()
     function, *given = call.args
     found = zips(call.having(*given))
     assert isinstance(found, Items)

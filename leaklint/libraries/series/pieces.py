@@ -15,6 +15,7 @@ from leaklint.interp.library import Call, Effect
 from leaklint.interp.rows import counters, siblings, tables
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
 from leaklint.libraries.tables import ordering, passing
+from leaklint.libraries.unknown.calls import unknown
 
 Argument = tuple[int | None, str]  # its position and its keyword
 
@@ -110,7 +111,7 @@ class Capture(LibraryObject):
 def sentences(call: Call) -> Value:
     """Those of one text, which are rows only if a loop collects them."""
     if call.input.grain is not Grain.ONE_ROW:
-        return passing.unknown(call)
+        return unknown(call)
     return Table(_made(call, call.first, Making(Piece.CHUNK), Influence.WHOLE).vague())
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from leaklint.domain.data import Shape
+from leaklint.interp.library import Call
 from leaklint.interp.values import Const
 from leaklint.libraries.disk import files
 from leaklint.libraries.language import hub, pretrained, prompts, tokenizers, trainers
@@ -56,7 +57,7 @@ TRANSFORMERS = Stub(
         **each("GRPOTrainer RLOOTrainer", trainers.trainer("model reward_funcs args")),
     },
     patterns={
-        r"tokenizers\.trainers\.\w+|.*Output\w*": passing.unknown,
+        r"tokenizers\.trainers\.\w+|.*Output\w*": Call.passed_through,
         r".*Trainer": _TRAINER,
         r".*TrainingArguments|trl\..*[A-Z]Config|trl\..*RewardConfig": trainers.arguments,
         rf".*(?:Tokenizer(?:Fast)?|AutoProcessor){_BUILT}": tokenizers.Tokenizer,

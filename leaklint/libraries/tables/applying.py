@@ -46,7 +46,7 @@ def _with_extras(call: Call, function: Value) -> Value:
 def applies(call: Call) -> Value:
     data, function = call.input, call.get(1, "func", "function")
     if function is None or not (is_callable(function) or isinstance(function, Const)):
-        return passing.unknown(call)
+        return call.passed_through()
     function = _with_extras(call, function)
     if data.window is not Window.ALL:
         return Table(reductions.on_groups(call, data, function))
@@ -129,7 +129,7 @@ def collected(call: Call, data: Data, value: Value, default: Data) -> Data:
 def along_axis(call: Call) -> Value:
     function, data = call.get(0, "func1d"), call.data(2, "arr")
     if function is None or data is None:
-        return passing.unknown(call)
+        return call.passed_through()
     if reductions.runs_down_rows(call, 1):
         return call.invoke(function, Table(data))
     return Table(_for_rows(call, data, function))
@@ -137,7 +137,7 @@ def along_axis(call: Call) -> Value:
 
 def pipes(call: Call) -> Value:
     if len(call.args) < 2:
-        return passing.unknown(call)
+        return call.passed_through()
     table, function, *extras = call.args
     return call.flow.call(function, call.but(args=[table, *extras]))
 

@@ -221,7 +221,7 @@ def drops(call: Call) -> Value:
 
 def difference(call: Call) -> Value:
     less = tables.minus(call.input, call.get(1, "other") or NONE)
-    return Table(less) if less else passing.unknown(call)
+    return Table(less) if less else call.passed_through()
 
 
 def pops(call: Call) -> Value:

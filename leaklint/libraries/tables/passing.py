@@ -1,177 +1,23 @@
 """Calls that learn nothing: rows and facts pass through them."""
 
-import re
-
 from leaklint.domain import algebra
 from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Interval, negation
-from leaklint.domain.data import Content, Data, Grain, Shape, Window, new_term
-from leaklint.domain.facts import Influence, Kind, of_kind, with_influence
-from leaklint.domain.losses import Cause
+from leaklint.domain.data import Content, Data, Shape
 from leaklint.domain.rows import Certainty
-from leaklint.domain.trace import Act, Choice, Predicted, Scored, Scoring
-from leaklint.interp import branches, classes, convert, operators
+from leaklint.interp import branches, convert, operators
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import hearsay, scores, tables
+from leaklint.interp.rows import scores, tables
 from leaklint.interp.values import (
     NONE,
-    Const,
-    Entries,
-    Instance,
-    Items,
-    LibraryObject,
     Table,
     Value,
-)
-
-_DECIDERS = (
-    (re.compile(r"(?i)[\w.]*stop\w*(?:\.\w+)?\("), Choice.STOP),
-    (re.compile(r"(?i)[\w.]*(?:sched|plateau)\w*\.step\([^,]*\)$"), Choice.SCHEDULE),
 )
 
 
 def operands(call: Call) -> list[Data]:
     return [data for value in call.values if (data := convert.as_data(value))]
-
-
-def unknown(call: Call) -> Value:
-    result = _passed_through(call)
-    call.flow.record.note(Act.CALLS_UNKNOWN, call.site, result.data, call.name)
-    shown = (value for value in call.values if not isinstance(value, Instance))
-    scores.report(call.flow, call.site, *shown)  # as to a log
-    _may_choose(call)
-    return _as_evaluation(call) or _as_errors(call, result)
-
-
-def _may_choose(call: Call) -> None:
-    """Unknown code acts on a score if it is named for that, as `early_stopping(loss, model)`."""
-    if not call.flow.record.last_score:
-        return
-    if call.name.startswith(("save", "copyfile")):
-        scores.chose(call.flow, call.site, Choice.CHECKPOINT)
-    numbers = (v for v in call.values if not isinstance(v, LibraryObject | Instance))
-    given = with_influence(of_kind(convert.marks_of(*numbers), Kind.SCORE), Influence.VALUE)
-    for pattern, what in _DECIDERS if given else ():
-        if pattern.match(call.site.text):
-            scores.chose(call.flow, call.site, what, given)
-
-
-def _as_evaluation(call: Call) -> Table | None:
-    """`evaluate(model, rows)` of another library gives a score on those rows."""
-    if not hearsay.evaluates(call.name):
-        return None
-    holders = [value for value in call.values if isinstance(value, LibraryObject | Instance)]
-    models = of_kind(convert.marks_of(*holders), Kind.MODEL)
-    given = [v.data for v in call.values if isinstance(v, Table) and v.data.grain is Grain.ROWS]
-    held = [data for data in given if call.flow.record.trace.roles.of(data.rows)]
-    if not models or len({data.rows for data in held}) != 1:
-        return None
-    predictions = held[0].holding(Column(models))
-    return Table(
-        Data.scalar(scores.record(call.flow, call.site, predictions, None, Scoring.BY_NAME))
-    )
-
-
-def _as_errors(call: Call, result: Table) -> Table:
-    """Unknown code that is given predictions and other rows compares them."""
-    values = (
-        v
-        for value in call.values
-        for v in (value.members if isinstance(value, Entries) else [value])
-    )
-    tables = (value for value in values if isinstance(value, Table | Items))
-    given = [data for value in tables if (data := convert.as_data(value)) and data.is_per_row]
-    predictions = next((data for data in given if data.is_prediction), None)
-    others = (d for d in given if not d.is_prediction)
-    truth = predictions and max(
-        others, key=lambda d: (d.rows.overlaps(predictions.rows), not d.is_opaque), default=None
-    )
-    if not (predictions and truth) or (
-        truth.is_opaque and not truth.rows.overlaps(predictions.rows)
-    ):
-        return result
-    errors = scores.compared(call.flow, call.site, predictions, truth, result.data)
-    is_total = scores.names_a_measure(call.name) or call.name.startswith(("eval", "compute"))
-    total = scores.added_up(call.flow, errors) if is_total else None
-    return Table(total or errors)
-
-
-def _passed_through(call: Call) -> Table:
-    values = [value for value in call.values if not _is_own_model(value)]
-    if any(isinstance(value, Table) for value in values):  # as in `check(self, X)`
-        values = [
-            v for v in values if not (isinstance(v, Instance) and v is call.flow.frame.receiver)
-        ]
-    given = [data for value in values if (data := convert.as_data(value))]
-    _may_evaluate(call, [value.data for value in call.values if isinstance(value, Table)])
-    known = [data for data in given if not data.is_opaque]
-    if not any(data.grain is not Grain.SUMMARY or data.marks for data in known):
-        return _fresh(call, given)
-    result = algebra.combine(known).vague()
-    shape = Shape.SERIES if result.shape is Shape.SERIES else Shape.UNKNOWN
-    content = result.content if result.content is Content.NAMES else Content.VALUES
-    inputs = [data for data in known if data.grain is Grain.ROWS]
-    blur = new_term() if inputs else result.blur
-    if inputs and inputs[0].turn:  # The others may only say which type or device is wanted.
-        result = result.but(turn=inputs[0].turn)
-    return Table(
-        result.but(shape=shape, content=content, window=Window.ALL, blur=blur), inputs=inputs
-    )
-
-
-def _is_own_model(value: Value) -> bool:
-    """An object of the user's that holds a model is no table, though it may keep its rows."""
-    return isinstance(value, Instance) and bool(of_kind(convert.marks_of(value), Kind.MODEL))
-
-
-def _fresh(call: Call, given: list[Data]) -> Table:
-    words = [value.value for value in call.values if isinstance(value, Const)]
-    name = " ".join(word.rpartition("/")[2] for word in words if isinstance(word, str))
-    if isinstance(flag := call.literal(None, "train", "is_train"), bool):
-        name += " train" if flag else " test" if "train" in call.kwargs else " validation"
-    name += " test" * (call.literal(None, "test", "is_test") is True)
-    detail = f"it does not know what `{call.name or 'this call'}` gives"
-    data = call.flow.record.lost(Cause.UNKNOWN_CALL, call.site, detail, name).data
-    (source,) = data.rows.sources
-    source.maker, source.is_told_columns = call.name, any(map(_tells_columns, call.values))
-    source.is_adrift = any(d.is_per_row for d in given)
-    if any(d.grain is Grain.ONE_ROW for d in given):  # such as the image at one path
-        return Table(tables.one_row(data))
-    return Table(data)
-
-
-def _tells_columns(value: Value) -> bool:
-    if isinstance(value, Table):
-        return value.data.content is Content.NAMES or value.data.picks_columns
-    return isinstance(value, Items) and any(
-        isinstance(convert.literal(member), str)
-        or (type(member) is Table and _tells_columns(member))
-        for member in value.members
-    )
-
-
-def _may_evaluate(call: Call, given: list[Data]) -> None:
-    """Unknown code that gets a model or its predictions, and rows, may well score them."""
-    rows = [data for data in given if data.grain is Grain.ROWS and not data.is_opaque]
-    rows = [data for data in rows if data.rows.certainty is not Certainty.BLANK]
-    holders = filter(_may_be_run, call.values)
-    if rows and (models := of_kind(convert.marks_of(*holders), Kind.MODEL)):
-        facts = frozenset(mark.fact for mark in models)
-        call.flow.record.event(Predicted, call.site, features=rows[0], models=facts)
-        for data in rows:
-            predictions = data.holding(Column(models))
-            call.flow.record.event(
-                Scored, call.site, features=None, predictions=predictions, how=Scoring.PERHAPS
-            )
-
-
-def _may_be_run(value: Value) -> bool:
-    """An object that only has a model somewhere within it is not given away to be run."""
-    if not isinstance(value, Instance):
-        return isinstance(value, LibraryObject)
-    runs = (classes.member(value.cls, name) for name in ("predict", "forward", "__call__"))
-    return isinstance(value.base, LibraryObject) or any(runs)
 
 
 def opaque(call: Call) -> Value:

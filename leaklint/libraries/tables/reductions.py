@@ -24,6 +24,7 @@ _SIZE = re.compile(r"(?:^|_)(?:len|length|size)$")
 
 def learn(call: Call, kind: Kind, data: Data) -> Fact:
     call.flow.step(len(data.marks))  # or facts that pile up would cost their square unnoticed
+    data.take_for_rows()
     subject = call.site_of(call.first)
     groups = data.keys if data.grain is Grain.ROWS else ()
     fields = {"subject": subject, "groups": groups, "statistic": call.name}
@@ -230,7 +231,7 @@ def associates(call: Call) -> Value:
             Data.scalar(scores.record(call.flow, call.site, found, truth, Scoring.BY_HAND))
         )
     if not given or not all(map(has_rows, given)) or given[0].window is Window.MOVING:
-        return Table(summary(call.input)) if not given else passing.unknown(call)
+        return Table(summary(call.input)) if not given else call.passed_through()
     columns = None
     if len(given) > 1:
         singles = [data for data in given if about(data) is not None]
@@ -337,7 +338,7 @@ def aggregates(call: Call) -> Value:
         else:
             results += [_named(r, name) if name else r for r in _aggregated(call, data, how)]
     if not results or not runs_down_rows(call, None):
-        return passing.unknown(call)
+        return call.passed_through()
     return Table(results[0] if len(results) == 1 else algebra.beside(results, convert.family))
 
 
@@ -404,7 +405,7 @@ def pivots(call: Call) -> Value:
 def tabulates(call: Call) -> Value:
     index, counted = call.get(0, "index"), call.data(None, "values") or call.data(1, "columns")
     if index is None or counted is None:
-        return passing.unknown(call)
+        return call.passed_through()
     result = STATISTIC.reduce(call, grouped(call, counted, [index]))
     return Table(result.holding(result.flat, Shape.FRAME))
 

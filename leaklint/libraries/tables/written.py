@@ -10,7 +10,7 @@ from leaklint.interp.library import Call
 from leaklint.interp.rows import tables
 from leaklint.interp.values import Const, Scope, Table, Value
 from leaklint.libraries.disk import readers
-from leaklint.libraries.tables import passing, sql
+from leaklint.libraries.tables import sql
 from leaklint.syntax.parse import parse_cell
 
 _LONGEST = 500  # characters
@@ -35,7 +35,7 @@ def evaluates(call: Call) -> Value:
     """`eval`, which a network has too, for another purpose."""
     data, text = call.input, call.literal(1, "expr")
     if not isinstance(text, str) or len(text) > _LONGEST:
-        return passing.unknown(call)
+        return call.passed_through()
     for line in filter(None, map(str.strip, text.splitlines())):
         match parse_cell(line.replace("@", "")).body:
             case [cst.SimpleStatementLine(body=[cst.Expr(value=expression)])]:
