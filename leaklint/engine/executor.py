@@ -19,6 +19,7 @@ from leaklint.engine.cache import Cache, Done
 from leaklint.engine.job import Job, Task
 from leaklint.engine.progress import with_progress
 from leaklint.engine.result import FileResult
+from leaklint.engine.stack import in_one_block
 from leaklint.project.index import Index
 from leaklint.project.view import Premise, Project, holds
 from leaklint.syntax.formats import Unreadable, contents_of
@@ -111,7 +112,8 @@ def _work(config: Config, index: Index, options: RunOptions, job: Job) -> Done:
     from leaklint.engine.linter import Linter  # With libcst, most of the time of a short run.
 
     project = Project(index, first.parent if len(job.paths) == 1 else index.home(first))
-    results = tuple(Linter(job, config, project, options.short_cut).results(options.passes))
+    linter = Linter(job, config, project, options.short_cut)
+    results = in_one_block(lambda: tuple(linter.results(options.passes)))
     if any(found.message.startswith(INTERNAL_ERROR) for r in results for found in r.diagnostics):
         return Done(results)
     settings = (_settings(config, path, options) for path in project.documents)
