@@ -50,8 +50,13 @@ def discover(paths: Iterable[Path], config: Config) -> list[Path]:
         else:
             found.add(path)
     # Of several names for one file, the one that is no link comes last, and so is kept.
-    ordered = sorted(found, key=lambda path: (not os.path.islink(path), path))  # noqa: PTH114
-    return sorted({os.path.realpath(path): path for path in ordered}.values())
+    links = set(filter(os.path.islink, found))
+    real_folder = cache(os.path.realpath)
+    names = {os.path.realpath(path): path for path in sorted(links)}
+    for path in sorted(found - links):
+        folder, name = os.path.split(path)
+        names[os.path.join(real_folder(folder), name)] = path  # noqa: PTH118
+    return sorted(names.values())
 
 
 def is_forced_out(path: Path, config: Config) -> bool:

@@ -18,7 +18,7 @@ _SHARDS = 4  # It is fixed, so that the number of workers changes no job.
 # What so many programs use is a library. It is traced once by itself, and only briefly from each.
 _MANY, _LIBRARY = 25, 160
 _MAX_SCREENED = 2_000_000  # characters; the limits of the parser decide on a larger script
-_COMMENT = re.compile(r"leak-?lint|LK-?\d|sys\.path\b", re.IGNORECASE)
+_COMMENT = re.compile(r"leak-?lint|lk-?\d|sys\.path\b")  # on lower case, which is much quicker
 _MAIN = re.compile(r"(?i)(?<![a-z])(?:main|run|train|finetune)")
 _WORD = re.compile(r"[A-Za-z]+")
 
@@ -46,8 +46,7 @@ class Plan:
             for module in self._index.imported(path):
                 importers[module].append(path)
         found = closure(filter(self._has_signs, loaded), importers.__getitem__)
-        marked = (path for path in paths if _COMMENT.search(self._index.outline(path).text))
-        return found.intersection(paths).union(marked)
+        return {path for path in paths if path in found or self._is_marked(path)}
 
     def spelling(self, data: Iterable[Path], among: Iterable[Path], *, saves: bool) -> set[Path]:
         """The files that may read or, if they have to `save`, write one of these data files.
@@ -95,6 +94,9 @@ class Plan:
             )
             for s in shards.values()
         ]
+
+    def _is_marked(self, path: Path) -> bool:
+        return bool(_COMMENT.search(self._index.outline(path).text.lower()))
 
     def _is_stage(self, path: Path) -> bool:
         return "dvc.yaml" in self._index.folders.entries(self._index.home(path))

@@ -26,7 +26,9 @@ def run_paths(
     """A `hook` names every file that is staged, so that says nothing about a unit test."""
     given = list(paths)
     named = () if hook else set(map(absolute, given))
-    return run(discover(given, config), config, index_for(config), options, named)
+    chosen = discover(given, config)
+    searched = {absolute(given[0]): chosen} if len(given) == 1 else {}
+    return run(chosen, config, index_for(config, searched=searched), options, named)
 
 
 def run_source(
@@ -39,9 +41,14 @@ def run_source(
     return run([] if is_forced_out(path, config) else [path], config, index, options, [path])
 
 
-def index_for(config: Config, unsaved: Mapping[Path, bytes | str] | None = None) -> Index:
+def index_for(
+    config: Config,
+    unsaved: Mapping[Path, bytes | str] | None = None,
+    searched: Mapping[Path, list[Path]] | None = None,
+) -> Index:
+    """`searched` has the files of those folders that need no second search."""
     lenient = config.lenient()
-    return Index(partial(_files_in, lenient), unsaved, partial(_src, lenient))
+    return Index(partial(_files_in, lenient, searched or {}), unsaved, partial(_src, lenient))
 
 
 def run(
@@ -140,8 +147,8 @@ def _crowded(reader: Path, data: Path) -> FileResult:
     return FileResult(reader, (found,))
 
 
-def _files_in(config: Config, folder: Path) -> list[Path]:
-    return discover([folder], config)
+def _files_in(config: Config, searched: Mapping[Path, list[Path]], folder: Path) -> list[Path]:
+    return searched[folder] if folder in searched else discover([folder], config)
 
 
 def _src(config: Config, folder: Path) -> tuple[Path, ...]:

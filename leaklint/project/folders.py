@@ -20,6 +20,13 @@ def project_root(folder: Path) -> Path | None:
     return next((f for f in folders if is_file(f / "pyproject.toml") or is_repository(f)), None)
 
 
+def _is_direct(folder: Path, root: Path) -> bool:
+    """Whether it lies within `root`, with no link on the way."""
+    if not folder.is_relative_to(root):
+        return False
+    return Path(os.path.realpath(folder)) == os.path.realpath(root) / folder.relative_to(root)
+
+
 class Folders:
     """Lists each folder once. `unsaved` files count as there. `src` gives that setting."""
 
@@ -35,6 +42,7 @@ class Folders:
         self.root = cache(project_root)
         self.search_path = cache(self._search_path)
         self.module = cache(self._module)
+        self._is_direct = cache(_is_direct)
 
     @property
     def are_current(self) -> bool:
@@ -48,7 +56,8 @@ class Folders:
     def find(self, name: str, roots: Iterable[Path], importer: Path) -> Path | None:
         """A module, a package's `__init__.py` or, failing those, a namespace's folder."""
         top = name.partition(".")[0]
-        near = (r for r in roots if not top or {top, f"{top}.py"} & self.entries(r).keys())
+        listed = ((root, self.entries(root)) for root in roots)
+        near = (root for root, names in listed if not top or top in names or f"{top}.py" in names)
         found = (self.module(root, name) for root in near)
         # A script called xgboost.py that imports xgboost means the library.
         paths = [path for path in found if path and (path != importer or path.stem == "__init__")]
@@ -72,6 +81,8 @@ class Folders:
     def _unlinked(self, path: Path, start: Path) -> Path:
         """One name for a file, however it is reached. The project keeps the name the user knows."""
         root = self.root(start) or start
+        if not os.path.islink(path) and self._is_direct(path.parent, root):  # noqa: PTH114
+            return path
         real, real_root = Path(os.path.realpath(path)), os.path.realpath(root)
         return root / real.relative_to(real_root) if real.is_relative_to(real_root) else real
 

@@ -49,7 +49,8 @@ class Outline:
     @cached_property
     def runs(self) -> tuple[str, ...]:
         """The names that it may give to `%run`."""
-        found = _RUN.findall(self.text) if "run" in self.text else ()
+        is_possible = any(word in self.text for word in ("%run", "run'", 'run"'))
+        found = _RUN.findall(self.text) if is_possible else ()
         return tuple(name for line in found for name in (line.strip(), *line.split()[:1]))
 
     @cached_property
