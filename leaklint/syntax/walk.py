@@ -1,25 +1,30 @@
 """A descent through a tree that rebuilds no node, and so costs a sixteenth of libcst's own."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import cache
+from operator import attrgetter
+from typing import Any
 
 import libcst as cst
 
-_LAYOUT = ("whitespace", "lpar", "rpar", "comma", "lines", "dot", "semicolon", "footer", "header")
+_LAYOUT = re.compile(
+    "whitespace|[lr](?:par|bracket|brace)|comma|lines|dot|colon|equal|footer|header"
+)
 
 
 def descendants(root: cst.CSTNode) -> Iterator[cst.CSTNode]:
     """The node and all below it, in no particular order, without whitespace and punctuation."""
-    pending = [root]
+    pending: list[Any] = [root]
     while pending:
-        yield (node := pending.pop())
-        for name in _children_of(type(node)):
-            child = getattr(node, name)
-            if isinstance(child, tuple | list):
-                pending += child
-            elif child is not None and type(child) is not str and isinstance(child, cst.CSTNode):
-                pending.append(child)
+        node = pending.pop()
+        kind: type = type(node)
+        if kind is tuple or kind is list:
+            pending += node
+        elif fields_of := _getter(kind):
+            yield node
+            pending.append(fields_of(node))
 
 
 def called_name(call: cst.Call) -> str:
@@ -29,6 +34,9 @@ def called_name(call: cst.Call) -> str:
 
 
 @cache
-def _children_of(kind: type[cst.CSTNode]) -> tuple[str, ...]:
-    names = (field.name for field in fields(kind))
-    return tuple(name for name in names if not any(word in name for word in _LAYOUT))
+def _getter(kind: type) -> Callable[[Any], object] | None:
+    """It gives the one field that matters, or a tuple of them. None for what is no node."""
+    if not issubclass(kind, cst.CSTNode):
+        return None
+    names = [field.name for field in fields(kind) if not _LAYOUT.search(field.name)]
+    return attrgetter(*names) if names else lambda node: ()
