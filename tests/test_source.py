@@ -14,8 +14,10 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from leaklint.core.diagnostic import Position
 from leaklint.core.lines import split_lines
 from leaklint.syntax.magics import mask
+from leaklint.syntax.nesting import nested
 from leaklint.syntax.parse import parse_cell
 from leaklint.syntax.reading import read_document
+from leaklint.syntax.walk import descendants
 
 INPUTS = Path(__file__).parent / "cases" / "inputs"
 SCRIPT, NOTEBOOK = Path("/project/a.py"), Path("/project/a.ipynb")
@@ -241,3 +243,59 @@ def test_trees_are_kept_for_a_few_files_only(monkeypatch):
     for number in range(100):
         read_document(SCRIPT.with_stem(str(number)), "a")
     assert read_document(SCRIPT, "a").cells[0].parsed is not first
+
+
+NESTED = '''\
+@a
+@b(1,
+   2)
+class A:
+\t# note
+\tdef f(self): return 1; x = 2
+\t@c
+
+\tasync def g(self):
+\t  try:
+\t      x = f(a,
+  b, """
+ c""") + \\
+\t        d
+\t  except E: y = 1
+\t  except F:
+\t      z = [1]; w = z
+\t  else:
+\t      match z:
+\t        case 1:
+\t          v = 1
+\t        case _: v = 2
+\t  finally:
+\t      if a:
+\t        u = 1
+\t      elif b:
+\t        while c: u = 2
+\t        else:
+\t          u = 3
+\t      else:
+\t        u = 4
+'''
+
+
+@pytest.mark.parametrize(
+    ("source", "is_narrowed"),
+    [
+        (NESTED, True),
+        (Path(json.decoder.__file__).read_text(), True),
+        ("""if a:\n  b = f"{c["("]}"\n  d = e(1)\n  f = 2\n""", False),
+    ],
+    ids=["clauses", "real", "misleading quotes"],
+)
+def test_the_statement_around_a_node_changes_no_position(source, is_narrowed):
+    document = read_document(SCRIPT, source)
+    assert not document.problems
+    parsed = document.cells[0].parsed
+    assert bool(nested(parsed.module, parsed.sieved.lines)) is is_narrowed
+    for top in document.statements:
+        nodes = list(descendants(top.node))
+        for around in (n for n in nodes if isinstance(n, cst.BaseStatement | cst.Assign)):
+            for node in (*descendants(around), top.node):
+                assert top.span(node, around) == top.span(node)

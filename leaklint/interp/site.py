@@ -29,10 +29,10 @@ class NodeSite(NamedTuple):
 
     @property
     def span(self) -> Span:
-        span = self.top.span(self.node)
+        span = self.top.span(self.node, self.statement)
         if isinstance(self.node, cst.Call) and isinstance(self.node.func, cst.Attribute):
             # In a chain that is written over several lines, point at the link, not the chain.
-            method = self.top.span(self.node.func.attr)
+            method = self.top.span(self.node.func.attr, self.statement)
             if method.start.row > span.start.row:
                 return replace(span, start=method.start)
         return span

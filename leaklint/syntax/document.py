@@ -64,9 +64,12 @@ class Statement:
     def depth(self) -> int:
         return self._parsed.depth
 
-    def span(self, node: cst.CSTNode) -> Span:
-        """Where a node of this statement stands. Costly at first: ask only for what is reported."""
-        return self.placed(*self._parsed.locate(self._index, node))
+    def span(self, node: cst.CSTNode, around: cst.CSTNode | None = None) -> Span:
+        """Where a node of this statement stands. Costly at first: ask only for what is reported.
+
+        It is cheaper with the innermost statement `around` the node.
+        """
+        return self.placed(*self._parsed.locate(self._index, node, around))
 
     def placed(self, start: Position, end: Position) -> Span:
         """From positions within its cell."""

@@ -16,6 +16,7 @@ from leaklint.syntax.glances import Glance
 from leaklint.syntax.limits import PastLimit, depth_of, with_room
 from leaklint.syntax.logical import top_level_rows
 from leaklint.syntax.magics import Masked, is_foreign, mask
+from leaklint.syntax.nesting import Nested, nested
 from leaklint.syntax.positions import Rendering
 from leaklint.syntax.sieve import Sieved, whole
 from leaklint.syntax.walk import called_name, descendants
@@ -38,17 +39,29 @@ class Parsed:
     depth: int = 0
     sieved: Sieved = field(default_factory=lambda: whole(""))  # the text that `module` is of
     _opened: dict[Glance, "Parsed"] = field(default_factory=dict, repr=False)
-    _renderings: dict[int, Rendering] = field(default_factory=dict, repr=False)
+    _renderings: dict[cst.CSTNode, Rendering] = field(default_factory=dict, repr=False)
 
     @property
     def body(self) -> Sequence[TopLevel]:
         return self.module.body
 
-    def locate(self, index: int, node: cst.CSTNode) -> tuple[Position, Position]:
-        """Where `node`, a part of `body[index]`, starts and ends in the user's text."""
-        start, end = self._rendering(index).locate(node)
-        rows = self._first_rows[index] - 1
-        return self._in_source(start, rows), self._in_source(end, rows)
+    def locate(
+        self, index: int, node: cst.CSTNode, around: cst.CSTNode | None = None
+    ) -> tuple[Position, Position]:
+        """Where `node`, a part of `body[index]`, starts and ends in the user's text.
+
+        If it lies in the statement `around`, no more than that is rendered.
+        """
+        top = self.body[index]
+        inner = (
+            self._nested.get(around)
+            if around and type(top) is not cst.SimpleStatementLine
+            else None
+        )
+        if not (inner and node in self._rendering(inner)):
+            inner = Nested(top, self._first_rows[index], "")
+        start, end = self._rendering(inner).locate(node)
+        return self._in_source(start, inner.row - 1), self._in_source(end, inner.row - 1)
 
     def calls(self, names: Collection[str]) -> Iterator[tuple[int, cst.Call]]:
         """Each call of one of these names, with the index of its statement in `body`."""
@@ -69,13 +82,16 @@ class Parsed:
             self._opened[glance] = parsed if isinstance(parsed, Parsed) else parse_cell("pass")
         return self._opened[glance]
 
-    def _rendering(self, index: int) -> Rendering:
-        if index not in self._renderings:
-            statement = self.body[index]
-            self._renderings[index] = with_room(
-                self.depth, lambda: Rendering(self.module, statement)
-            )
-        return self._renderings[index]
+    def _rendering(self, place: Nested) -> Rendering:
+        statement, _, margin = place
+        if statement not in self._renderings:
+            render = partial(Rendering, self.module, statement, margin)
+            self._renderings[statement] = with_room(self.depth, render)
+        return self._renderings[statement]
+
+    @cached_property
+    def _nested(self) -> dict[cst.CSTNode, Nested]:
+        return with_room(self.depth, lambda: nested(self.module, self.sieved.lines))
 
     @cached_property
     def _first_rows(self) -> list[int]:

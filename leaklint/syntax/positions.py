@@ -13,15 +13,19 @@ from leaklint.core.diagnostic import Position
 
 
 class Rendering(CodegenState):
-    """The code of a top-level statement."""
+    """The code of a statement, which is indented by `margin`."""
 
-    def __init__(self, module: cst.Module, statement: cst.CSTNode) -> None:
+    def __init__(self, module: cst.Module, statement: cst.CSTNode, margin: str = "") -> None:
         super().__init__(module.default_indent, module.default_newline)
+        self.increase_indent(margin)
         self._statement = statement
         self._starts: list[int] = []
         self._open: list[tuple[cst.CSTNode, Any, Any, int]] = []
         self._extents: dict[int, tuple[int, int]] = {}  # in tokens, by the id of the node
         statement._codegen(self)
+
+    def __contains__(self, node: cst.CSTNode) -> bool:
+        return id(node) in self._extents
 
     def locate(self, node: cst.CSTNode) -> tuple[Position, Position]:
         """Rows count from the statement's first. A node from elsewhere stands on the statement."""
