@@ -46,17 +46,24 @@ class Project:
 
     def open(self, path: Path) -> Document:
         """A file that cannot be read gives a document that says why."""
-        from leaklint.syntax import reading  # A run from the cache needs no parser.
-
         if path not in self.documents:
-            try:
-                content = self.index.content(path)
-            except OSError as error:
-                self.documents[path], stamp = reading.unopened(path, error), "unreadable"
-            else:
-                self.documents[path], stamp = reading.read_document(path, content), digest(content)
+            stamp, self.documents[path] = self._document(path)
             self.premises.add(("content", str(path), stamp))
         return self.documents[path]
+
+    def _document(self, path: Path) -> tuple[str, Document]:
+        from leaklint.syntax import reading, recent  # A run from the cache needs no parser.
+
+        if (kept := recent.kept(path)) and kept[0] == self.index.digest(path):
+            return kept
+        try:
+            content = self.index.content(path)
+        except OSError as error:
+            return "unreadable", reading.unopened(path, error)
+        document, stamp = reading.read_document(path, content), digest(content)
+        if not document.problems:  # The cause may lie outside the file, as lack of memory does.
+            recent.keep(document, stamp)
+        return stamp, document
 
     def is_read_elsewhere(self, path: Path, name: str) -> bool:
         return bool(self._ask("shared", path, name))
