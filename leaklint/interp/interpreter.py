@@ -43,6 +43,19 @@ class Abandoned:
     reason: str
 
 
+class _Leaving:
+    """A context manager that is made from a generator would cost five times as much."""
+
+    def __init__(self, frames: list[Frame]) -> None:
+        self._frames = frames
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._frames.pop()
+
+
 class Interpreter:
     def __init__(
         self, library: Library, project: Project, short_cut: bool, sharers: int, settings: Settings
@@ -65,6 +78,7 @@ class Interpreter:
         self.functions: dict[Path, dict[cst.CSTNode, Function]] = defaultdict(dict)
         self.eventful: set[cst.CSTNode] = set()  # the functions that have added to the trace
         self.abandoned: list[Abandoned] = []
+        self._leaving = _Leaving(self.frames)
         self._visitor = StatementVisitor(self)
         self._handlers = expressions.handlers()
 
@@ -81,7 +95,8 @@ class Interpreter:
 
     def site(self, node: cst.CSTNode) -> NodeSite:
         frame = self.frames[-1]
-        return self.pinned or NodeSite(frame.top, frame.statement, node)
+        # `NodeSite()` would cost twice as much, and nearly every expression asks.
+        return self.pinned or tuple.__new__(NodeSite, (frame.top, frame.statement, node))
 
     def run_document(self, document: Document, scope: Scope) -> None:
         for top in document.statements:
@@ -113,13 +128,10 @@ class Interpreter:
         self.record.callers, self.record.loops, self.budget.is_abroad = (), (), False
         self.memory.log.clear()
 
-    @contextmanager
-    def entering(self, frame: Frame) -> Iterator[None]:
+    def entering(self, frame: Frame) -> _Leaving:
+        """For a `with` statement."""
         self.frames.append(frame)
-        try:
-            yield
-        finally:
-            self.frames.pop()
+        return self._leaving
 
     @contextmanager
     def running_text(self, site: NodeSite, scope: Scope) -> Iterator[None]:

@@ -19,12 +19,15 @@ def lookup(
     """`place` is for a statement that has no tree."""
     scope = flow.frames[-1].scope
     holder: Scope | None = scope.outer.get(name, scope)
-    while holder and holder.state.get(name) is None:
+    value: Value | None = None
+    while holder and (value := holder.state.get(name)) is None:
         holder = holder.parent
-    value: Value = holder.state[name] if holder else _unbound(flow, name, default)
-    if holder and type(value) is Table:
+    if value is None:
+        value = _unbound(flow, name, default)
+    elif type(value) is Table:
         value.is_read = True
-    _record(flow, name, False, holder, place, value)
+    if not flow.budget.is_abroad:  # A repair stays within one file.
+        _record(flow, name, False, holder, place, value)
     return value
 
 
@@ -48,7 +51,8 @@ def bind(flow: Interpreter, name: str, value: Value | None, place: Place | None 
     flow.memory.write(holder, name, value)
     if isinstance(value, (Table, Either)):
         holder.places[name] = flow.site(frame.statement)
-    _record(flow, name, True, holder, place, value)
+    if not flow.budget.is_abroad:
+        _record(flow, name, True, holder, place, value)
     flow.record.named(name, value)
     if not flow.short_cut:
         data = value.data if isinstance(value, Table) else None
@@ -63,9 +67,7 @@ def _record(
     place: Place | None,
     value: Value | None,
 ) -> None:
-    if flow.budget.is_abroad:  # A repair stays within one file.
-        return
     place = place or flow.site(flow.frames[-1].statement)
     data = value.data if type(value) is Table else None
-    scope = holder.serial if holder else 0
-    flow.record.trace.accesses.append(Access(name, binds, scope, place, value, data))
+    fields = name, binds, holder.serial if holder else 0, place, value, data
+    flow.record.trace.accesses.append(tuple.__new__(Access, fields))  # half the cost of `Access()`
