@@ -9,6 +9,7 @@ from leaklint.domain.facts import Fact, Kind, of_kind
 from leaklint.domain.rows import Certainty, Rows
 
 _MAX_FAMILIES = 16
+_MAX_UNKNOWNS = 32
 
 
 def owner_of(operands: Sequence[Data]) -> Data:
@@ -143,6 +144,8 @@ def either(a: Data, b: Data) -> Data:
     if a is b:
         return a
     owner = owner_of([a, b])
+    if _are_many_unknowns(a, b):
+        return owner
     if a.is_single and b.is_single and a.name != b.name:
         merged = owner.holding(a.flat.either(b.flat))
     else:
@@ -160,6 +163,13 @@ def either(a: Data, b: Data) -> Data:
         if d is owner or (d.is_per_row and not d.is_opaque) or owner.grain is Grain.SUMMARY
     ]
     return merged.but(rows=_widened(with_rows), formed=a.formed | b.formed)
+
+
+def _are_many_unknowns(a: Data, b: Data) -> bool:
+    """Rows that are adrift may be any others already, so one more such source adds nothing."""
+    if len(a.flat.origins) + len(b.flat.origins) <= _MAX_UNKNOWNS or a.marks or b.marks:
+        return False
+    return all(p.source.is_adrift and not p.sides for p in (*a.rows, *b.rows))
 
 
 def _few_families(columns: dict[Key, Column]) -> dict[Key, Column]:

@@ -274,7 +274,8 @@ class _Case:
         is_shown = isinstance(self.use, Trained | Validated) and any(
             isinstance(t, str) for t in targets
         )
-        if not is_shown and is_called_target(self.mark):
+        is_blurred = self.use.features is not None and bool(self.use.features.blur)
+        if (is_blurred or not is_shown) and is_called_target(self.mark):
             return True
         # Where both were cut out by position, the only encoded column is most likely the label.
         features, labels = self.use.features, self.uses.labels_of(self.use)

@@ -7,10 +7,10 @@ from itertools import product, takewhile
 
 from leaklint.domain.bounds import in_order
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
-from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind, values_of
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
 from leaklint.domain.roles import Role, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
-from leaklint.domain.trace import Reported, Scored, Scoring, Trace, Trained
+from leaklint.domain.trace import Chose, Reported, Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
 
@@ -21,6 +21,7 @@ class Score:
     boundary: Boundary | None  # the one that meant these rows to be held out
     choices: tuple[Fact, ...]  # earlier scores, on these same rows, that shaped the predictions
     is_training_loss: bool  # it comes from a forward pass that a network learned by
+    is_idle: bool  # a difference by hand that nobody sees, such as a residual
 
     @property
     def rows(self) -> Rows:
@@ -28,7 +29,8 @@ class Score:
 
     @property
     def is_reported(self) -> bool:
-        return self.event.how in (Scoring.METRIC, Scoring.BY_HAND) and not self.is_training_loss
+        is_score = self.event.how in (Scoring.METRIC, Scoring.BY_HAND)
+        return is_score and not (self.is_training_loss or self.is_idle)
 
     @property
     def is_on_training_rows(self) -> bool:
@@ -47,10 +49,8 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
         fact for event in trainings.values() for fact in event.losses if fact not in trainings
     }
     by_hand = {event.fact for event in trace.of(Scored) if event.how is Scoring.BY_HAND}
-    scores, residuals = [], _residuals(trace) & by_hand
+    scores, unheeded = [], by_hand - _heeded(trace)
     for event in trace.of(Scored):
-        if event.fact in residuals:
-            continue
         marks = _in_order(event.predictions.marks)
         facts = [mark for mark in marks if not contradict(mark.fact.path, event.path)]
         models = [m.fact for m in facts if m.fact in trainings and m.influence is Influence.VALUE]
@@ -74,17 +74,16 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
                     fact for fact in dict.fromkeys(choices) if shares_rows(fact.rows, event.rows)
                 ),
                 is_loss and any(event.rows.within(t.rows) for t in trainings.values() if t.losses),
+                event.fact in unheeded,
             )
         )
     return scores
 
 
-def _residuals(trace: Trace) -> set[Fact | None]:
-    """Errors that another model is trained on, and that nobody is shown, are no score."""
-    given = (data for e in trace.of(Trained) if not e.losses for data in (e.features, e.labels))
-    fitted = {fact for data in given if data for fact in values_of(data.marks, Kind.SCORE)}
-    shown = {mark.fact for report in trace.of(Reported) for mark in report.marks} if fitted else ()
-    return set(fitted.difference(shown))
+def _heeded(trace: Trace) -> set[Fact]:
+    """The scores that are given out, left as a result, or acted on."""
+    shown = (mark.fact for report in trace.of(Reported) for mark in report.marks)
+    return {*shown, *(fact for act in trace.of(Chose) for fact in act.scores)}
 
 
 def _in_order(marks: Marks) -> list[Mark]:

@@ -114,6 +114,12 @@ class Uses:
     def _modelled(self) -> set[Rows]:
         return {use.rows for use in (*self.fits, *self._trace.of(Predicted))}
 
+    def may_be_no_model(self, fit: Use) -> bool:
+        """An unknown object that is fitted with no labels and never predicts may be any helper."""
+        if not isinstance(fit, Trained) or fit.labels or fit.losses or fit.is_known:
+            return False
+        return not any(fit.model in use.models for use in self._trace.of(Predicted))
+
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""
         is_left = isinstance(use, Escaped) and use.how is Escape.LEFT

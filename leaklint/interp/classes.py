@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -102,7 +103,8 @@ def instantiate(cls: Class, call: Call) -> Instance:
     for base in external_bases(cls):
         if effect := call.flow.library.function(base):
             own = call.but(name=base.rpartition(".")[2])
-            built = effect(own.having() if initializer else own)
+            # What its own constructor hands on to that of the base is not followed.
+            built = effect(replace(own.having(), complete=False) if initializer else own)
             instance.base = built if isinstance(built, LibraryObject | Entries) else instance.base
     if isinstance(instance.base, LibraryObject):
         instance.base.extended_by(cls)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import libcst as cst
@@ -21,6 +22,7 @@ from leaklint.interp.values import (
     Partial,
     Value,
 )
+from leaklint.syntax.walk import descendants
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -43,6 +45,8 @@ def decorate(
         if _TRANSPARENT.search(name_of(each).lower()):
             continue
         decorator = flow.evaluate(each.decorator)
+        if isinstance(decorator, Function) and _only_documents(decorator.node):
+            continue
         is_known = isinstance(decorator, External) and flow.library.function(decorator.name)
         if is_known or isinstance(decorator, _CALLABLES):
             made = flow.call(decorator, Call(flow, flow.site(each.decorator), "", [result]))
@@ -50,6 +54,22 @@ def decorate(
     if isinstance(defined, Function) and isinstance(result, LibraryObject):
         defined.launcher = result
     return result
+
+
+@lru_cache(maxsize=256)
+def _only_documents(node: cst.FunctionDef | cst.Lambda) -> bool:
+    """It fills in the `__doc__` of its argument, and does nothing else with that but return it."""
+    if len(node.params.params) != 1:
+        return False
+    given, nodes = node.params.params[0].name.value, list(descendants(node.body))
+
+    def is_given(each: cst.CSTNode | None) -> bool:
+        return isinstance(each, cst.Name) and each.value == given
+
+    read = [n.attr.value for n in nodes if isinstance(n, cst.Attribute) and is_given(n.value)]
+    returned = [n for n in nodes if isinstance(n, cst.Return) and is_given(n.value)]
+    is_all = len(read) + len(returned) == sum(map(is_given, nodes))
+    return is_all and "__doc__" in read and all(name.startswith("__") for name in read)
 
 
 def layers(function: Function | None) -> Iterator[Function]:

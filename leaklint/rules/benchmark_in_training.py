@@ -13,7 +13,7 @@ from leaklint.rules.rule import Finding, Rule
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for training in evidence.trace.of(Trained):
-        for part in training.rows:
+        for part in () if evidence.uses.may_be_no_model(training) else training.rows:
             source = part.source
             is_test = role_of(source.name.rpartition(" ")[2]) is Role.TEST
             if not (source.is_published and is_test and source.site):

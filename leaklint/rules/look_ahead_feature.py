@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.domain.columns import Named
 from leaklint.domain.facts import Fact, Kind, Mark
-from leaklint.domain.trace import Predicted, Trained, Use
+from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
 from leaklint.evidence.crossings import is_held_only
@@ -23,7 +23,7 @@ _HELP = {
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for fit in evidence.uses.fits:
-        if _may_be_no_model(fit, evidence):
+        if evidence.uses.may_be_no_model(fit):
             continue
         in_time = is_time_ordered(fit, evidence.contract)
         kinds = [Kind.LOOK_AHEAD, *([Kind.BACKFILL, Kind.TWO_SIDED] * in_time)]
@@ -52,13 +52,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 columns=tuple(name for name in mark.about or () if isinstance(name, str)),
                 reaches=(fit.site,),
             )
-
-
-def _may_be_no_model(fit: Use, evidence: Evidence) -> bool:
-    """An object that is fitted with no labels, and never predicts, may be any kind of helper."""
-    if not isinstance(fit, Trained) or fit.labels or fit.losses or fit.is_known:
-        return False
-    return not any(fit.model in use.models for use in evidence.trace.of(Predicted))
 
 
 def _may_be_the_label(fact: Fact, fit: Use) -> bool:

@@ -59,7 +59,9 @@ def _reconstructs(features: Data, labels: Data) -> bool:
         and origin.source not in features.rows.sources
         for origin in mine - theirs
     )
-    return mine == theirs or (is_noisy and not labels.columns and mine > theirs)
+    is_whole = all(type(o) is Remainder and not (o.piece or o.without) for o in theirs)
+    is_whole &= bool(theirs) and not labels.is_single and mine > theirs and not features.columns
+    return mine == theirs or is_whole or (is_noisy and not labels.columns and mine > theirs)
 
 
 def _targets(labels: Data, declared: str | None) -> list[Origin]:

@@ -16,7 +16,7 @@ from leaklint.rules.rule import Finding, Rule
 def check(evidence: Evidence) -> Iterator[Finding]:
     tuned = {tuning.choice.site for tuning in evidence.tunings}
     for score in evidence.scores:
-        if score.event.how is Scoring.PERHAPS or score.is_training_loss:
+        if score.event.how is Scoring.PERHAPS or score.is_training_loss or score.is_idle:
             continue
         if not is_meant_as_held_out(score, evidence.trace):
             yield from _under_another_name(score, evidence)

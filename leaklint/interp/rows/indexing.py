@@ -10,7 +10,7 @@ from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Condition, Interval, OnPosition, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.domain.facts import Influence, with_influence
+from leaklint.domain.facts import Influence, row_draws, with_influence
 from leaklint.domain.roles import part_for, role_of_array, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Stretch
@@ -392,7 +392,7 @@ def _write_table(
                 mark._replace(influence=Influence.VALUE)
                 for mark in with_influence(picker.marks - data.marks, Influence.FILTER)
             }
-            new = (new or Data.scalar()).marked(marks)
+            new = (new or Data.scalar()).marked(marks - row_draws(marks))
         if new and picker.content is Content.MASK and new.is_per_row and new.is_single:
             # The mask has a say in each row's value, so no one column decides it.
             new = new.each(lambda column: column.plus(Column(origins=picker.flat.origins)))

@@ -40,6 +40,7 @@ class Estimator(Mutable, LibraryObject):
         self.name = call.name
         self.args = list(call.args)
         self.settings: Mapping[str, Value] = call.kwargs
+        self.is_complete = call.complete  # whether these are all of its settings
         self._announce(call, call.complete)
         call.flow.record.trace.accesses.append(Access("", True, 0, call.site, self))
 

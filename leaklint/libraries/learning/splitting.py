@@ -258,9 +258,9 @@ class Search(Estimator):
             if isinstance(given, Estimator)
             else Model(call.having(name=""), Predicts(picks_columns=picks_columns))
         )
-        data = validate(
-            call, given or NONE, rows, labels_of(call), scheme_of(self.setting(None, "cv"))
-        )
+        cv = self.setting(None, "cv")
+        scheme = scheme_of(cv) if cv or self.is_complete else Scheme()
+        data = validate(call, given or NONE, rows, labels_of(call), scheme)
         score = convert.marks_of(scoring.of_rows(call, data))
         if node := call.nodes.get(id(self)):
             call.nodes[id(model)] = node

@@ -74,7 +74,7 @@ BUILTINS = Stub(
         **each(
             """str.lower str.upper str.strip str.lstrip str.rstrip str.split str.replace str.join
             str.startswith str.endswith str.rsplit str.partition str.rpartition str.title
-            str.capitalize str.removeprefix str.removesuffix""",
+            str.splitlines str.capitalize str.removeprefix str.removesuffix""",
             containers.on_text,
         ),
         "str.format": containers.formats,

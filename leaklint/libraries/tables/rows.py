@@ -353,6 +353,9 @@ def iterates(call: Call) -> Value:
     data = call.input
     if call.name == "itertuples":
         return Items(more=Table(tables.one_row(data)))
+    if call.name != "iterrows" and data.grain is Grain.ONE_ROW:  # the fields of a record
+        field = data.vague().but(is_part=True)
+        return Items(more=Items([Table(Data.scalar()), Table(field)]))
     if call.name != "iterrows" and data.shape is Shape.FRAME:
         name = tables.names_of(data).vague().but(shape=Shape.SERIES)
         marks = frozenset() if data.is_per_row else data.marks

@@ -178,8 +178,6 @@ def _forward(model: Network, call: Call) -> Value | None:
     if is_criterion and any(data.is_prediction for data in given.values()):
         return scoring.loss(call)
     rows = next(value for value, data in given.items() if data is first)
-    if rows is call.kwargs.get("**"):  # Which of a record's fields are among them is not known.
-        first = first.vague()
     output = model.predict(call, rows if isinstance(rows, Table) else Table(first))
     fact = call.flow.record.fact(Kind.MODEL, call.site, Rows())
     fed = [model, *_networks_behind(call, first.marks)]

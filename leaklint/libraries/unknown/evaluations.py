@@ -75,7 +75,8 @@ def may_evaluate(call: Call, given: list[Data]) -> None:
     """Unknown code that gets a model or its predictions, and rows, may well score them."""
     rows = [data for data in given if data.grain is Grain.ROWS and not data.is_opaque]
     rows = [data for data in rows if data.rows.certainty is not Certainty.BLANK]
-    holders = filter(_may_be_run, call.values)
+    given_away = (value for value in call.values if value is not call.flow.frame.receiver)
+    holders = filter(_may_be_run, given_away if "fit" in call.name else call.values)
     if rows and (models := of_kind(convert.marks_of(*holders), Kind.MODEL)):
         facts = frozenset(mark.fact for mark in models)
         call.flow.record.event(Predicted, call.site, features=rows[0], models=facts)
