@@ -128,17 +128,18 @@ def as_filter(marks: Marks) -> Marks:
 
 def as_choice(marks: Iterable[Mark]) -> Marks:
     """The marks of a list of names, as they pass to the columns that it picks."""
-    return frozenset(
-        mark._replace(influence=Influence.CHOICE) for mark in marks if _chooses(mark.fact)
-    )
+    return _deciding(marks, Influence.CHOICE)
 
 
 def as_guard(marks: Iterable[Mark]) -> Marks:
     """The marks of a condition, as they pass to what its branch assigns."""
+    return _deciding(marks, Influence.GUARD)
+
+
+def _deciding(marks: Iterable[Mark], influence: Influence) -> Marks:
     chosen = (mark for mark in marks if _chooses(mark.fact))
     return frozenset(
-        m if m.influence is Influence.BEST else m._replace(influence=Influence.GUARD)
-        for m in chosen
+        m if m.influence is Influence.BEST else m._replace(influence=influence) for m in chosen
     )
 
 

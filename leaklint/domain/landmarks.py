@@ -1,7 +1,7 @@
 """Numbers that say where things are, and nothing of how the rows are distributed.
 
-The first date, or the largest id plus one, is such a landmark. It becomes a statistic like any
-other once values are divided by it.
+The first date, the largest id or the length of the longest row is such a landmark. It becomes a
+statistic like any other once values are divided by it.
 """
 
 import re
@@ -25,6 +25,7 @@ _DATES = {
     "snapshot",
     "at",
 }
+_IDS = re.compile(r"(?:^|_)(?i:ids?)$|[a-z]I[dD]s?$")
 _STEP = re.compile(r"(?i)time_?(?:idx|index|id|step)(?![a-z])")
 # These may be lengths of time as well.
 _TIMES = {"time", "day", "week", "month", "quarter", "year", "yr", "period", "era", "season"}
@@ -53,7 +54,7 @@ def is_dated(data: Data, or_a_time: bool = True) -> bool:
 def role_of(fact: Fact, data: Data, spelling: str) -> Influence:
     """What a reduction of this data starts out as. `spelling` is what the code calls the data."""
     is_end = is_extreme(fact)
-    if is_end and data.flat.dtype is Dtype.SIZE:  # It tells how far to pad.
+    if is_end and (data.flat.dtype is Dtype.SIZE or _IDS.search(str(data.name or spelling))):
         return Influence.LANDMARK
     if fact.statistic in ("unique", "value_counts", "mode", "median") and _are_steps_in_time(
         fact, data

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from leaklint.domain.conditions import Cut, contradict
+from leaklint.domain.conditions import Condition, Cut, OnColumn, Symbol, contradict
 from leaklint.domain.data import Content
 from leaklint.domain.facts import Fact, Influence, Kind, are_alike, values_of
 from leaklint.domain.losses import Cause
@@ -99,6 +99,8 @@ class Choices:
                 act.what is Choice.CHECKPOINT and not _is_by_library(act)
                 for act in self._acts[fact]
             )
+            # One score that is held against a fixed bar chooses among nothing.
+            is_kept &= any(act.loops or act.what is Choice.BEST for act in self._acts[fact])
             is_steering = is_kept or bool(self._steering(fact))
             for report in reports:
                 is_best = is_steering or (fact, Influence.BEST, None) in report.marks
@@ -141,7 +143,8 @@ class Choices:
         if fact.is_curve or not self._training_loops.keys().isdisjoint(loops):
             return False
         ends = {end for act in self._acts[fact] for end in re.findall(r"min|max", act.site.text)}
-        return len(ends) == 2 or self._is_after_folds(fact, loops)
+        is_of_groups = len(loops) == 1 and any(map(_picks_a_group, fact.rows.conditions))
+        return len(ends) == 2 or is_of_groups or self._is_after_folds(fact, loops)
 
     def _is_after_folds(self, fact: Fact, loops: tuple[int, ...]) -> bool:
         """A choice by all the folds together is a cross-validation, whatever they are called."""
@@ -173,6 +176,12 @@ class Choices:
         ):
             return False
         return not any(score.rows.overlaps(training.rows) for training in score.trainings)
+
+
+def _picks_a_group(condition: Condition) -> bool:
+    """As `rows["site"] == site` does, in a loop over the sites."""
+    is_by_value = isinstance(condition.cut, OnColumn) and isinstance(condition.side, frozenset)
+    return is_by_value and not condition.negated and all(type(v) is Symbol for v in condition.side)
 
 
 def _is_by_library(act: Chose) -> bool:

@@ -11,6 +11,7 @@ from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.roles import Role
+from leaklint.domain.rows import Rows
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import Escape, Escaped, Predicted, Scored, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
@@ -94,8 +95,7 @@ def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> 
                 if mark.influence is Influence.FILTER and fact in placing:
                     continue
                 if fact not in sight:
-                    is_own = boundary.form is Form.BY_USE and _is_of_training(fact, boundary, uses)
-                    sight[fact] = None if is_own else is_held_only(fact, boundary)
+                    sight[fact] = _sight(fact, boundary, uses)
                 held_only = sight[fact]
                 if held_only is None or not _can_reach(fact, use) or uses.is_explored(use, fact):
                     continue
@@ -112,6 +112,14 @@ def _distinct(many: Iterable[Use], uses: Uses) -> Iterable[Use]:
         else:
             first[use] = use
     return first.values()
+
+
+def _sight(fact: Fact, boundary: Boundary, uses: Uses) -> bool | None:
+    held_only = is_held_only(fact, boundary)
+    if held_only is None or boundary.is_cv:
+        return held_only
+    is_own = boundary.form is Form.BY_USE and _is_of_training(fact, boundary, uses)
+    return None if is_own or _is_retrained(fact, uses) else held_only
 
 
 def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
@@ -134,6 +142,18 @@ def _is_of_training(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
     return is_apart and any(
         fit.rows.within(fact.rows) and fit.rows != fact.rows for fit in uses.fits
     )
+
+
+def _is_retrained(fact: Fact, uses: Uses) -> bool:
+    """Validation rows have become training rows of a last model, which other rows then judge."""
+    bearers = uses.bearing(fact)
+    trained = {use.rows for use in bearers if isinstance(use, Trained) and use.sees_answers}
+    if not trained or not all(map(fact.rows.within, trained)):
+        return False
+    judged = [u.rows for u in bearers if isinstance(u, Predicted) and u.rows not in trained]
+    claims = (uses.roles.of(Rows((part,))) for part in fact.rows)
+    has_test_rows = any(claim and claim.role is Role.TEST for claim in claims)
+    return bool(judged) and not (has_test_rows or any(map(fact.rows.overlaps, judged)))
 
 
 def _can_reach(fact: Fact, use: Use) -> bool:
@@ -186,6 +206,8 @@ class _Case:
     def _changes_held_out_input(self) -> bool:
         """An evaluation takes statistics of the held-out rows too, and groups or ranks them."""
         use, data = self.use, self.use.features or self.use.labels
+        if self.mark.influence is Influence.FILTER and self._only_groups():
+            return False
         if self.mark.fact.kind is not Kind.STATISTIC or isinstance(use, Predicted):
             return True
         if isinstance(use, Scored):
@@ -196,6 +218,11 @@ class _Case:
         return not is_returned or any(
             other.rows.overlaps(self.boundary.train) for other in self.boundary.uses
         )
+
+    def _only_groups(self) -> bool:
+        """The rows that the filter leaves out are scored as well."""
+        cuts = (c for c in self.use.rows.conditions if c not in self.mark.fact.rows.conditions)
+        return any(map(self.uses.both_sides_used, cuts))
 
     def _of_learned_state(self, kind: Kind) -> Leak | None:
         match kind:
@@ -253,8 +280,16 @@ class _Case:
         fact = self.mark.fact
         if is_extreme(fact) and self.mark.about == frozenset({self.uses.time}):
             return True
+        if self.on_labels and self._numbers_classes():
+            return True
         # What is given to a model from a file may be one image, unless it has named columns.
         return self.boundary.is_served and not any(s.columns for s in fact.rows.sources)
+
+    def _numbers_classes(self) -> bool:
+        """As in `y - y.min()`, where the labels start at 1."""
+        marks = self.use.labels.marks if self.use.labels else ()
+        taken = {fact.statistic for fact in values_of(marks, Kind.STATISTIC)}
+        return taken == {"min"} and not any(fit.regression for fit in self.uses.fits)
 
     def _spreads_target(self) -> bool:
         is_feature = self.mark.influence is Influence.VALUE and not self.on_labels

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import product, takewhile
 
 from leaklint.domain.bounds import in_order
+from leaklint.domain.columns import Remainder
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
 from leaklint.domain.roles import Role, is_by_role, is_held_out
-from leaklint.domain.rows import Part, Rows
+from leaklint.domain.rows import Certainty, Part, Rows
 from leaklint.domain.trace import Chose, Reported, Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
@@ -39,7 +40,19 @@ class Score:
     def surely_overlaps(self, training: Trained) -> bool:
         """Rows that went through an unknown call prove nothing of those that did not."""
         blur = training.features.blur if training.features else 0
-        return blur == self.event.predictions.blur and shares_rows(training.rows, self.rows)
+        if blur != self.event.predictions.blur or _are_other_fields(training, self.event):
+            return False
+        return shares_rows(training.rows, self.rows)
+
+
+def _are_other_fields(training: Trained, event: Scored) -> bool:
+    """One record of unknown origin may hold two tables, such as a task's support and query."""
+    if not (training.labels and event.truth) or event.rows.certainty is Certainty.LOADED:
+        return False
+    mine, theirs = training.labels.flat.identity, event.truth.flat.identity
+    if not (isinstance(mine, Remainder) and isinstance(theirs, Remainder)):
+        return False
+    return mine.source is theirs.source and 0 != mine.piece != theirs.piece != 0
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:

@@ -114,6 +114,18 @@ class Uses:
     def _modelled(self) -> set[Rows]:
         return {use.rows for use in (*self.fits, *self._trace.of(Predicted))}
 
+    def bearing(self, fact: Fact) -> list[Use]:
+        """The trainings and predictions whose features the fact has touched."""
+        return self._bearers.get(fact, [])
+
+    @cached_property
+    def _bearers(self) -> dict[Fact, list[Use]]:
+        found: dict[Fact, list[Use]] = defaultdict(list)
+        for use in (*self._trace.of(Trained), *self._trace.of(Predicted)):
+            for fact in {mark.fact for mark in (use.features.marks if use.features else ())}:
+                found[fact].append(use)
+        return found
+
     def may_be_no_model(self, fit: Use) -> bool:
         """An unknown object that is fitted with no labels and never predicts may be any helper."""
         if not isinstance(fit, Trained) or fit.labels or fit.losses or fit.is_known:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.landmarks import as_landmarks
 from leaklint.interp import assignment, classes, convert
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
@@ -75,6 +76,8 @@ def _entries_of(data: Data) -> Items:
         if names := convert.names_in(Table(data)):
             return Items(Const(name, data.columns[name].marks) for name in names)
         return Items(more=Table(data.vague().but(shape=Shape.SERIES)))
+    if data.grain is Grain.SUMMARY:  # such as a grid of values between two extremes
+        data = as_landmarks(data)
     return Items(more=Table(tables.one_row(data).but(is_part=data.grain is Grain.ONE_ROW)))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.data import Data
+from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Fact, Kind, values_of
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Rows
@@ -22,6 +22,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if not score.is_training_loss and not _is_before_training(score, trained)
     ]
     if evidence.trace.of(Validated) or not all(score.is_on_training_rows for score in scores):
+        return
+    if any(_comes_before_each_step(score, evidence) for score in scores):
         return
     if any(_is_called_held_out(use, evidence) for use in evidence.trace.of(Predicted)):
         return
@@ -51,6 +53,17 @@ def _only_chooses(score: Score, evidence: Evidence, shown: set[Fact]) -> bool:
     """As a step of an algorithm does. Nobody takes it for a result."""
     fact = score.event.fact
     return fact not in shown and any(fact in act.scores for act in evidence.trace.of(Chose))
+
+
+def _comes_before_each_step(score: Score, evidence: Evidence) -> bool:
+    """Online learning scores each batch, and only then learns from it."""
+    training, event = score.trainings[-1], score.event
+    is_stepwise = training.resumes_from is not None and not training.losses
+    if not (is_stepwise and training.loops) or training.loops != event.loops:
+        return False
+    first_score = min(s.event.serial for s in evidence.scores if s.event.site == event.site)
+    steps = (fit.serial for fit in evidence.uses.fits if fit.site == training.site)
+    return event.predictions.grain is Grain.ONE_ROW and first_score < min(steps)
 
 
 def _is_before_training(score: Score, trained: list[Rows]) -> bool:

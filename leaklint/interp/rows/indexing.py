@@ -232,8 +232,9 @@ def _noted(flow: Interpreter, data: Data, key: Slice) -> Data:
 
 
 def _slice(flow: Interpreter, data: Data, key: Slice) -> Data:
-    if data.grain is Grain.ONE_ROW:
-        return data.vague()
+    if data.grain is Grain.ONE_ROW:  # The tail of a batch is other rows than its head.
+        is_tail = key.high == NONE and convert.literal(key.low, key.low) not in (None, 0)
+        return data.vague().but(blur=hash((data.blur, "tail"))) if is_tail else data.vague()
     if key.step != NONE and convert.literal(key.step) not in (1, -1):
         low, step = convert.symbol(key.low) or 0, convert.symbol(key.step)
         if isinstance(low, int) and isinstance(step, int) and 0 <= low < step:

@@ -52,8 +52,9 @@ def record(
     predictions: Data,
     truth: Data | None,
     how: Scoring,
-    is_curve: bool = False,
+    curve: str = "",
 ) -> Marks:
+    """`curve` names a metric that gives a score for each of many thresholds or epochs."""
     if truth and truth.rows.certainty > predictions.rows.certainty:
         if predictions.rows.certainty is Certainty.BLANK:  # a forecast, which was given no rows
             models = values_of(predictions.marks, Kind.MODEL)
@@ -64,7 +65,9 @@ def record(
             p for p in predictions.rows if p.conditions or p.source.certainty is Certainty.LOADED
         )
         predictions = predictions.but(rows=Rows(tuple(known)))
-    fact = flow.record.fact(Kind.SCORE, site, predictions.rows, is_curve=is_curve)
+    fact = flow.record.fact(
+        Kind.SCORE, site, predictions.rows, is_curve=bool(curve), statistic=curve
+    )
     labels = None if how is Scoring.BY_HAND else truth  # There, it may be anything.
     if predictions.grain is Grain.ONE_ROW and (loop := _over_batches(flow)):
         flow.record.rounds[fact] = loop
@@ -74,12 +77,17 @@ def record(
 
 
 def _over_batches(flow: Interpreter) -> int | None:
-    """The innermost loop over rows or batches of them."""
+    """The innermost loop over rows, or the one over the batches that those rows are of."""
+    found, dealt = None, set[Rows]()
     for loop in reversed(flow.repeats_for()):
         parts = (part.data for part in convert.contents(loop.element) if isinstance(part, Table))
-        if any(d.grain is Grain.ONE_ROW and d.content is not Content.POSITIONS for d in parts):
-            return loop.serial
-    return None
+        own = {
+            d.rows for d in parts if d.grain is Grain.ONE_ROW and d.content is not Content.POSITIONS
+        }
+        if found and dealt.isdisjoint(own):
+            break
+        found, dealt = (loop.serial, own) if own else (found, dealt)
+    return found
 
 
 def _round(flow: Interpreter, score: Fact) -> int:
@@ -166,10 +174,12 @@ def report(flow: Interpreter, site: Site, *values: Value) -> None:
     if not flow.record.last_score:
         return
     parts = (part for value in values for part in convert.contents(value))
-    numbers = (part for part in parts if not _are_errors(part))
-    marks = of_kind(convert.marks_of(*numbers), Kind.SCORE)
-    if values_of(marks, Kind.SCORE):
-        flow.record.event(Reported, site, marks=marks | with_influence(flow.guards, Influence.BEST))
+    each = (of_kind(convert.marks_of(part), Kind.SCORE) for part in parts if not _are_errors(part))
+    # A word that a comparison has picked does not make the best of the scores beside it.
+    marks = NO_MARKS.union(*(marks for marks in each if values_of(marks, Kind.SCORE)))
+    if marks:
+        better = with_influence(flow.guards, Influence.BEST) if flow.record.loops else NO_MARKS
+        flow.record.event(Reported, site, marks=marks | better)
 
 
 def _are_errors(value: Value) -> bool:

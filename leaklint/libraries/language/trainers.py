@@ -26,7 +26,7 @@ from leaklint.libraries.language import checkpoints, pretrained
 from leaklint.libraries.language.tokenizers import Collator
 from leaklint.libraries.learning import scoring, stopping
 from leaklint.libraries.tables import passing
-from leaklint.libraries.training import networks
+from leaklint.libraries.training import backpropagation
 
 
 class Trainer(Mutable, LibraryObject):
@@ -181,7 +181,7 @@ class Accelerator(LibraryObject):
         if name.startswith(("prepare", "gather", "unwrap", "pad_across", "reduce", "skip_first")):
             return Items(own.args) if name == "prepare" and own.args[1:] else passing.same(own)
         if name == "backward":
-            return networks.backpropagates(own)
+            return backpropagation.backpropagates(own)
         if name == "get_state_dict" and own.first:
             return call.invoke_method(own.first, "state_dict")
         if name in ("save", "save_model"):

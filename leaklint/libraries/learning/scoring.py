@@ -19,7 +19,9 @@ def score(
     call: Call, predictions: Data, truth: Data | None, how: Scoring = Scoring.METRIC
 ) -> Value:
     is_curve = how is Scoring.MONITOR or call.name.endswith("_curve")
-    marks = scores.record(call.flow, call.site, predictions, truth, how, is_curve)
+    marks = scores.record(
+        call.flow, call.site, predictions, truth, how, call.name if is_curve else ""
+    )
     return Table(Data.scalar(marks))
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Influence, Kind, Mark, Marks, as_choice
+from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
@@ -24,6 +25,7 @@ _APPLIES = frozenset(
     {"transform", "inverse_transform", "predict", "predict_proba", "decision_function", "__call__"}
     | {"score_samples", "texts_to_sequences", "texts_to_matrix", "infer_vector", "doc2bow"}
 )
+_RATES = frozenset({"decision_function", "score_samples"})
 _OF_FITTED_ROWS = frozenset({"labels_", "embedding_", "negative_outlier_factor_"})
 
 
@@ -91,7 +93,11 @@ class Transformer(Estimator):
         if call.name in _RESAMPLES:
             sides = (data, convert.as_rows(labels_of(call)))
             return Items(Table(side.marked(self.marks).but(segments=())) for side in sides)
-        return Table(self.apply(call, data))
+        result = self.apply(call, data)
+        if call.name in _RATES:  # How odd each row is, is a model's output and no longer data.
+            output = call.flow.record.fact(Kind.MODEL, call.site, Rows())
+            result = result.holding(Column(result.marks | {Mark(output)}))
+        return Table(result)
 
     def attribute(self, call: Call) -> Value:
         seen: Data | None = self.state.get("seen")

@@ -266,7 +266,11 @@ def _ranked(call: Call, found: Items, key: Value | None) -> Value:
     """Any of the items, as it was picked by comparing them."""
     item = _any_of(found)
     judged = call.invoke(key, item) if key and applying.is_callable(key) else item
-    marks = convert.marks_of(judged)
+    # Tuples are ranked by their first entries.
+    firsts = (
+        each.items[0] if type(each) is Items and each.items else each for each in options(judged)
+    )
+    marks = convert.marks_of(*firsts)
     if call.name in ("min", "max") or _is_first_taken(call):
         marks |= scores.best_of(call.flow, call.site, marks, is_list=True)
     return convert.marked(item, as_guard(marks))

@@ -14,6 +14,7 @@ from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.tables import passing, rows
 from leaklint.libraries.tables.reductions import STATISTIC
 from leaklint.libraries.training import (
+    backpropagation,
     epochs,
     folders,
     keras,
@@ -96,7 +97,7 @@ KERAS = Stub(
         "skip": rows.skips,
         "window": pieces.Slides((1, "size"), (2, "shift"), step=None),
         "random_transform": rows.of_generator(pieces.alters),
-        "gradient": networks.backpropagates_argument,
+        "gradient": backpropagation.backpropagates_argument,
         "load_weights": networks.as_network,
         "get_shape": rows.shape,
         **each("flow flow_from_directory flow_from_dataframe", folders.flows),

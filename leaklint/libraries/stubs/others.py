@@ -15,9 +15,13 @@ STUBS = (
         _PLOTTING,
         {
             **{f"{package}.*": passing.shows for package in _PLOTTING},
+            **each("xlim ylim xticks yticks axis", passing.opaque),  # They show no result.
             "get_ipython": lambda call: reflection.Shell(),
         },
-        methods=each("scatter bar barh imshow matshow annotate", passing.shows),
+        methods={
+            **each("scatter bar barh imshow matshow annotate", passing.shows),
+            **each("set_xlim set_ylim set_xticks set_yticks", passing.opaque),
+        },
         aliases={"plt": "matplotlib.pyplot", "sns": "seaborn"},
     ),
     Stub(

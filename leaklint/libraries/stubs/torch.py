@@ -9,7 +9,7 @@ from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.tables import joining, passing, rows
 from leaklint.libraries.tables.reductions import STATISTIC, Reduces
-from leaklint.libraries.training import loaders, networks
+from leaklint.libraries.training import backpropagation, loaders, networks
 from leaklint.libraries.training.lightning.callbacks import Plateau
 
 _CRITERIA = """BCELoss BCEWithLogitsLoss CTCLoss CosineEmbeddingLoss CrossEntropyLoss
@@ -26,13 +26,16 @@ TORCH = Stub(
         **each("mean median std var min max amin amax sum nanmean argmax std_mean", STATISTIC),
         "quantile": Reduces(axis=2),
         **each(
-            "tensor as_tensor from_numpy Tensor FloatTensor LongTensor DoubleTensor Variable",
+            """tensor as_tensor from_numpy Tensor FloatTensor LongTensor DoubleTensor Variable
+            Parameter""",
             passing.becomes(Shape.ARRAY),
         ),
         **each("log log1p exp sqrt abs sigmoid tanh", passing.entrywise),
         **each("clamp nan_to_num", passing.edits),
         **each("reshape flatten squeeze unsqueeze softmax log_softmax one_hot topk", passing.keeps),
         "bincount": scoring.tallies,
+        **each("isnan isinf", passing.is_missing),
+        "isfinite": passing.is_present,
         "eq": passing.compares("Equal"),
         **each("zeros ones empty full zeros_like ones_like empty_like full_like", passing.blank),
         **each("rand randn randint", passing.generated),
@@ -56,9 +59,10 @@ TORCH = Stub(
         **each("DataParallel DistributedDataParallel torch.compile jit.script", passing.same),
         **each(_CRITERIA, scoring.Criterion),
         **each(_LOSSES, scoring.loss),
+        "optim.*": backpropagation.optimiser,
         "ReduceLROnPlateau": lambda call: Plateau(),
         "Generator": lambda call: loaders.Generator(),
-        "autograd.backward": networks.backpropagates,
+        "autograd.backward": backpropagation.backpropagates,
         "torch.save": files.saves(what=0, where=1),
         "torch.load": files.restores,
     },
@@ -75,8 +79,8 @@ TORCH = Stub(
         "clamp": passing.edits,
         "unfold": pieces.unfolds,
         "flip": pieces.alters,
-        "backward": networks.backpropagates_argument,
-        "step": networks.steps,
+        "backward": backpropagation.backpropagates_argument,
+        "step": backpropagation.steps,
         **each(
             "train eval parameters named_parameters state_dict load_state_dict", networks.as_network
         ),

@@ -15,10 +15,12 @@ def of_scores(call: Call, data: Data, over_rows: bool) -> Data | None:
         return scores.added_up(call.flow, data) if over_rows else None
     if not call.name.endswith(("max", "min")):
         return None
+    is_place = "arg" in call.name or "idx" in call.name
+    if not is_place and all(f.statistic == "roc_curve" for f in values_of(data.marks, Kind.SCORE)):
+        return None  # The Kolmogorov-Smirnov statistic is a metric, and picks no threshold.
     given = call.first
     is_list = isinstance(given, Items) and (given.more is not None or len(given.items) > 1)
     best = scores.best_of(call.flow, call.site, data.marks, is_list)
-    is_place = "arg" in call.name or "idx" in call.name
     kept = (
         m
         for m in of_kind(data.marks, Kind.SCORE)

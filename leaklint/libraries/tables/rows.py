@@ -105,8 +105,7 @@ def samples(call: Call) -> Value:
         return chooses(call.without_receiver())  # of a `random.Random`
     share = call.literal(None, "frac", "fraction")
     repeats = call.literal(None, "replace", "with_replacement", "withReplacement") is True
-    count = call.data(1, "n")
-    takes_all = share == 1 or (count is not None and count.term == tables.length_term(data))
+    takes_all = share == 1 or _is_length(call.get(1, "n"), data)
     if (takes_all and not repeats) or data.grain is Grain.SUMMARY:
         by_chance(call)
         return Table(shuffled(call, reductions.ungrouped(data)))
@@ -117,7 +116,7 @@ def samples(call: Call) -> Value:
         call.flow.record.event(Split, call.site, cut=cut, tables=[data], scheme=scheme, drawn=True)
     is_small = isinstance(share, float) and share < 0.5
     # The same share of every group keeps the classes as they are.
-    keeps_shares = bool(data.keys) and share is not None and not repeats
+    keeps_shares = takes_all or (bool(data.keys) and share is not None and not repeats)
     if data.window is Window.GROUP and share is None and call.literal(1, "n", default=1) == 1:
         data = data.but(entities=data.keys)
     return Table(_draw(call, data, cut, int(is_small), by_class=not keeps_shares))
@@ -125,7 +124,9 @@ def samples(call: Call) -> Value:
 
 def resamples(call: Call) -> Value:
     cut = Cut()
-    drawn = [Table(_draw(call, convert.as_rows(value), cut, 0)) for value in call.args]
+    size = call.get(None, "n_samples")
+    by_class = bool(size) and not _is_length(size, call.input)
+    drawn = [Table(_draw(call, convert.as_rows(value), cut, 0, by_class)) for value in call.args]
     return drawn[0] if len(drawn) == 1 else Items(drawn)
 
 
@@ -143,7 +144,12 @@ def chooses(call: Call) -> Value:
     if call.name == "sample" or call.literal(2, "replace") is False:
         scheme = Scheme(call.name, True, False, False)
         call.flow.record.event(Split, call.site, cut=cut, tables=[data], scheme=scheme, drawn=True)
-    return Table(_draw(call, data, cut, 0))
+    return Table(_draw(call, data, cut, 0, not _is_length(call.get(1, "size", "k"), data)))
+
+
+def _is_length(size: Value | None, data: Data) -> bool:
+    """A bootstrap draws as many rows as there are, and so leaves each class its share."""
+    return isinstance(size, Table) and size.data.term == tables.length_term(data)
 
 
 def of_generator(effect: Effect) -> Effect:

@@ -21,7 +21,7 @@ from leaklint.interp.values import (
 )
 from leaklint.libraries.learning.models import Predicts
 from leaklint.libraries.tables import passing
-from leaklint.libraries.training import networks
+from leaklint.libraries.training import backpropagation
 from leaklint.libraries.training.networks import Network
 
 
@@ -73,7 +73,7 @@ class Gradient(LibraryObject):
         loss = convert.join(list(pairs))
         latest = next(reversed(call.flow.record.passes), None)
         if latest and latest.serial > start:
-            networks.backpropagates(call, loss)
+            backpropagation.backpropagates(call, loss)
             gradient: Value = Table(Data.scalar())
         else:
             gradient = _by_hand(given, convert.as_rows(loss), start)

@@ -19,7 +19,7 @@ from leaklint.interp.values import (
     Value,
 )
 from leaklint.libraries.learning import scoring
-from leaklint.libraries.training import epochs, networks
+from leaklint.libraries.training import backpropagation, epochs
 
 
 class Engine(Mutable, LibraryObject):
@@ -82,7 +82,7 @@ class Engine(Mutable, LibraryObject):
         pair = output.members if isinstance(output, Items | Entries) else []
         score = scoring.loss(call.having(*pair)) if pair[1:] else None
         if score and self._kind.endswith("trainer"):
-            networks.backpropagates(call, score)
+            backpropagation.backpropagates(call, score)
         elif score:
             call.flow.memory.write(self, "score", score)
 

@@ -1,28 +1,22 @@
-"""Networks, recognised by use. One trains on the rows of the loss that reaches its gradients."""
+"""Networks, recognised by use, and their forward passes."""
 
 from __future__ import annotations
 
 import re
 from typing import Self
 
-import libcst as cst
-
 from leaklint.domain import algebra
-from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import (
     NO_MARKS,
-    Fact,
-    Influence,
     Kind,
     Mark,
     Marks,
     of_kind,
     values_of,
-    with_influence,
 )
-from leaklint.domain.losses import Cause
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Act, Choice, Scoring, Trained
+from leaklint.domain.trace import Choice, Scoring
 from leaklint.interp import classes, convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
@@ -45,7 +39,6 @@ from leaklint.libraries.learning.estimators import FITS, SAVES
 from leaklint.libraries.learning.models import PREDICTS, SCORES, Model, Predicts
 from leaklint.libraries.stub import words
 from leaklint.libraries.tables import passing
-from leaklint.syntax.walk import descendants
 
 _LABELS = re.compile(r"(?:^|_)(?:labels?|targets?|gt|ground_truth|y_true)(?:$|_)")
 _GIVES_LOSS = re.compile(r"loss|criterion|metric", re.IGNORECASE)
@@ -207,75 +200,6 @@ def _networks_behind(call: Call, marks: Marks) -> list[Value]:
     return [model for fact in facts for model in passes[fact].networks]
 
 
-def backpropagates(call: Call, loss: Value | None = None) -> Value:
-    """A step of training by hand. The loss tells which networks learn, and from which rows."""
-    record, data = call.flow.record, call.rows(loss) if loss else call.input
-    record.trace.fit_calls.add(call.site)
-    scored = [record.scores[f] for f in values_of(data.marks, Kind.SCORE) if f in record.scores]
-    scored.sort(key=lambda event: event.serial)
-    losses = values_of(data.marks, Kind.SCORE).union(
-        *(values_of(each.marks, Kind.MODEL) for each in (data, *(e.predictions for e in scored)))
-    )
-    outputs = [(event.predictions, event.truth) for event in scored] or [(data, None)]
-    steps: dict[tuple[Value, Rows], tuple[Pass, Data | None]] = {}
-    for output, labels in outputs:
-        for fact in sorted(values_of(output.marks, Kind.MODEL), key=lambda fact: fact.serial):
-            if found := record.passes.get(fact):
-                rows = output.rows if output.rows.overlaps(found.input.rows) or labels else None
-                steps |= {(n, rows or found.input.rows): (found, labels) for n in found.networks}
-    for (model, rows), (found, labels) in steps.items():
-        assert isinstance(model, Network)
-        _train(call, model, found._replace(input=found.input.but(rows=rows)), labels, losses)
-    if not steps:
-        record.loss(Cause.UNKNOWN_MODEL, call.site, "it does not see which model gave this loss")
-    record.last_training = new_serial()
-    return NONE
-
-
-def _only_looks(call: Call) -> bool:
-    """The code around asks for the gradient of its input, and takes no step."""
-    frame = call.flow.frame
-    nodes = descendants(frame.function.node if frame.function else frame.top.node)
-    names = {node.attr.value for node in nodes if isinstance(node, cst.Attribute)}
-    return "step" not in names and not names.isdisjoint({"requires_grad", "requires_grad_"})
-
-
-def _train(
-    call: Call, model: Network, fed: Pass, labels: Data | None, losses: frozenset[Fact]
-) -> None:
-    if model.marks and (model.state.get("is_training") == Const(False) or _only_looks(call)):
-        return  # Gradients of a finished network, for an attack or an explanation.
-    record = call.flow.record
-    features = fed.input.but(grain=Grain.ROWS, labels=None)
-    if features.shape is not Shape.ARRAY:  # `forward` takes from a record what it likes.
-        features = features.vague()
-    sites = {"subject": fed.subject, "learner": record.learners.get(model.serial)}
-    fact = record.fact(Kind.MODEL, call.site, features.rows, owner=model.serial, **sites)
-    record.note(Act.FITS_MODEL, call.site, name=model.name)
-    record.event(
-        Trained,
-        call.site,
-        features=features,
-        labels=labels and labels.but(grain=Grain.ROWS),
-        subject=fed.subject,
-        model=fact,
-        resumes_from=model.state["since"],
-        losses=losses,
-    )
-    earlier = (
-        m for m in model.state["marks"] if (m.fact.site, m.fact.rows) != (fact.site, fact.rows)
-    )
-    call.flow.memory.write(model, "marks", frozenset({Mark(fact), *earlier}))
-
-
-def backpropagates_argument(call: Call) -> Value:
-    """`loss.backward()`, or as a method of a scaler, an accelerator or a gradient tape."""
-    given = call.get(1, "loss", "target")
-    is_loss = given is not None and bool(of_kind(convert.marks_of(given), Kind.SCORE, Kind.MODEL))
-    backpropagates(call, given if is_loss else None)
-    return convert.unknown()
-
-
 def as_network(call: Call) -> Value:
     """An unknown object that has parameters, or modes for training and evaluation, is a network."""
     holder = call.args[0]
@@ -314,11 +238,3 @@ def own_loss(call: Call) -> Value:
     if score := scores.added_up(call.flow, data):
         return Table(score)
     return Table(Data.scalar(scores.record(call.flow, call.site, data, data, Scoring.BY_HAND)))
-
-
-def steps(call: Call) -> Value:
-    """`step` of an optimiser, which may be given a closure, or of a schedule that gets a score."""
-    marks = with_influence(convert.marks_of(*call.values[1:]), Influence.VALUE)
-    scores.chose(call.flow, call.site, Choice.SCHEDULE, marks)
-    closures = (value for value in call.values[1:] if isinstance(value, Function))
-    return next((call.invoke(closure) for closure in closures), None) or call.passed_through()

@@ -42,7 +42,7 @@ def method(call: Call) -> Value:
 
 
 def _has_rows(data: Data) -> bool:
-    return data.is_per_row and not data.is_opaque
+    return data.grain is Grain.ROWS and not data.is_opaque
 
 
 def _data_in(call: Call) -> list[Data]:

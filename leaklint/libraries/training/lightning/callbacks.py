@@ -17,7 +17,7 @@ from leaklint.interp.values import (
     Value,
     options,
 )
-from leaklint.libraries.training import epochs, networks
+from leaklint.libraries.training import backpropagation, epochs
 
 
 class Watcher(Mutable, LibraryObject):
@@ -55,7 +55,7 @@ class Plateau(LibraryObject):
     """A schedule that is given a score at each step."""
 
     def method(self, call: Call) -> Value:
-        return networks.steps(call) if call.name == "step" else super().method(call)
+        return backpropagation.steps(call) if call.name == "step" else super().method(call)
 
 
 def schedules_in(configured: Value | None, metric: Value = NONE, depth: int = 4) -> list[Watcher]:

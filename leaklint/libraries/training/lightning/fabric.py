@@ -12,7 +12,7 @@ from leaklint.interp.values import (
     Value,
 )
 from leaklint.libraries.disk import files
-from leaklint.libraries.training import networks
+from leaklint.libraries.training import backpropagation
 from leaklint.libraries.training.lightning.modules import networks_in
 
 
@@ -21,7 +21,7 @@ class Fabric(LibraryObject):
         given = call.args[1:]
         match call.name:
             case "backward":
-                return networks.backpropagates(call, call.get(1, "tensor"))
+                return backpropagation.backpropagates(call, call.get(1, "tensor"))
             case "launch" if given:
                 return call.flow.call(given[0], call.but(args=[self, *given[1:]]))
             case "save":

@@ -17,7 +17,7 @@ from leaklint.interp.values import (
     Value,
 )
 from leaklint.libraries.learning.models import Model, Predicts
-from leaklint.libraries.training import networks
+from leaklint.libraries.training import backpropagation
 from leaklint.libraries.training.networks import Network
 
 
@@ -64,7 +64,7 @@ class Module(Network):
             case "save_hyperparameters":
                 call.flow.memory.write(self, "hparams", _arguments(call))
             case "manual_backward":
-                networks.backpropagates(call, call.get(1, "loss"))
+                backpropagation.backpropagates(call, call.get(1, "loss"))
             case "all_gather":
                 return call.get(1, "data") or NONE
             case "optimizers" | "lr_schedulers":

@@ -25,7 +25,7 @@ from leaklint.interp.values import (
 )
 from leaklint.libraries.learning import scoring
 from leaklint.libraries.learning.models import Model
-from leaklint.libraries.training import checkpoints, epochs, networks
+from leaklint.libraries.training import backpropagation, checkpoints, epochs
 from leaklint.libraries.training.lightning.callbacks import Watcher, schedules_in
 from leaklint.libraries.training.lightning.modules import Module, networks_in
 
@@ -163,7 +163,7 @@ class Run:
             e.entries.get("loss", NONE) if isinstance(e, Entries) else e for e in options(result)
         ]
         if values_of(convert.marks_of(*losses), Kind.SCORE):
-            networks.backpropagates(call, convert.join(losses))
+            backpropagation.backpropagates(call, convert.join(losses))
         parts = networks_in(self._module)
         facts = values_of(convert.marks_of(*parts), Kind.MODEL)
         if all(fact.serial < start for fact in facts):
