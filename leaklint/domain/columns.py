@@ -64,6 +64,7 @@ class Period(NamedTuple):
     """A grouping key that is a stretch of time rather than an entity."""
 
     column: Hashable
+    is_instant: bool = False  # the column itself, and no month or weekday that is made of it
 
 
 class Dtype(Enum):

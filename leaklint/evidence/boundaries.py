@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise, product
 
 from leaklint.domain.bounds import in_order
@@ -70,6 +70,17 @@ class Boundary:
     @property
     def scheme(self) -> Scheme:
         return self.event.scheme if self.event else Scheme()
+
+    @cached_property
+    def parting_columns(self) -> frozenset[Hashable]:
+        """Those of which each value lies on one side only."""
+        pairs = product(self.train.conditions, self.held.conditions)
+        found = {a.cut.column for a, b in pairs if isinstance(a.cut, OnColumn) and a.excludes(b)}
+        if self.event and self.event.groups and self.scheme.keeps_groups:
+            found.add(self.event.groups.name)
+        for ids in self.split.tables[:1] if self.split else ():
+            found.update([ids.name] if ids.entities == (ids.name,) else [])
+        return frozenset(found - {None})
 
     @property
     def is_cv(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
+from leaklint.domain.columns import Period
 from leaklint.domain.conditions import Cut, contradict
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme
@@ -280,10 +281,22 @@ class _Case:
         fact = self.mark.fact
         if is_extreme(fact) and self.mark.about == frozenset({self.uses.time}):
             return True
-        if self.on_labels and self._numbers_classes():
+        if self.on_labels and (self._numbers_classes() or self._ends_each_life()):
+            return True
+        if self._stays_on_its_side() and not self._spreads_target():
             return True
         # What is given to a model from a file may be one image, unless it has named columns.
         return self.boundary.is_served and not any(s.columns for s in fact.rows.sources)
+
+    def _stays_on_its_side(self) -> bool:
+        """It is taken for each date or subject, and the split keeps those whole."""
+        groups = self.mark.fact.groups
+        keys = (key.column if isinstance(key, Period) and key.is_instant else key for key in groups)
+        return not self.held_only and not self.boundary.parting_columns.isdisjoint(keys)
+
+    def _ends_each_life(self) -> bool:
+        """The label is what is left to each entity, as `last_cycle - cycle` is."""
+        return self.held_only and bool(self.mark.fact.groups) and is_extreme(self.mark.fact)
 
     def _numbers_classes(self) -> bool:
         """As in `y - y.min()`, where the labels start at 1."""

@@ -96,7 +96,7 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
 def _heeded(trace: Trace) -> set[Fact]:
     """The scores that are given out, left as a result, or acted on."""
     shown = (mark.fact for report in trace.of(Reported) for mark in report.marks)
-    return {*shown, *(fact for act in trace.of(Chose) for fact in act.scores)}
+    return {*shown, *trace.shown, *(fact for act in trace.of(Chose) for fact in act.scores)}
 
 
 def _in_order(marks: Marks) -> list[Mark]:

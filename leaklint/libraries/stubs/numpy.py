@@ -45,12 +45,13 @@ FUNCTIONS: Effects = {
     "timedelta64": dates.stretch,
     "roll": time.shifts,
     **each(
-        """log log1p log2 log10 exp expm1 sqrt cbrt square power abs absolute fabs sign sin cos tan
+        """log log1p log2 log10 expm1 sqrt cbrt square power abs absolute fabs sign sin cos tan
         tanh arcsin arccos arctan arctan2 arcsinh floor ceil round around rint reciprocal add
         subtract multiply divide true_divide mod hypot radians dot matmul
         select digitize float32 float64 int32 int64""",
         passing.entrywise,
     ),
+    "exp": passing.exponential,
     **each("minimum maximum fmin fmax", containers.extreme),
     **each("clip nan_to_num", passing.edits),
     **each("isnan isinf", passing.is_missing),

@@ -5,6 +5,8 @@ from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Interval, negation
 from leaklint.domain.data import Content, Data, Shape
+from leaklint.domain.facts import Kind, values_of
+from leaklint.domain.landmarks import as_landmarks
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, convert, operators
 from leaklint.interp.library import Call, Effect
@@ -82,6 +84,13 @@ def entrywise(call: Call) -> Value:
         content = data.content if data.content is Content.POSITIONS else Content.VALUES
         return Table(data.but(content=content, term=hash((call.name, data.term))))
     return Table(operators.entrywise(call.flow, call.site, call.name, given))
+
+
+def exponential(call: Call) -> Value:
+    """A maximum is taken off beforehand only to keep a softmax from overflowing."""
+    result = convert.as_rows(entrywise(call))
+    is_shifted = {fact.statistic for fact in values_of(result.marks, Kind.STATISTIC)} == {"max"}
+    return Table(as_landmarks(result) if is_shifted else result)
 
 
 _SETTINGS = {"axis", "dtype", "inplace", "decimals", "errors", "format"}

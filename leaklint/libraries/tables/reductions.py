@@ -309,7 +309,8 @@ def grouped(call: Call, data: Data, by: list[Value]) -> Data:
             call.flow.record.saw_columns(data, name)
         if key:
             label = key.name if key.name is not None else key.term
-            keys.append(Period(label) if key.flat.dtype is Dtype.TIME else label)
+            is_time = key.flat.dtype is Dtype.TIME
+            keys.append(Period(label, key.flat.identity is not None) if is_time else label)
             marks |= of_kind(
                 with_influence(key.marks, Influence.VALUE), Kind.STATISTIC, Kind.TRANSFORMER
             )
