@@ -74,6 +74,11 @@ class Turn(NamedTuple):
     serial: int
     rows: Rows
 
+    def was_along_rows(self, fact: Fact) -> bool:
+        """A side of a split has its examples in rows, however it is turned afterwards."""
+        is_earlier = fact.kind is Kind.STATISTIC and fact.serial < self.serial
+        return is_earlier and fact.rows == self.rows and not self.rows.conditions
+
 
 @dataclass(frozen=True, eq=False)
 class Data:
@@ -149,11 +154,14 @@ class Data:
 
     @property
     def learned(self) -> Marks:
-        """The marks, less those of the aggregations that created these very rows."""
-        return (
-            frozenset(m for m in self.marks if m.fact not in self.formed)
-            if self.formed
-            else self.marks
+        """The marks, less those of the aggregations that created these very rows, and of the
+        statistics that ran along each of them while the table still lay on its side."""
+        if not (self.formed or self.turn):
+            return self.marks
+        return frozenset(
+            m
+            for m in self.marks
+            if m.fact not in self.formed and not (self.turn and self.turn.was_along_rows(m.fact))
         )
 
     @property

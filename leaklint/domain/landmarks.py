@@ -53,20 +53,18 @@ def is_dated(data: Data, or_a_time: bool = True) -> bool:
 
 def role_of(fact: Fact, data: Data, spelling: str) -> Influence:
     """What a reduction of this data starts out as. `spelling` is what the code calls the data."""
+    if fact.statistic in ("unique", "value_counts", "mode", "median") and _are_gaps(fact, data):
+        return Influence.LANDMARK
     is_end = is_extreme(fact)
-    if is_end and (data.flat.dtype is Dtype.SIZE or _IDS.search(str(data.name or spelling))):
-        return Influence.LANDMARK
-    if fact.statistic in ("unique", "value_counts", "mode", "median") and _are_steps_in_time(
-        fact, data
-    ):
-        return Influence.LANDMARK
     if not (is_end or fact.statistic in ("quantile", "percentile", "approxQuantile")):
         return Influence.VALUE
+    if data.flat.dtype is Dtype.SIZE or (is_end and _IDS.search(str(data.name or spelling))):
+        return Influence.LANDMARK
     is_called_so = data.name is None and names_a_date(spelling, is_end)
     return Influence.LANDMARK if is_called_so or is_dated(data, is_end) else Influence.VALUE
 
 
-def _are_steps_in_time(fact: Fact, data: Data) -> bool:
+def _are_gaps(fact: Fact, data: Data) -> bool:
     """The commonest gap between two dates is the frequency of a series."""
     return data.flat.dtype is Dtype.TIME and not fact.groups and bool(of_kind(data.marks, Kind.LAG))
 

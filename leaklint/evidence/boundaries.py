@@ -165,7 +165,8 @@ def _takes_features(use: Use) -> bool:
 def _handed_to(split: Split) -> list[Use]:
     """Where nothing shows what became of the sides, all that went into the split counts."""
     use = partial(Use, serial=split.serial, site=split.site, path=split.path, callers=split.callers)
-    return [use(features=t, labels=split.labels) for t in split.tables if t is not split.labels]
+    tables = (table for table in split.tables if table is not split.labels)
+    return [use(features=table, labels=split.labels, loops=split.loops) for table in tables]
 
 
 def _boundary_of(split: Split, training: int, found: list[Use]) -> Boundary:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from leaklint.domain.columns import Period
-from leaklint.domain.conditions import Cut, contradict
+from leaklint.domain.conditions import Cut, OnPosition, contradict
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.roles import Role
@@ -116,6 +116,8 @@ def _distinct(many: Iterable[Use], uses: Uses) -> Iterable[Use]:
 
 
 def _sight(fact: Fact, boundary: Boundary, uses: Uses) -> bool | None:
+    if fact.example_in and not any(fact.example_in in use.loops for use in boundary.uses):
+        return None  # Each file was rescaled by itself, before it became one row.
     held_only = is_held_only(fact, boundary)
     if held_only is None or boundary.is_cv:
         return held_only
@@ -131,7 +133,19 @@ def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
         return None  # It may have seen only the rows before the first forecast.
     if boundary.form is Form.CV:
         return False
+    if (
+        boundary.form is Form.SPLIT
+        and boundary.scheme.shuffles is False
+        and _is_head(fact, boundary)
+    ):
+        return None
     return None if fact.rows.within(boundary.train) else not fact.rows.overlaps(boundary.train)
+
+
+def _is_head(fact: Fact, boundary: Boundary) -> bool:
+    """The first rows are taken to end where those that a split keeps in order do."""
+    own = (c for c in fact.rows.conditions if c not in boundary.held.conditions)
+    return any(isinstance(c.cut, OnPosition) and next(iter(c.side)) is None for c in own)
 
 
 def _is_of_training(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
@@ -207,6 +221,8 @@ class _Case:
     def _changes_held_out_input(self) -> bool:
         """An evaluation takes statistics of the held-out rows too, and groups or ranks them."""
         use, data = self.use, self.use.features or self.use.labels
+        if self.uses.is_fallback(self.mark.fact, use):
+            return False
         if self.mark.influence is Influence.FILTER and self._only_groups():
             return False
         if self.mark.fact.kind is not Kind.STATISTIC or isinstance(use, Predicted):

@@ -15,6 +15,7 @@ from leaklint.domain.data import Data
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.trace import (
+    Applied,
     Escape,
     Escaped,
     Predicted,
@@ -125,6 +126,20 @@ class Uses:
             for fact in {mark.fact for mark in (use.features.marks if use.features else ())}:
                 found[fact].append(use)
         return found
+
+    def is_fallback(self, fact: Fact, use: Use) -> bool:
+        """Whether the code fits only if it has not done so before, and it has, on other rows."""
+        marks = use.features.marks if use.features and fact.path else ()
+        earlier = {
+            m.fact for m in marks if m.fact.site == fact.site and m.fact.serial < fact.serial
+        }
+        earlier = {each for each in earlier if not each.rows.overlaps(fact.rows)}
+        return bool(earlier) and any(
+            not earlier.isdisjoint(event.facts)
+            and event.rows.overlaps(fact.rows)
+            and len(event.path) < len(fact.path)
+            for event in self._trace.of(Applied)
+        )
 
     def may_be_no_model(self, fit: Use) -> bool:
         """An unknown object that is fitted with no labels and never predicts may be any helper."""

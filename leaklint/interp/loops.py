@@ -88,10 +88,19 @@ def run_for(
     body: Callable[[], None],
     repeats: bool = True,
 ) -> None:
-    def one_pass(element: Value) -> None:
-        flow.frame.loops[-1].element = element
+    def assigning(element: Value) -> None:
         assignment.assign(flow, target, element)
         body()
+
+    run_over(flow, iterable, assigning, repeats)
+
+
+def run_over(
+    flow: Interpreter, iterable: Value, body: Callable[[Value], None], repeats: bool = False
+) -> None:
+    def one_pass(element: Value) -> None:
+        flow.frame.loops[-1].element = element
+        body(element)
 
     found = elements(flow, iterable)
     known, more = list(found.items), list(options(found.more))

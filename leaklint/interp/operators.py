@@ -261,6 +261,8 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         return folded
     if name in _EQUALITIES and _differ_in_kind(left, right):
         return settings.derived(Const(name in _NEGATIVE), [left, right])
+    if name in ("Is", "IsNot") and (is_same := _are_one_table(left, right)) is not None:
+        return Const(is_same != (name in _NEGATIVE))
     if right == NONE and not any(map(_may_be_none, options(left))):
         return Const(name in _NEGATIVE)
     if right == NONE and not (isinstance(left, Table) and name in ("Equal", "NotEqual")):
@@ -289,6 +291,15 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         mask = as_landmarks(mask)
     predicate = _predicate(name, left, right)
     return Table(mask.but(content=Content.MASK, predicate=predicate, term=mask.term))
+
+
+def _are_one_table(left: Value, right: Value) -> bool | None:
+    if not (isinstance(left, Table) and isinstance(right, Table)):
+        return None
+    are_apart = (
+        _is_column(left) and _is_column(right) and not left.data.rows.overlaps(right.data.rows)
+    )
+    return left is right or (False if are_apart else None)
 
 
 def _differ_in_kind(left: Value, right: Value) -> bool:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.conditions import Condition
+from leaklint.domain.data import new_term
 from leaklint.domain.trace import Act, Choice
 from leaklint.interp import (
     assignment,
@@ -157,10 +159,15 @@ class StatementVisitor(cst.CSTVisitor):
             self._block(node.body)()
             self._block(node.orelse)()
 
+        def recover(handler: cst.ExceptHandler | cst.ExceptStarHandler) -> None:
+            self.flow.record.path += (Condition(new_term()),)
+            self._block(handler.body)()
+
         # A handler that only reports or skips is no way around the body.
         handlers = [h for h in node.handlers if any(map(_assigns, h.body.body))]
         frame = self.flow.frame
-        self.flow.fork([attempt, *(self._block(handler.body) for handler in handlers)])
+        ways: list[Callable[[], None]] = [attempt, *(partial(recover, h) for h in handlers)]
+        self.flow.fork(ways)
         was_live, frame.live = frame.live, True
         self._block(node.finalbody)()
         frame.live &= was_live

@@ -39,6 +39,7 @@ class OpenFile(LibraryObject):
     def method(self, call: Call) -> Value:
         if call.name in ("write", "writelines", "close"):
             scores.report(call.flow, call.site, *call.values)
+            keep_steps(call)
             return NONE
         return reads_text(call.having(self.path))
 
@@ -171,6 +172,16 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
     places = _resolve(call, where, suffix, to_write=True)
     storage.put(call, places + _within(call, places, 2), value)
     return NONE
+
+
+def keep_steps(call: Call) -> None:
+    """What transformers have learned is written out, in a form of the code's own."""
+    parts = convert.contents(Items(call.values))
+    states = (part for part in parts if not (isinstance(part, Table) and part.data.is_table))
+    if marks := frozenset(
+        m for m in convert.marks_of(*states) if m.fact.kind is not Kind.MODEL and m.fact.learner
+    ):
+        call.flow.record.event(Saved, call.site, marks=marks)
 
 
 def _within(call: Call, places: Places, position: int) -> Places:

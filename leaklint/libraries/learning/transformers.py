@@ -116,7 +116,9 @@ class Transformer(Estimator):
         elif data.grain is not Grain.ONE_ROW and data.rows and not has_fixed_levels:
             call.flow.record.note(Act.FITS_STEP, call.site, name=self.name)
             sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
-            fact = call.flow.record.fact(kind, call.site, data.rows, owner=self.serial, **sites)
+            loop = data.example_in if tables.is_example(call.flow, data) else 0
+            fields = {"owner": self.serial, "example_in": loop, **sites}
+            fact = call.flow.record.fact(kind, call.site, data.rows, **fields)
             marks = frozenset({Mark(fact, about=reductions.about(read))})
         goes_on = call.name in ("partial_fit", "fit_on_texts")
         call.flow.memory.write(self, "marks", marks | self.state["marks"] if goes_on else marks)

@@ -248,13 +248,14 @@ def maps(call: Call) -> Value:
     if len(call.args) < 2:
         return call.passed_through()
     function, *given = call.args
-    found = zips(call.having(*given))
-    assert isinstance(found, Items)
+    flow, results = call.flow, Items()
 
-    def result(arguments: Value) -> Value:
-        return call.invoke(function, *loops.elements(call.flow, arguments).items)
+    def one(arguments: Value) -> None:
+        result = call.invoke(function, *loops.elements(flow, arguments).items)
+        containers.append(flow, results, result)
 
-    return Items(map(result, found.items), found.more and result(found.more))
+    loops.run_over(flow, zips(call.having(*given)), one)
+    return results
 
 
 def filters(call: Call) -> Value:

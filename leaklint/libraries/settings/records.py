@@ -2,7 +2,7 @@
 
 from leaklint.interp import attributes, classes, convert
 from leaklint.interp.library import Call
-from leaklint.interp.values import NONE, Class, Entries, Instance, Value
+from leaklint.interp.values import NONE, Class, Const, Entries, Instance, Value
 
 
 def as_dict(call: Call) -> Value:
@@ -48,6 +48,12 @@ def changed(call: Call) -> Value:
         else call.kwargs
     )
     return copy
+
+
+def next_member(call: Call) -> Value:
+    """`auto()` numbers the members of the class that is being defined."""
+    defined = call.flow.frame.scope.state.values()
+    return Const(1 + sum(isinstance(value, Const) for value in defined))
 
 
 def member(call: Call) -> Value:

@@ -140,6 +140,7 @@ STANDARD_LIBRARY = Stub(
         "json.dumps": containers.serializes,
         **each("tomllib.load tomllib.loads", documents.loads("TOML")),
         **each("ConfigParser RawConfigParser SafeConfigParser", lambda call: ini.Ini()),
+        "enum.auto": records.next_member,
         "dataclasses.asdict": records.as_dict,
         "dataclasses.replace": records.changed,
         "importlib.import_module": imports.imports,

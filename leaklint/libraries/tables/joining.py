@@ -143,7 +143,7 @@ def merges(call: Call) -> Value:
             left, right = _with_seen_columns(left), time.marked(call, Kind.LOOK_AHEAD, right)
         if not right.is_per_row:
             call.flow.record.applied(call.site, right.marks, left)
-        right = right if right.is_single else right.drop(keys)
+        right = _of_its_own(right if right.is_single else right.drop(keys), left)
         if not algebra.same_grain(left, right):
             right = _suffixed(call, left, right)
         joined = algebra.beside([left, right], call.flow.record.family)
@@ -156,6 +156,14 @@ def merges(call: Call) -> Value:
             )
         )
     return Table(left)
+
+
+def _of_its_own(right: Data, left: Data) -> Data:
+    """What another file has under a name that it then gave up is not the column of that name."""
+    if not set(right.rows.sources).isdisjoint(left.rows.sources) or not right.dropped:
+        return right
+    gone = frozenset(Named(name) for name in right.dropped if isinstance(name, str))
+    return right.each(lambda column: column._replace(holds=column.holds - gone))
 
 
 def _with_seen_columns(data: Data) -> Data:

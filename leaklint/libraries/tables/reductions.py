@@ -10,7 +10,7 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind, row_draws, with_influence
-from leaklint.domain.landmarks import is_extreme, role_of
+from leaklint.domain.landmarks import is_extreme, names_a_date, role_of
 from leaklint.domain.trace import Act, Scoring
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
@@ -172,8 +172,11 @@ def summary(data: Data) -> Data:
 
 
 def _without_row_facts(data: Data) -> Data:
-    """How the rows came to be does not pass on to what is computed from them."""
+    """How the rows came to be does not pass on to what is computed from them. Nor does their
+    order, unless they are grouped by time."""
     gone = row_draws(data.marks) | {mark for mark in data.marks if mark.fact in data.formed}
+    if not any(isinstance(key, Period) or names_a_date(key) for key in data.keys):
+        gone |= of_kind(data.marks, Kind.LAG)
     return data.each(lambda column: column._replace(marks=column.marks - gone)) if gone else data
 
 

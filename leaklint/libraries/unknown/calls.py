@@ -3,6 +3,8 @@
 Only a call with no data starts a source. An unknown object keeps the rows that it is given.
 """
 
+import re
+
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Grain, Shape, Window, new_term
 from leaklint.domain.facts import Kind, of_kind
@@ -13,8 +15,10 @@ from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.rows import scores, tables
 from leaklint.interp.values import Const, Instance, Items, Table, Value
+from leaklint.libraries.disk import files
 from leaklint.libraries.unknown import evaluations
 
+_STORES = re.compile(r"(?i)save|dump|upload|store|persist|export|write|serializ|^put|^log_")
 _ADDS = ("add", "append", "extend", "insert", "push", "put", "set", "load")
 
 
@@ -24,6 +28,8 @@ def unknown(call: Call) -> Value:
     shown = (value for value in call.values if not isinstance(value, Instance))
     scores.report(call.flow, call.site, *shown)  # as to a log
     evaluations.may_choose(call)
+    if _STORES.search(call.name):
+        files.keep_steps(call)
     return evaluations.as_evaluation(call) or evaluations.as_errors(call, result)
 
 
