@@ -4,9 +4,13 @@ import errno
 import hashlib
 import os
 import stat
+from functools import lru_cache
 from pathlib import Path
 
 MAX_FILE_SIZE = 500_000_000
+
+# For names that recur. A path is slow to make, and equals itself quicker than it equals a copy.
+as_path = lru_cache(maxsize=4096)(Path)
 
 
 def absolute(path: str | os.PathLike[str]) -> Path:

@@ -84,8 +84,11 @@ class DiskCache:
 def _code_files() -> Iterator[tuple[str, int, int]]:
     """An install from Git, or an editable one, changes its code and keeps its version."""
     parser = find_spec("libcst")
-    files = [*Path(__file__).parent.parent.rglob("*.py"), Path(str(parser and parser.origin))]
+    files = [str(parser and parser.origin)]
+    for folder, inner, names in os.walk(Path(__file__).parent.parent):
+        inner[:] = set(inner) - {"__pycache__"}
+        files += (folder + os.sep + name for name in names if name.endswith(".py"))
     for file in files:
         with suppress(OSError):
-            status = file.stat()
-            yield str(file), status.st_mtime_ns, status.st_size
+            status = os.stat(file)  # noqa: PTH116
+            yield file, status.st_mtime_ns, status.st_size

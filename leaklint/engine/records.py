@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
-_path = lru_cache(maxsize=4096)(Path)
+from leaklint.core.files import as_path
 
 
 def flatten(value: Any) -> Any:
@@ -39,6 +39,8 @@ def builder(kind: Any) -> Callable[[Any], Any]:
         key, value = map(builder, arguments)
         return lambda data: {key(pair[0]): value(pair[1]) for pair in data}
     if origin in (tuple, frozenset):
+        if arguments[0] is str:  # the commonest by far, in premises
+            return origin  # type: ignore[no-any-return]
         item = builder(arguments[0])
         return lambda data: origin(map(item, data))
-    return _path if kind is Path else lambda data: data
+    return as_path if kind is Path else lambda data: data

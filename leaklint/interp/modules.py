@@ -192,8 +192,7 @@ class Importer:
         self._running.discard(document.path)
 
     def _scope(self, path: Path, name: str | None = None) -> Scope:
-        inside = takewhile(lambda f: self._project.exists(f / "__init__.py"), path.parents)
-        package = [folder.name for folder in inside][::-1]
+        package = self._project.packages(path)
         scope, is_package = Scope(), path.stem == "__init__"
         name = name or ".".join(package if is_package else [*package, path.stem])
         scope.state.update(__name__=Const(name), __file__=Const(str(path)))

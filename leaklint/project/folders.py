@@ -42,6 +42,7 @@ class Folders:
         self.root = cache(project_root)
         self.search_path = cache(self._search_path)
         self.module = cache(self._module)
+        self.packages = cache(self._packages)
         self._is_direct = cache(_is_direct)
 
     @property
@@ -53,12 +54,14 @@ class Folders:
         stamp = self._stamps[path] = stamp_of(path)
         return stamp
 
+    def has(self, root: Path, top: str) -> bool:
+        """Whether a dotted name that starts with `top` may lead anywhere from this folder."""
+        return not top or top in (names := self.entries(root)) or f"{top}.py" in names
+
     def find(self, name: str, roots: Iterable[Path], importer: Path) -> Path | None:
         """A module, a package's `__init__.py` or, failing those, a namespace's folder."""
         top = name.partition(".")[0]
-        listed = ((root, self.entries(root)) for root in roots)
-        near = (root for root, names in listed if not top or top in names or f"{top}.py" in names)
-        found = (self.module(root, name) for root in near)
+        found = (self.module(root, name) for root in roots if self.has(root, top))
         # A script called xgboost.py that imports xgboost means the library.
         paths = [path for path in found if path and (path != importer or path.stem == "__init__")]
         return next((path for path in paths if path.suffix == ".py"), next(iter(paths), None))
@@ -77,6 +80,12 @@ class Folders:
         if entries.get(f"{last}.py") is False:
             return self._unlinked(folder / f"{last}.py", root)
         return folder / last if is_folder else None
+
+    def _packages(self, folder: Path) -> str:
+        """The end of its path that is made of packages, with a slash before each."""
+        if "__init__.py" not in self.entries(folder):
+            return ""
+        return f"{self.packages(folder.parent) if folder.name else ''}/{folder.name}"
 
     def _unlinked(self, path: Path, start: Path) -> Path:
         """One name for a file, however it is reached. The project keeps the name the user knows."""

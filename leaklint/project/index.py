@@ -56,6 +56,8 @@ class Index:
         self.importers = cache(self.importers_among)
         self._loaded_by = cache(self._candidates)
         self.resolve = cache(self._resolve)
+        self._roots = cache(self._roots_with)
+        self._search = cache(self._search_order)
         self.imported = cache(self._imported)
         self.project_files = cache(self._project_files)
         self._by_word = cache(self._index_words)
@@ -143,9 +145,16 @@ class Index:
         """`level` counts the leading dots. `start` is the folder of the program that runs."""
         if level:
             return self.folders.find(name, importer.parents[level - 1 : level], importer)
-        near, far = self.folders.search_path(importer.parent), self.folders.search_path(start)
-        roots = dict.fromkeys((*near[:1], *far[:1], *near, *far))
-        return None if name == _RUNNING else self.folders.find(name, roots, importer)
+        roots = self._roots(name.partition(".")[0], importer.parent, start)
+        return self.folders.find(name, roots, importer) if roots and name != _RUNNING else None
+
+    def _roots_with(self, top: str, folder: Path, start: Path) -> list[Path]:
+        """Where an import in this folder may find the name. For a library, that is nowhere."""
+        return [root for root in self._search(folder, start) if self.folders.has(root, top)]
+
+    def _search_order(self, folder: Path, start: Path) -> list[Path]:
+        near, far = self.folders.search_path(folder), self.folders.search_path(start)
+        return list(dict.fromkeys((*near[:1], *far[:1], *near, *far)))
 
     def _imported(self, path: Path) -> frozenset[Path]:
         """The files that this one may load, whichever program it is a part of."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.core.diagnostic import Span
-from leaklint.core.files import absolute, digest
+from leaklint.core.files import absolute, as_path, digest
 from leaklint.project import signs
 from leaklint.project.index import Index, Refusal
 from leaklint.project.settings_files import Parsed, parse
@@ -37,6 +37,8 @@ class Project:
 
     def read(self, path: Path) -> Document | None:
         """None for a file that is not there."""
+        if path in self.documents:
+            return self.documents[path]
         path = absolute(path)
         is_file = self.index.folders.entries(path.parent).get(path.name) is False
         if not is_file and path not in self.documents:
@@ -78,6 +80,10 @@ class Project:
 
     def exists(self, path: Path) -> bool:
         return bool(self._ask("exists", path))
+
+    def packages(self, module: Path) -> list[str]:
+        """The names of those that it lies in, the outermost first."""
+        return self._ask("packages", module.parent).split("/")[1:]
 
     def may_learn(self, module: Path) -> bool:
         """Whether its text shows a fit or a split."""
@@ -135,6 +141,7 @@ _QUESTIONS: dict[str, Callable[..., str]] = {
     "misplaced": _misplaced,
     "shared": lambda index, path, name: "yes" * index.is_read_elsewhere(path, name),
     "exists": lambda index, path: "yes" * (path.name in index.folders.entries(path.parent)),
+    "packages": lambda index, folder: index.folders.packages(folder),
     "learns": lambda index, path: "yes" * signs.shows_fitting(index.outline(path).text),
     "root": lambda index, path: str(index.folders.root(path.parent) or index.home(path)),
 }
@@ -143,7 +150,7 @@ _QUESTIONS: dict[str, Callable[..., str]] = {
 def holds(premise: Premise, index: Index) -> bool:
     match premise:
         case "module", name, level, importer, start, answer:
-            return str(index.resolve(name, int(level), Path(importer), Path(start))) == answer
+            return str(index.resolve(name, int(level), as_path(importer), as_path(start))) == answer
         case question, path, *details, answer if question in _QUESTIONS:
-            return _QUESTIONS[question](index, Path(path), *details) == answer
+            return _QUESTIONS[question](index, as_path(path), *details) == answer
     return False
