@@ -3,11 +3,9 @@
 import atexit
 import gc
 
-_ALLOCATIONS_PER_COLLECTION = 200_000
 
-
-def collect_rarely() -> None:
-    """For leaklint's own processes. What exists by now is there to stay."""
+def collect_rarely(objects: int = 200_000) -> None:
+    """After so many more `objects`. For leaklint's own processes: what exists by now is to stay."""
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.set_threshold(objects)
     atexit.register(gc.freeze)  # Or Python would search it all once more on its way out.

@@ -3,7 +3,6 @@
 The pools of the standard library give up every pending job when a process dies.
 """
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -24,6 +23,7 @@ Pipe = Any  # Its class depends on the platform.
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"  # Elsewhere a fork is not safe.
 MAX_WORKERS = 61 if sys.platform == "win32" else sys.maxsize  # Windows can wait for no more.
+_OBJECTS_PER_COLLECTION = 1_000_000  # Most workers end before they have so many, some 100 MB.
 
 
 @dataclass(eq=False)
@@ -98,7 +98,7 @@ def _serve(work: Callable[[J], R], folder: Path, pipe: Pipe, inherited: list[Pip
     for end in inherited:  # Left open, they would hide the death of the parent.
         end.close()
     os.chdir(folder)
-    collect_rarely()
+    collect_rarely(_OBJECTS_PER_COLLECTION)
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()
@@ -106,7 +106,6 @@ def _serve(work: Callable[[J], R], folder: Path, pipe: Pipe, inherited: list[Pip
                 pipe.send(work(job))
             except Exception as error:  # such as wrong settings beside an imported module
                 pipe.send(error)
-            gc.collect(1)
 
 
 def _cause(exit_code: int) -> str:
