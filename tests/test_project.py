@@ -60,6 +60,31 @@ def test_an_edited_module_is_read_anew(root, project):
     assert len(later.read(root / "top.py").statements) == 2
 
 
+def test_an_unchanged_module_is_read_once_unless_it_is_given_as_text(root, project):
+    path, text = root / "top.py", "x = 1\r\n"
+    path.write_bytes(text.encode())
+    first = project.read(path)
+    assert Project(index_for(Config()), root).read(path) is first
+    assert Project(index_for(Config(), {path: text}), root).read(path).text == text
+    assert Project(index_for(Config()), root).read(path).text == first.text != text
+
+
+def test_the_packages_of_a_module_are_a_premise(root, project):
+    assert project.packages(root / "src/pkg/sub/deep.py") == ["pkg", "sub"]
+    (premise,) = project.premises
+    assert project.packages(root / "space/inner.py") == []
+    assert holds(premise, index_for(Config()))
+    (root / "src/__init__.py").touch()
+    assert not holds(premise, index_for(Config()))
+
+
+def test_a_linked_module_has_the_name_of_its_target(root, project):
+    (root / "alias.py").symlink_to("src/pkg/prep.py")
+    (root / "kit").symlink_to("tools/kit")
+    assert project.find("alias", 0, root / "top.py") == root / "src/pkg/prep.py"
+    assert project.find("kit.a", 0, root / "top.py") == root / "tools/kit/a.py"
+
+
 def test_a_module_that_was_missed_is_a_premise(root, project):
     project.find("later", 0, root / "notebooks/train.py")
     (premise,) = project.premises

@@ -50,6 +50,16 @@ def test_each_of_several_writers_counts(write, leaking):
     assert told(".") == told("train.py") == [("LK105", leaking)]
 
 
+def test_a_folder_that_is_searched_once_gives_the_same_findings(write, leak):
+    *start, split = leak.splitlines()
+    files = {".git/HEAD": "", "lib/steps.py": "\n".join(start)}
+    root = write({**files, "a.py": f"from lib.steps import *\n{split}"})
+    for folder in (root, root / "lib"):
+        once, twice = (lint_paths([folder] * count) for count in (1, 2))
+        assert once == twice
+        assert [found.code for found in once] == ["LK101"]
+
+
 def test_a_cycle_of_saved_data_is_cut(write):
     step = 'import pandas as pd\nX = pd.read_csv("{}")\n(X - X.mean()).to_csv("{}")\n'
     write({"a.py": step.format("clean.csv", "b.csv"), "b.py": step.format("b.csv", "clean.csv")})

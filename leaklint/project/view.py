@@ -56,14 +56,15 @@ class Project:
     def _document(self, path: Path) -> tuple[str, Document]:
         from leaklint.syntax import reading, recent  # A run from the cache needs no parser.
 
-        if (kept := recent.kept(path)) and kept[0] == self.index.digest(path):
+        is_saved = path not in self.index.unsaved  # Text is not decoded as the same bytes are.
+        if is_saved and (kept := recent.kept(path)) and kept[0] == self.index.digest(path):
             return kept
         try:
             content = self.index.content(path)
         except OSError as error:
             return "unreadable", reading.unopened(path, error)
         document, stamp = reading.read_document(path, content), digest(content)
-        if not document.problems:  # The cause may lie outside the file, as lack of memory does.
+        if is_saved and not document.problems:  # A problem may pass, as lack of memory does.
             recent.keep(document, stamp)
         return stamp, document
 
