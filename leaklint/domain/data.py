@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
-from leaklint.domain.conditions import Condition, Conditions, OnColumn
+from leaklint.domain.conditions import Condition, Conditions, OnColumn, negation
 from leaklint.domain.facts import NO_MARKS, Fact, Influence, Kind, Marks
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.siblings import Shuffle
@@ -108,6 +108,7 @@ class Data:
     turn: Turn | None = None
     amount: Amount | None = None  # its value, if it is a size or a position that was computed
     numbered: tuple[Rows, Rows] | None = None  # a table, and the rows of it that a loop looks up
+    blanked: tuple[tuple[Hashable, Conditions], ...] = ()  # columns, and where they were emptied
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way
     _flat: Column | None = None
@@ -236,6 +237,16 @@ class Data:
         return OnColumn(identity.key) if identity else self.term
 
     @property
+    def filled_rows(self) -> Rows:
+        """Those in which the only column has not been emptied, as hidden labels are."""
+        masks = (mask for name, mask in self.blanked if name == self.name)
+        return (
+            self.rows.where(*(c for mask in masks for c in negation(mask)))
+            if self.blanked
+            else self.rows
+        )
+
+    @property
     def truth(self) -> Conditions:
         return self.predicate or (Condition(self.cut),)
 
@@ -327,7 +338,8 @@ class Data:
             holds = origins if column.holds == column.origins else column.holds | {named}
             column = Column(column.marks, origins, holds, named, column.dtype)
         rest = self.rest and self.rest.without([key], self.rest.identity)
-        return self.but(columns={**self.columns, key: column}, rest=rest)
+        blanked = tuple(each for each in self.blanked if each[0] != key)
+        return self.but(columns={**self.columns, key: column}, rest=rest, blanked=blanked)
 
     @property
     def shared(self) -> Column:

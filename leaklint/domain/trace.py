@@ -30,7 +30,7 @@ class Scheme:
     keeps_time_order: bool | None = None
     keeps_groups: bool | None = None
     seeded: bool | None = None
-    is_backtest: bool = False  # it holds out only the later rows, from some place on
+    spares_rows: bool = False  # some are never held out, such as those before a first forecast
 
 
 @dataclass(frozen=True, eq=False)

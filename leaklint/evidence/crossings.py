@@ -129,8 +129,8 @@ def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
     """None if the fact has seen no held-out row; otherwise whether it has seen no other."""
     if not fact.rows.overlaps(boundary.held) or contradict(fact.path, boundary.path):
         return None
-    if boundary.scheme.is_backtest and not boundary.held.within(fact.rows):
-        return None  # It may have seen only the rows before the first forecast.
+    if boundary.scheme.spares_rows and not boundary.held.within(fact.rows):
+        return None  # It may have seen only rows that are never held out.
     if boundary.form is Form.CV:
         return False
     if (

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import product, takewhile
 
 from leaklint.domain.bounds import in_order
-from leaklint.domain.columns import Remainder
 from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
 from leaklint.domain.roles import Role, is_by_role, is_held_out
-from leaklint.domain.rows import Certainty, Part, Rows
+from leaklint.domain.rows import Part, Rows
 from leaklint.domain.trace import Chose, Reported, Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
@@ -46,13 +45,12 @@ class Score:
 
 
 def _are_other_fields(training: Trained, event: Scored) -> bool:
-    """One record of unknown origin may hold two tables, such as a task's support and query."""
-    if not (training.labels and event.truth) or event.rows.certainty is Certainty.LOADED:
+    """One file or record may hold two tables, each with labels of its own."""
+    if not (training.labels and event.truth):
         return False
-    mine, theirs = training.labels.flat.identity, event.truth.flat.identity
-    if not (isinstance(mine, Remainder) and isinstance(theirs, Remainder)):
-        return False
-    return mine.source is theirs.source and 0 != mine.piece != theirs.piece != 0
+    mine, theirs = (data.flat.keys for data in (training.labels, event.truth))
+    are_fields = all(data.flat.identity for data in (training.labels, event.truth))
+    return are_fields and mine.isdisjoint(theirs)
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:

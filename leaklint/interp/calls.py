@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Data
 from leaklint.domain.rows import Certainty
 from leaklint.interp import attributes, classes, containers, convert, decorators, functions, loops
@@ -142,6 +143,8 @@ def call_method(receiver: Value, call: Call) -> Value:
 def _on(option: Value, receiver: Value, call: Call) -> Value:
     if node := call.nodes.get(id(receiver)):
         call.nodes[id(option)] = node
+    if call.name == "append" and isinstance(option, Items):  # Each row goes to one of the lists.
+        call.flow.record.path += (Condition.one_of(call.site.node, option.serial),)
     return call_method(option, call)
 
 

@@ -10,7 +10,7 @@ from leaklint.domain import algebra
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, as_guard
-from leaklint.domain.roles import Claim, role_of_part
+from leaklint.domain.roles import Claim, part_for, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, convert, loops
 from leaklint.interp.frames import Loop
@@ -222,7 +222,16 @@ def lookup(container: Items | Entries, key: Value) -> Value:
     if found is None:
         candidates = [container.more] if index is not key and container.more else container.members
         found = convert.join(candidates) if candidates else convert.unknown()
+        found = _for_role(found, index) if isinstance(index, str) else found
     return _picked(found, key)
+
+
+def _for_role(found: Value, key: str) -> Value:
+    """Of tables whose keys were not known, the one for `"test"` is not the one for `"train"`."""
+    role = role_of_part(key)
+    if role is None or not isinstance(found, Table) or found.data.grain is not Grain.ROWS:
+        return found
+    return Table(found.data.but(rows=found.data.rows.where(part_for(role))))
 
 
 def for_word(found: Value, key: Value) -> Table | None:

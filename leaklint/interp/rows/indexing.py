@@ -25,6 +25,7 @@ from leaklint.interp.values import (
     Deferred,
     Either,
     Entries,
+    External,
     Indexer,
     Instance,
     Items,
@@ -406,7 +407,15 @@ def _write_table(
         elif data.shape is Shape.FRAME and not by_position and _is_numbered_name(columns):
             columns = Table(Data.scalar().but(content=Content.NEW_NAMES))
         changed = tables.store_columns(flow, data, columns, new, weak=rows != ALL)
+        if _is_missing(value) and isinstance(rows, Table) and rows.data.content is Content.MASK:
+            emptied = ((name, rows.data.truth) for name in convert.names_in(columns) or ())
+            changed = changed.but(blanked=(*data.blanked, *emptied))
     tables.overwrite(flow, table, changed)
+
+
+def _is_missing(value: Value) -> bool:
+    is_named = isinstance(value, External) and value.name.lower().endswith((".nan", ".na"))
+    return is_named or value == NONE
 
 
 def _is_numbered_name(key: Value) -> bool:

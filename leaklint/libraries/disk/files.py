@@ -1,7 +1,7 @@
 """Loading and saving. Two calls meet in a file only if its path is provably the same."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from leaklint.domain.data import Data, Shape
@@ -13,6 +13,7 @@ from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.rows import scores, tables
+from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Entries, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import paths, storage
 from leaklint.libraries.disk.paths import Places
@@ -35,6 +36,13 @@ _SELECTORS = (
 @dataclass(frozen=True)
 class OpenFile(LibraryObject):
     path: Value
+    loads: list[NodeSite] = field(default_factory=list, compare=False)
+
+    def place_of(self, call: Call) -> int:
+        """Each `load` goes on from where the one before it stopped."""
+        if call.site not in self.loads:
+            self.loads.append(call.site)
+        return self.loads.index(call.site)
 
     def method(self, call: Call) -> Value:
         if call.name in ("write", "writelines", "close"):
@@ -110,7 +118,8 @@ def loads(shape: Shape) -> Effect:
         if (saved := storage.take(call, _within(call, path, 1) or path)) and _tells(saved):
             is_frame = isinstance(saved, Table) and shape is Shape.FRAME
             return Table(convert.as_rows(saved).but(shape=shape)) if is_frame else saved
-        data = Data.of(source_of(call, where, path), shape)
+        place = where.place_of(call) if isinstance(where, OpenFile) and call.name == "load" else 0
+        data = Data.of(source_of(call, where, path, place or None), shape)
         if names := convert.names_in(call.get(None, "usecols", "names")):
             data = data.select(names) if all(isinstance(name, str) for name in names) else data
         if (index := call.get(None, "index_col")) and convert.literal(index, 0) not in (

@@ -302,3 +302,7 @@ def seeds(call: Call) -> Value:
 
 def custom_splitter(call: Call) -> Value:
     return Splitter(Scheme(call.name), call.site)
+
+
+def predefined_splitter(call: Call) -> Value:
+    return Splitter(Scheme(call.name, spares_rows=True), call.site)

@@ -131,7 +131,7 @@ class Forecaster(Model):
     def refitted(self, call: Call, given: Call) -> Data:
         """Forecasts of the later rows, each by a model that knows only the rows before it."""
         features, labels = self._sides(call, given)
-        scheme = Scheme(call.name, False, keeps_time_order=True, seeded=True, is_backtest=True)
+        scheme = Scheme(call.name, False, keeps_time_order=True, seeded=True, spares_rows=True)
         call.flow.record.event(
             Validated,
             call.site,

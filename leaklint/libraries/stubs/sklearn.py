@@ -159,7 +159,7 @@ BOUNDARIES: Effects = {
     ),
     "GroupShuffleSplit": splitter(shuffles=True, by_group=True),
     "TimeSeriesSplit": splitter(in_time=True),
-    "PredefinedSplit": splitting.custom_splitter,
+    "PredefinedSplit": splitting.predefined_splitter,
     **each(
         """cross_validate cross_val_score cross_val_predict learning_curve validation_curve
         permutation_test_score LearningCurveDisplay.from_estimator

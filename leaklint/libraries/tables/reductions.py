@@ -28,7 +28,7 @@ def learn(call: Call, kind: Kind, data: Data) -> Fact:
     subject = call.site_of(call.first)
     groups = data.keys if data.grain is Grain.ROWS else ()
     fields = {"subject": subject, "groups": groups, "statistic": call.name}
-    return call.flow.record.fact(kind, call.site, data.rows, **fields)
+    return call.flow.record.fact(kind, call.site, data.filled_rows, **fields)
 
 
 def about(data: Data) -> frozenset[Hashable] | None:
