@@ -94,6 +94,7 @@ class Data:
     content: Content = Content.VALUES
     window: Window = Window.ALL
     order: Order = Order.KEPT
+    is_ranked: bool = False  # sorted by a score, so that the best is at one end
     example_in: int = 0  # the loop in each pass of which all this is one window or image
     keys: tuple[Hashable, ...] = ()  # what the rows are grouped by
     entities: tuple[Hashable, ...] = ()  # columns of which each value is known to occur once

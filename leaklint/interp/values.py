@@ -82,6 +82,7 @@ class Table(Mutable, Value):
         self.view = view  # the table and the column that a change to this one writes through to
         self.is_read = False  # whether a variable that holds it has been evaluated
         self.inputs = inputs  # what went into the unknown call that gave this
+        self.whole: Data | None = None  # the data set that a subset still refers to
         self.is_object = False  # whether that call was of a class
 
     @property
@@ -117,6 +118,8 @@ class Container(Mutable, Value):
 
 class Items(Container):
     """A list, tuple or set."""
+
+    is_ranked = False  # whether it has been sorted
 
     def __init__(self, items: Iterable[Value] = (), more: Value | None = None) -> None:
         super().__init__(items=tuple(items), more=more)

@@ -16,7 +16,7 @@ from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import branches, containers, convert, strings
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, siblings, tables
+from leaklint.interp.rows import counters, scores, siblings, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -63,7 +63,8 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
         case Items() if _holds_rows(holder, key):
             return read(flow, site, Table(convert.as_rows(holder).but(shape=Shape.ARRAY)), key)
         case Items():
-            return containers.lookup(holder, key)
+            found = containers.lookup(holder, key)
+            return scores.at_an_end(flow, site, found, key) if holder.is_ranked else found
         case Entries():
             flow.settings.looked_up(flow, site, holder, key)
             containers.fill_in(Call(flow, site, "", []), holder, key)
@@ -146,6 +147,8 @@ def _read_piece(
     flow: Interpreter, site: NodeSite, table: Table, key: Value, positional: bool | None
 ) -> Value:
     found = _read_table(flow, site, table, key, positional)
+    if table.data.is_ranked and (positional or table.data.is_single):
+        found = scores.at_an_end(flow, site, found, key)
     if type(key) is Const or not isinstance(found, Table):
         return found
     data = siblings.subscripted(flow, site, table, _keys(key), found.data)

@@ -157,6 +157,15 @@ def best_of(flow: Interpreter, site: Site, marks: Marks, is_list: bool = False) 
     return NO_MARKS
 
 
+def at_an_end(flow: Interpreter, site: Site, found: Value, key: Value) -> Value:
+    """The first or the last of a ranking is its best. A whole ranking is left to the reader."""
+    if convert.literal(key) not in (0, -1):
+        return found
+    ranked = of_kind(convert.marks_of(found), Kind.SCORE)
+    marks = frozenset(Mark(mark.fact) for mark in ranked)
+    return convert.marked(found, best_of(flow, site, marks, is_list=True))
+
+
 def _best(flow: Interpreter, site: Site, facts: frozenset[Fact]) -> Marks:
     flow.record.event(Chose, site, what=Choice.BEST, scores=facts)
     return frozenset(Mark(fact, Influence.BEST) for fact in facts)

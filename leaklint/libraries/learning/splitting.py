@@ -94,7 +94,10 @@ def splits_by_shares(call: Call) -> Value:
     count += call.name == "split_frame" and shares is not None  # the last share is left unsaid
     scheme = _holding_out(call)
     scheme = replace(scheme, seeded=True) if len(call.args) > 2 else scheme
-    return Items(_split(call, [call.input], scheme, max(count, 2))[0])
+    sides = _split(call, [whole := call.input], scheme, max(count, 2))[0]
+    for side in sides:
+        side.whole = whole
+    return Items(sides)
 
 
 def splits_into_dict(call: Call) -> Value:
@@ -290,8 +293,8 @@ class Study(Estimator):
 
 def minimizes(call: Call) -> Value:
     objective = call.get(0, "fn", "fun", "func") or NONE
-    best = convert.marks_of(call.invoke(objective, convert.unknown()))
-    return Table(Data.scalar(of_kind(best, Kind.SCORE)))
+    tried = of_kind(convert.marks_of(call.invoke(objective, convert.unknown())), Kind.SCORE)
+    return Table(Data.scalar(tried | scores.best_of(call.flow, call.site, tried, is_list=True)))
 
 
 def seeds(call: Call) -> Value:

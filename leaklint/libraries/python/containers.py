@@ -30,7 +30,6 @@ from leaklint.interp.values import (
 )
 from leaklint.libraries.learning.estimators import Estimator
 from leaklint.libraries.tables import applying, categories, passing, reductions, rows
-from leaklint.syntax.walk import descendants
 
 
 def _items(call: Call) -> Items:
@@ -272,18 +271,9 @@ def _ranked(call: Call, found: Items, key: Value | None) -> Value:
         each.items[0] if type(each) is Items and each.items else each for each in options(judged)
     )
     marks = convert.marks_of(*firsts)
-    if call.name in ("min", "max") or _is_first_taken(call):
+    if call.name in ("min", "max"):
         marks |= scores.best_of(call.flow, call.site, marks, is_list=True)
     return convert.marked(item, as_guard(marks))
-
-
-def _is_first_taken(call: Call) -> bool:
-    """`sorted(...)[0]` is an extreme, and a whole ranking is left to the reader."""
-    around = (n for n in descendants(call.site.statement) if isinstance(n, cst.Subscript))
-    return call.name == "sorted" and any(
-        node.value is call.site.node and isinstance(node.slice[0].slice, cst.Index)
-        for node in around
-    )
 
 
 def sorts(call: Call) -> Value:
@@ -295,6 +285,8 @@ def sorts(call: Call) -> Value:
     if call.name == "sort" and isinstance(call.first, Items):
         call.flow.memory.write(call.first, "items", ())
         call.flow.memory.write(call.first, "more", result.more)
+        result = call.first
+    result.is_ranked = True
     return result
 
 

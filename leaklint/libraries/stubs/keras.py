@@ -11,7 +11,7 @@ from leaklint.libraries.learning.models import Predicts
 from leaklint.libraries.learning.transformers import Batcher, Learns, given
 from leaklint.libraries.series import pieces, shuffling
 from leaklint.libraries.stub import Stub, each
-from leaklint.libraries.tables import passing, rows
+from leaklint.libraries.tables import passing, reductions, rows
 from leaklint.libraries.tables.reductions import STATISTIC
 from leaklint.libraries.training import (
     backpropagation,
@@ -57,7 +57,8 @@ KERAS = Stub(
         **each("Normalization Discretization", Learns()),
         **each("Tokenizer TextVectorization", Learns(mixes=True, fixed_by=given("vocabulary"))),
         **each("StringLookup IntegerLookup", Learns(Kind.CATEGORIES, fixed_by=given("vocabulary"))),
-        **each("to_categorical pad_sequences utils.normalize one_hot cast", passing.keeps),
+        **each("to_categorical pad_sequences one_hot cast", passing.keeps),
+        "utils.normalize": reductions.rescales(axis=1, default=-1),
         **each("convert_to_tensor constant", passing.becomes(Shape.ARRAY)),
         **each("reduce_mean reduce_std reduce_min reduce_max", STATISTIC),
         "from_tensor_slices": streams.opens(files.bundles),

@@ -55,7 +55,13 @@ STUBS = (
     Stub(("sqlalchemy",), {"text": passing.same}),
     Stub(("optuna",), {"create_study": splitting.Study, "OptunaSearchCV": splitting.Search}),
     Stub(("hyperopt",), {"fmin": splitting.minimizes}),
-    Stub(("skopt",), {"BayesSearchCV": splitting.Search}),
+    Stub(
+        ("skopt",),
+        {
+            "BayesSearchCV": splitting.Search,
+            **each("gp_minimize forest_minimize gbrt_minimize dummy_minimize", splitting.minimizes),
+        },
+    ),
     Stub(
         ("sksurv",),
         each(

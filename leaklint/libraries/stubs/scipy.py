@@ -38,7 +38,10 @@ STUB = Stub(
         "loadmat": files.loads(Shape.UNKNOWN),
         "load_npz": files.loads(Shape.ARRAY),
         "save_npz": files.saves(what=1, where=0, suffix=".npz"),
-        **each("minimize minimize_scalar", splitting.minimizes),
+        **each(
+            "minimize minimize_scalar differential_evolution dual_annealing basinhopping shgo",
+            splitting.minimizes,
+        ),
     },
     methods=each("toarray todense tocsr tocsc tocoo", passing.becomes(Shape.ARRAY)),
 )

@@ -21,6 +21,7 @@ from leaklint.libraries.refit import Columns, Refit
 from leaklint.libraries.series import pieces, shuffling
 from leaklint.libraries.stub import Effects, Stub, each, words
 from leaklint.libraries.tables import passing, reductions, rows
+from leaklint.libraries.unknown import steps
 
 _IMPUTER = Refit("imputer")
 _VECTORIZER = Refit("vectorizer", Columns.LEARNED)
@@ -252,11 +253,14 @@ _MODULES = """cluster compose cross_validation decomposition ensemble feature_ex
 STUB = Stub(
     ("sklearn", "cuml"),
     functions={**FUNCTIONS, **RETIRED},
-    methods=each(
-        """fit partial_fit fit_transform fit_predict inverse_transform predict predict_proba
-        predict_classes decision_function score evaluate""",
-        models.on_unknown_object,
-    ),
+    methods={
+        **each(
+            """fit partial_fit fit_predict inverse_transform predict predict_proba predict_classes
+            decision_function score evaluate""",
+            models.on_unknown_object,
+        ),
+        "fit_transform": steps.fits_by_name,
+    },
     aliases={"preprocessing": "sklearn.preprocessing", "metrics": "sklearn.metrics"},
     modules=tuple(_MODULES.split()),
     well_known=True,

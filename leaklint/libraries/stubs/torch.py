@@ -7,7 +7,7 @@ from leaklint.libraries.language import fields
 from leaklint.libraries.learning import scoring, splitting, transformers
 from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub, each
-from leaklint.libraries.tables import joining, passing, rows
+from leaklint.libraries.tables import joining, passing, reductions, rows
 from leaklint.libraries.tables.reductions import STATISTIC, Reduces
 from leaklint.libraries.training import backpropagation, loaders, networks
 from leaklint.libraries.training.lightning.callbacks import Plateau
@@ -24,7 +24,11 @@ TORCH = Stub(
     ("torch",),
     functions={
         **each("mean median std var min max amin amax sum nanmean argmax std_mean", STATISTIC),
-        "quantile": Reduces(axis=2),
+        **each("aminmax var_mean nanmedian", STATISTIC),
+        **each("quantile nanquantile", Reduces(axis=2)),
+        **each("svd svd_lowrank pca_lowrank", Reduces(axis=None)),
+        "cov": reductions.associates,
+        "functional.normalize": reductions.rescales(axis=2, default=1),
         **each(
             """tensor as_tensor from_numpy Tensor FloatTensor LongTensor DoubleTensor Variable
             Parameter""",
@@ -76,7 +80,7 @@ TORCH = Stub(
         ),
         "chunk": loaders.chunks,
         "item": passing.number,
-        **each("amin amax", STATISTIC),
+        **each("amin amax aminmax", STATISTIC),
         "clamp": passing.edits,
         "unfold": pieces.unfolds,
         "flip": pieces.alters,

@@ -2,11 +2,13 @@
 
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Content, Data, Order
+from leaklint.domain.facts import Kind, values_of
 from leaklint.domain.landmarks import is_dated
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.values import Items, Table, Value
-from leaklint.libraries.tables import passing
+from leaklint.interp.rows import scores
+from leaklint.interp.values import Const, Items, Table, Value
+from leaklint.libraries.tables import passing, rows
 from leaklint.libraries.tables.windows import Descending
 
 
@@ -31,7 +33,15 @@ def sorts(call: Call) -> Value:
     else:
         is_sure = ascending is False or descending is True
         order = Order.BACKWARD if is_sure and column and is_dated(column) else Order.UNKNOWN
-    return Table(data.but(order=order))
+    by_score = bool(values_of((column or data).marks, Kind.SCORE)) and not data.is_prediction
+    return Table(data.but(order=order, is_ranked=by_score and call.name != "sort_index"))
+
+
+def takes_extremes(call: Call) -> Value:
+    """`nlargest` and `nsmallest`."""
+    found = rows.some_rows(call)
+    is_one = call.literal(1, "n") == 1 and not call.input.is_prediction
+    return scores.at_an_end(call.flow, call.site, found, Const(0)) if is_one else found
 
 
 def _last(setting: object) -> object:

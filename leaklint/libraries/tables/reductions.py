@@ -243,7 +243,8 @@ def associates(call: Call) -> Value:
         )
     rows = algebra.stacked(given).rows
     mark = Mark(learn(call, Kind.ASSOCIATION, given[0].but(rows=rows)), about=columns)
-    return Table(summary(given[0]).marked(frozenset({mark})))
+    # NumPy wants the variables in rows, so this runs over the examples of a turned table.
+    return Table(summary(given[0]).but(turn=None).marked(frozenset({mark})))
 
 
 def rescales(axis: int | None = None, default: int = 0) -> Effect:

@@ -12,7 +12,7 @@ from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.interp import convert, listings, loops
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import counters, datasets, indexing, tables
+from leaklint.interp.rows import counters, datasets, indexing, scores, tables
 from leaklint.interp.runs import settings
 from leaklint.interp.runs.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value
@@ -189,6 +189,8 @@ def _end(call: Call, cut: Callable[[Data, Value], Data]) -> Value:
         return Table(tables.subset(reductions.ungrouped(data)).but(entities=entities))
     result = cut(data, call.get(1, "n") or Const(5))
     call.flow.record.took(call.site, result.rows.conditions[-1:])
+    if data.is_ranked and call.literal(1, "n") == 1:
+        return scores.at_an_end(call.flow, call.site, Table(result), Const(0))
     return Table(result)
 
 

@@ -95,7 +95,10 @@ def _picked(call: Call, data: Data, positions: Value) -> Data:
 
 
 def subset(call: Call) -> Value:
-    return Table(_picked(call, call.rows(call.get(0, "dataset")), call.get(1, "indices") or NONE))
+    whole = call.rows(call.get(0, "dataset"))
+    picked = Table(_picked(call, whole, call.get(1, "indices") or NONE))
+    picked.whole = whole
+    return picked
 
 
 def next_batch(call: Call) -> Value:
@@ -103,8 +106,11 @@ def next_batch(call: Call) -> Value:
 
 
 def dataset(call: Call) -> Value:
-    """The data set of a loader has its rows. Of anything else, this is a column."""
+    """The data set of a loader has its rows, and that of a subset has all the rows. Of anything
+    else, this is a column."""
     data = call.input
+    if isinstance(call.first, Table) and call.first.whole:
+        return Table(call.first.whole)
     if data.shape is Shape.FRAME or data.is_opaque:
         return indexing.read(call.flow, call.site, call.args[0], Const(call.name))
     return call.args[0]

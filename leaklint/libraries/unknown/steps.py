@@ -7,11 +7,13 @@ from leaklint.domain.trace import Trained
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Table, Value
+from leaklint.libraries.learning import models
 from leaklint.libraries.learning.estimators import Estimator
 from leaklint.libraries.learning.transformers import Learns, Transformer
 
 METHODS = frozenset({"transform", "fit_transform", "fit_resample"})
 _CONSTRUCTION = re.compile(r"(?:\w+\.)*([A-Z]\w*)\(")
+_LEARNER = re.compile(r"(?i)(?:scaler|imputer|vectorizer|tfidf|pca|standardi[sz]er)_?$")
 
 # The name of its class is all that tells what it learns. The first that fits holds.
 _KINDS = {
@@ -25,6 +27,14 @@ _KINDS = {
 
 def may_be_one(holder: Table) -> bool:
     return holder.data.is_opaque and _made_by(holder) is not None
+
+
+def fits_by_name(call: Call) -> Value:
+    """`fit_transform` of an object that is handed in, or built out of sight."""
+    site = call.site_of(call.first)
+    is_learner = site is not None and _LEARNER.search(site.text)
+    is_unknown = isinstance(call.first, Table) and call.first.data.is_opaque
+    return applies(call) if is_learner and is_unknown else models.on_unknown_object(call)
 
 
 def _made_by(holder: Table) -> str | None:
