@@ -217,10 +217,21 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
         if any(model.rows and use.rows.within(model.rows) for model in models):
             # A network may learn from these rows and from noise, as a discriminator does.
             known = [rows for rows in known if rows.certainty is Certainty.LOADED]
+        if _is_learned_from(use, trace, uses):
+            continue
         is_unknown = not any(model.rows for model in models)
         if is_unknown and not any(rows.overlaps(use.rows) for rows in trained):
             known = trained
         yield from ((rows, use.rows, use.site) for rows in known)
+
+
+def _is_learned_from(use: Predicted, trace: Trace, uses: Uses) -> bool:
+    """A loss may be put together from parts of a training batch, such as one for each class."""
+    claim = trace.roles.of(use.rows)
+    steps = (fit for fit in uses.trainings.values() if fit.losses and fit.loops == use.loops)
+    return bool(claim and claim.role is Role.TRAINING) and any(
+        use.rows.overlaps(fit.rows) for fit in steps
+    )
 
 
 def _served(trace: Trace, uses: Uses) -> Iterator[Boundary]:

@@ -122,7 +122,13 @@ def _sight(fact: Fact, boundary: Boundary, uses: Uses) -> bool | None:
     if held_only is None or boundary.is_cv:
         return held_only
     is_own = boundary.form is Form.BY_USE and _is_of_training(fact, boundary, uses)
-    return None if is_own or _is_retrained(fact, uses) else held_only
+    if is_own or _is_retrained(fact, uses):
+        return None
+    return held_only and not {Role.TRAINING} < _roles_in(fact.rows, uses)
+
+
+def _roles_in(rows: Rows, uses: Uses) -> set[Role]:
+    return {claim.role for part in rows if (claim := uses.roles.of(Rows((part,))))}
 
 
 def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
@@ -166,8 +172,7 @@ def _is_retrained(fact: Fact, uses: Uses) -> bool:
     if not trained or not all(map(fact.rows.within, trained)):
         return False
     judged = [u.rows for u in bearers if isinstance(u, Predicted) and u.rows not in trained]
-    claims = (uses.roles.of(Rows((part,))) for part in fact.rows)
-    has_test_rows = any(claim and claim.role is Role.TEST for claim in claims)
+    has_test_rows = Role.TEST in _roles_in(fact.rows, uses)
     return bool(judged) and not (has_test_rows or any(map(fact.rows.overlaps, judged)))
 
 
@@ -221,12 +226,14 @@ class _Case:
     def _changes_held_out_input(self) -> bool:
         """An evaluation takes statistics of the held-out rows too, and groups or ranks them."""
         use, data = self.use, self.use.features or self.use.labels
-        if self.uses.is_fallback(self.mark.fact, use):
+        if self.uses.is_fallback(self.mark.fact, use) or self._is_a_step_of_its_own():
             return False
         if self.mark.influence is Influence.FILTER and self._only_groups():
             return False
-        if self.mark.fact.kind is not Kind.STATISTIC or isinstance(use, Predicted):
+        if self.mark.fact.kind is not Kind.STATISTIC:
             return True
+        if isinstance(use, Predicted):
+            return not self.uses.is_probe(self.mark.fact, use)
         if isinstance(use, Scored):
             data = use.labels if self.on_labels else use.predictions
         if data and data.blur:
@@ -235,6 +242,15 @@ class _Case:
         return not is_returned or any(
             other.rows.overlaps(self.boundary.train) for other in self.boundary.uses
         )
+
+    def _is_a_step_of_its_own(self) -> bool:
+        """A helper that repeats the preparation of the training rows is a leak. One that has no
+        counterpart there, and is called by other helpers, belongs to a metric or an explanation."""
+        fact, event = self.mark.fact, self.boundary.event
+        shared = event.callers if event else ()
+        if self.boundary.is_served or sum(site not in shared for site in fact.callers) < 2:
+            return False
+        return not self.uses.has_counterpart(fact, self.boundary.train)
 
     def _only_groups(self) -> bool:
         """The rows that the filter leaves out are scored as well."""

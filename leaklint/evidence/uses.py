@@ -10,7 +10,7 @@ from functools import cached_property
 
 from leaklint.config.contract import Contract
 from leaklint.domain.columns import Column, Named
-from leaklint.domain.conditions import Condition
+from leaklint.domain.conditions import Condition, contradict
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind
 from leaklint.domain.rows import Rows, Source
@@ -140,6 +140,28 @@ class Uses:
             and len(event.path) < len(fact.path)
             for event in self._trace.of(Applied)
         )
+
+    def is_probe(self, fact: Fact, use: Predicted) -> bool:
+        """The model is given these rows as they are too, so the change only serves to study it."""
+        bearers = self.bearing(fact)
+        return any(
+            other.models == use.models
+            and use.rows.within(other.rows)
+            and not contradict(other.path, use.path)
+            and other not in bearers
+            for other in self._trace.of(Predicted)
+            if other.site != use.site or other.callers != use.callers
+        )
+
+    def has_counterpart(self, fact: Fact, train: Rows) -> bool:
+        """Whether the like was learned from the training rows, and changed what a model is given."""
+        alike = (
+            other
+            for other in self._trace.facts
+            if (other.kind, other.statistic) == (fact.kind, fact.statistic)
+            and other.rows.overlaps(train)
+        )
+        return any(other.site == fact.site or self.bearing(other) for other in alike)
 
     def may_be_no_model(self, fit: Use) -> bool:
         """An unknown object that is fitted with no labels and never predicts may be any helper."""

@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             model, rows = wording.learner(training.model), wording.code(training.subject)
             if not training.sees_answers or training.site in tuned:
                 continue
-            if _is_in_doubt(training, score, evidence):
+            if _is_in_doubt(training, score, evidence) or _is_replaced(training, score):
                 continue
             if _is_apart_on_each_branch(training, score, evidence) or _come_in_pairs(
                 training, score
@@ -117,6 +117,17 @@ def _walks_forward(training: Trained, score: Score, evidence: Evidence) -> bool:
         and earlier.serial < training.serial
         and not earlier.rows.overlaps(score.rows)
         for earlier in evidence.trace.of(Trained)
+    )
+
+
+def _is_replaced(training: Trained, score: Score) -> bool:
+    """The same call has fitted the model anew since. It only seems to have passed it over,
+    where the model is one of several that a variable may hold."""
+    return any(
+        (later.site, later.model.owner) == (training.site, training.model.owner)
+        and later.serial > training.serial
+        and later.resumes_from is None
+        for later in score.trainings
     )
 
 

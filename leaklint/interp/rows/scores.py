@@ -139,8 +139,10 @@ def better(flow: Interpreter, site: Site, first: Value, second: Value) -> Marks:
 
 def _is_of_a_row(flow: Interpreter, value: Value) -> bool:
     """An error, unless it is a network's for a whole batch."""
-    if not (isinstance(value, Table) and value.data.is_per_row and value.data.is_prediction):
+    if not (isinstance(value, Table) and value.data.is_per_row):
         return False
+    if not value.data.is_prediction:  # They may have been joined to those of other rows.
+        return value.data.grain is Grain.ROWS and any(part.sides for part in value.data.rows)
     return _are_errors(value) or not any(m.fact in flow.record.passes for m in value.data.marks)
 
 

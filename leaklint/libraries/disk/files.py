@@ -185,12 +185,11 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
 
 def keep_steps(call: Call) -> None:
     """What transformers have learned is written out, in a form of the code's own."""
-    parts = convert.contents(Items(call.values))
-    states = (part for part in parts if not (isinstance(part, Table) and part.data.is_table))
-    if marks := frozenset(
-        m for m in convert.marks_of(*states) if m.fact.kind is not Kind.MODEL and m.fact.learner
-    ):
-        call.flow.record.event(Saved, call.site, marks=marks)
+    for part in convert.contents(Items(call.values)):
+        marks = convert.marks_of(part)
+        is_state = all(m.fact.learner and m.fact.kind is not Kind.MODEL for m in marks)
+        if marks and is_state and not (isinstance(part, Table) and part.data.is_per_row):
+            call.flow.record.event(Saved, call.site, marks=marks)
 
 
 def _within(call: Call, places: Places, position: int) -> Places:

@@ -127,7 +127,13 @@ def clones(call: Call) -> Value:
 
 
 def cloned(value: Value) -> Value:
-    return convert.join([v.cloned() if isinstance(v, Estimator) else v for v in options(value)])
+    return convert.join([_unfitted(option) for option in options(value)])
+
+
+def _unfitted(value: Value) -> Value:
+    if isinstance(value, Table) and "model" in value.state:
+        return Table(value.data)
+    return value.cloned() if isinstance(value, Estimator) else value
 
 
 def checks(call: Call) -> Value:
