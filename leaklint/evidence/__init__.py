@@ -14,9 +14,10 @@ from leaklint.domain.site import Site
 from leaklint.domain.trace import Applied, Trace
 from leaklint.evidence.boundaries import Boundary, find_boundaries, placing_facts
 from leaklint.evidence.choices import Choices, Tuning
-from leaklint.evidence.crossings import Crossing, Leak, find_crossings, most_specific
+from leaklint.evidence.crossings import Crossing, find_crossings, most_specific
 from leaklint.evidence.features import is_time_ordered
 from leaklint.evidence.language import Exam, find_exams
+from leaklint.evidence.leaks import Leak
 from leaklint.evidence.scores import Score, find_scores
 from leaklint.evidence.uses import Uses
 

@@ -154,7 +154,7 @@ class Uses:
         )
 
     def has_counterpart(self, fact: Fact, train: Rows) -> bool:
-        """Whether the like was learned from the training rows, and changed what a model is given."""
+        """Whether the like was learned from the training rows, and changed a model's input."""
         alike = (
             other
             for other in self._trace.facts

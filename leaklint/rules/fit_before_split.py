@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from leaklint.domain.facts import Fact
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
-from leaklint.evidence.crossings import Leak
+from leaklint.evidence.leaks import Leak
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from leaklint.domain.facts import Kind
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Form
-from leaklint.evidence.crossings import Leak
 from leaklint.evidence.features import is_time_ordered
+from leaklint.evidence.leaks import Leak
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 

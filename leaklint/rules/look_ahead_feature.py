@@ -7,8 +7,8 @@ from leaklint.domain.facts import Fact, Kind, Mark
 from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
-from leaklint.evidence.crossings import is_held_only
 from leaklint.evidence.features import feature_marks, is_time_ordered
+from leaklint.evidence.sight import is_held_only
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 

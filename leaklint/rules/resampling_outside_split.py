@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Form
-from leaklint.evidence.crossings import Crossing, Leak
+from leaklint.evidence.crossings import Crossing
+from leaklint.evidence.leaks import Leak
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.domain.facts import Kind
 from leaklint.evidence import Evidence
-from leaklint.evidence.crossings import Leak
+from leaklint.evidence.leaks import Leak
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 

@@ -1,191 +1,45 @@
-"""Where training rows were parted from held-out rows, and what each side was used for."""
+"""Boundaries that no call draws: they show in how rows are used, and in their names."""
 
 from __future__ import annotations
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
-from functools import cached_property, partial
-from itertools import pairwise, product
+from collections.abc import Iterator
+from itertools import product
 
 from leaklint.domain.bounds import in_order
 from leaklint.domain.conditions import (
     Condition,
-    Conditions,
     Cut,
     Interval,
     OnColumn,
     OnPosition,
     Sliding,
 )
-from leaklint.domain.facts import Fact, Influence, Kind, values_of
+from leaklint.domain.facts import Influence, Kind
 from leaklint.domain.roles import Role, is_held_out, role_of
-from leaklint.domain.rows import Certainty, Part, Rows, Source
+from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
     Applied,
     Escape,
     Escaped,
     Predicted,
-    Scheme,
     Split,
     Trace,
     Trained,
-    Use,
     Validated,
 )
-from leaklint.evidence.apartness import are_surely_sides
+from leaklint.evidence.boundaries.apartness import are_surely_sides
+from leaklint.evidence.boundaries.boundary import Boundary, Form
+from leaklint.evidence.boundaries.splits import sides_of
 from leaklint.evidence.uses import Uses
 
 # A test table is paired with each training table that it meets, and with those loaded next to it.
 _NEIGHBOURS = 4
 
 
-class Form(Enum):
-    SPLIT = auto()  # a call that splits
-    FOLDS = auto()  # a loop over a splitter's folds
-    CV = auto()  # a call that cross-validates, in which every row is on both sides in turn
-    BY_USE = auto()  # rows that are apart: a model was trained on the one and run on the other
-
-
-@dataclass(frozen=True, eq=False)
-class Boundary:
-    form: Form
-    site: Site
-    train: Rows
-    held: Rows
-    uses: tuple[Use, ...]
-    path: Conditions = ()
-    split: Split | None = None
-    is_served: bool = False  # the model comes from a file, and its training is out of sight
-
-    @property
-    def event(self) -> Split | Validated | None:
-        """The call that drew the boundary, if one did."""
-        first = next(iter(self.uses), None)
-        return first if self.form is Form.CV and isinstance(first, Validated) else self.split
-
-    @property
-    def scheme(self) -> Scheme:
-        return self.event.scheme if self.event else Scheme()
-
-    @cached_property
-    def parting_columns(self) -> frozenset[Hashable]:
-        """Those of which each value lies on one side only."""
-        pairs = product(self.train.conditions, self.held.conditions)
-        found = {a.cut.column for a, b in pairs if isinstance(a.cut, OnColumn) and a.excludes(b)}
-        if self.event and self.event.groups and self.scheme.keeps_groups:
-            found.add(self.event.groups.name)
-        for ids in self.split.tables[:1] if self.split else ():
-            found.update([ids.name] if ids.entities == (ids.name,) else [])
-        return frozenset(found - {None})
-
-    @property
-    def is_cv(self) -> bool:
-        return self.form in (Form.FOLDS, Form.CV)
-
-
-def find_boundaries(trace: Trace, uses: Uses) -> list[Boundary]:
-    validations = [
-        Boundary(Form.CV, use.site, use.rows, use.rows, (use,), use.path)
-        for use in trace.of(Validated)
-    ]
-    return [*_splits(trace, uses), *_by_use(trace, uses), *_served(trace, uses), *validations]
-
-
-def _splits(trace: Trace, uses: Uses) -> Iterator[Boundary]:
-    on_cut: dict[Cut, list[tuple[Use, int]]] = defaultdict(list)
-    for use in uses.all:
-        for cut, side in _sides(use.rows).items():
-            on_cut[cut].append((use, side))
-    repeats: dict[Cut, list[Split]] = defaultdict(list)
-    for split in trace.of(Split):
-        repeats[split.cut].append(split)
-    for cut, splits in repeats.items():
-        if splits[0].drawn and not uses.both_sides_used(cut.side(0)):
-            continue
-        if _is_subsample(cut, on_cut[cut], trace):
-            continue
-        training = _training_side(cut, on_cut[cut], _by_names(splits[0], trace))
-        starts = [bisect(on_cut[cut], s.serial, key=lambda found: found[0].serial) for s in splits]
-        for split, (start, end) in zip(splits, pairwise([*starts, None]), strict=True):
-            mine = on_cut[cut][start:end]
-            found = [use for use, _ in mine]
-            is_followed = any(_takes_features(use) for use, side in mine if side == training)
-            # A loop over folds that no model is trained in may be building out-of-fold features.
-            if not is_followed and not (cut.folds and uses.fits):
-                found += _handed_to(split)
-            yield _boundary_of(split, training, found)
-
-
-def _sides(rows: Rows) -> dict[Cut, int]:
-    """The side of each cut that these rows lie on. Rows that were put back together have none."""
-    found: dict[Cut, set[object]] = defaultdict(set)
-    for condition in (condition for part in rows for condition in part.conditions):
-        if isinstance(condition.cut, Cut) and not condition.negated:
-            found[condition.cut] |= set(condition.side)
-    return {cut: side for cut, (side, *more) in found.items() if isinstance(side, int) and not more}
-
-
-def _is_subsample(cut: Cut, found: list[tuple[Use, int]], trace: Trace) -> bool:
-    """One side is thrown away, and the other is not kept in order to judge a model."""
-    kept = {side for side in range(cut.sides) if cut.side(side) not in trace.discarded}
-    if len(kept) != 1 or any(s not in kept and not isinstance(use, Escaped) for use, s in found):
-        return False
-    is_trained_on = any(isinstance(use, Trained | Validated) for use, _ in found)
-    return is_trained_on or not any(isinstance(use, Predicted) for use, _ in found)
-
-
-def _by_names(split: Split, trace: Trace) -> int:
-    """The training side, as in `X_test, X_train = train_test_split(X)`."""
-    first, second = (trace.roles.of_side(split.cut.side(side)) for side in (0, 1))
-    return int(first in (Role.VALIDATION, Role.TEST) and second is Role.TRAINING)
-
-
-def _training_side(cut: Cut, found: list[tuple[Use, int]], by_names: int) -> int:
-    """Roles come from use: the second side is for training if only it is trained on."""
-    trained = {side for use, side in found if isinstance(use, Trained | Validated)}
-    if cut.sides != 2 or trained == {0}:
-        return 0
-    if by_names or trained != {1}:
-        return by_names
-    fitted = [use.rows for use, _ in found if isinstance(use, Trained)]
-    predicted = [(use.rows, side) for use, side in found if isinstance(use, Predicted)]
-    is_confused = any(rows in fitted for rows, _ in predicted) and all(s for _, s in predicted)
-    return 0 if is_confused or not fitted else 1
-
-
-def _takes_features(use: Use) -> bool:
-    is_left = isinstance(use, Escaped) and use.how in (Escape.LEFT, Escape.UNREAD)
-    return use.features is not None and not is_left
-
-
-def _handed_to(split: Split) -> list[Use]:
-    """Where nothing shows what became of the sides, all that went into the split counts."""
-    use = partial(Use, serial=split.serial, site=split.site, path=split.path, callers=split.callers)
-    tables = (table for table in split.tables if table is not split.labels)
-    return [use(features=table, labels=split.labels, loops=split.loops) for table in tables]
-
-
-def _boundary_of(split: Split, training: int, found: list[Use]) -> Boundary:
-    cut = split.cut
-    tables = [*(table.rows for table in split.tables), *(use.rows for use in found)]
-    parts = [before for rows in tables for part in rows if (before := _before(part, cut))]
-    whole = Rows.union([*(table.rows for table in split.tables), Rows(tuple(parts))])
-    held = Rows.union(whole.where(cut.side(side)) for side in range(cut.sides) if side != training)
-    form = Form.FOLDS if cut.folds else Form.SPLIT
-    train = whole.where(cut.side(training))
-    return Boundary(form, split.site, train, held, tuple(found), split.path, split)
-
-
-def _before(part: Part, cut: Cut) -> Part | None:
-    index = next((i for i, c in enumerate(part.conditions) if c.cut is cut), None)
-    return None if index is None else Part(part.source, part.conditions[:index])
-
-
-def _by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
+def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
     pairs: dict[tuple[Rows, Rows], Site] = {}
     for train, held, site in (
         *_predicted(trace, uses),
@@ -234,7 +88,7 @@ def _is_learned_from(use: Predicted, trace: Trace, uses: Uses) -> bool:
     )
 
 
-def _served(trace: Trace, uses: Uses) -> Iterator[Boundary]:
+def of_served_models(trace: Trace, uses: Uses) -> Iterator[Boundary]:
     """A whole table that is given to a model from a file is held out from that model."""
     for use in trace.of(Predicted):
         rows = use.rows
@@ -322,7 +176,7 @@ def _is_written_end(use: Escaped, open_end: int) -> bool:
 
 def _are_apart(train: Rows, held: Rows) -> bool:
     """Whether these are two sides that no call of a splitting function accounts for."""
-    mine, theirs = _sides(train), _sides(held)
+    mine, theirs = sides_of(train), sides_of(held)
     if not train or not held or any(theirs.get(cut, side) != side for cut, side in mine.items()):
         return False
     return not train.overlaps(held) or _head_before(train, held) is not None
@@ -342,20 +196,6 @@ def _head_before(train: Rows, held: Rows) -> Condition | None:
 
 def _is_range(condition: Condition) -> bool:
     return isinstance(condition.side, Interval) and not condition.negated
-
-
-def placing_facts(trace: Trace, boundaries: list[Boundary]) -> frozenset[Fact]:
-    """The statistics that say where the cut between two sides lies."""
-    parting = (
-        condition
-        for boundary in boundaries
-        if boundary.form is Form.BY_USE
-        for pair in product(boundary.train.conditions, boundary.held.conditions)
-        if pair[0].excludes(pair[1])
-        for condition in pair
-    )
-    masks = (taking.mask for c in parting if (taking := trace.taken.get(c)))
-    return frozenset(fact for m in masks if m for fact in values_of(m.marks, Kind.STATISTIC))
 
 
 def _unstacked(train: Rows, held: Rows) -> tuple[Rows, Rows]:
