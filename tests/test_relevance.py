@@ -27,7 +27,7 @@ HARMLESS = """numpy cupy scipy matplotlib pylab seaborn plotly altair bokeh miss
     absl addict attr attrdict attrs boto3 box click configargparse dacite dotmap dvc easydict fire
     jsonargparse ml_collections munch omegaconf orjson oyaml pydantic pydantic_settings pyprojroot
     pyrootutils ray rich_click rootutils ruamel simplejson toml tomli tomlkit typer tyro ujson yacs
-    yaml evaluate
+    yaml evaluate shap
     google httpx jinja2 requests"""
 # Most files that import these only define layers. Their splits and steps are signs by name.
 LAYERS = ("torch", "timm")

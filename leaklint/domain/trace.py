@@ -249,6 +249,7 @@ class Trace:
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)
     discarded: set[Condition] = field(default_factory=set)  # sides that were bound to `_`
+    fold_loops: set[int] = field(default_factory=set)  # each pass of which is one fold
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[tuple[Path, ...]] = field(default_factory=set)  # the places that each may mean
     handovers: list[Handover] = field(default_factory=list)

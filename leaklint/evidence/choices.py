@@ -152,10 +152,12 @@ class Choices:
         drawn = [
             s.serial for s in self._trace.of(Split) if s.cut in cuts and s.serial < fact.serial
         ]
-        if not drawn or len(loops) < 2:
-            return bool(drawn)
-        folds = next((loop for loop in loops if loop > max(drawn)), None)
-        return folds is not None and not any(folds in act.loops for act in self._acts[fact])
+        if drawn and len(loops) < 2:
+            return True
+        # The folds may also be looked up by their number, in a list that was made before.
+        folds = [loop for loop in loops if loop in self._trace.fold_loops]
+        folds += (loop for loop in loops if drawn and loop > max(drawn))
+        return bool(folds) and not any(folds[0] in act.loops for act in self._acts[fact])
 
     def _is_untouched(self, score: Score, choice: Fact) -> bool:
         event = score.event

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.landmarks import as_landmarks
+from leaklint.domain.roles import Role, role_of
 from leaklint.interp import assignment, classes, convert
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
@@ -89,10 +91,20 @@ def run_for(
     repeats: bool = True,
 ) -> None:
     def assigning(element: Value) -> None:
+        if _names_two_sides(target):
+            flow.record.trace.fold_loops.add(flow.record.loops[-1])
         assignment.assign(flow, target, element)
         body()
 
     run_over(flow, iterable, assigning, repeats)
+
+
+def _names_two_sides(target: cst.BaseExpression) -> bool:
+    if not isinstance(target, cst.Tuple):
+        return False
+    parts = [element.value for element in target.elements]
+    roles = {role_of(part.value) for part in parts if isinstance(part, cst.Name)} - {None}
+    return {Role.TRAINING} < roles or any(map(_names_two_sides, parts))
 
 
 def run_over(
@@ -100,6 +112,8 @@ def run_over(
 ) -> None:
     def one_pass(element: Value) -> None:
         flow.frame.loops[-1].element = element
+        if type(element) is Items and any(map(_is_fold, convert.contents(element))):
+            flow.record.trace.fold_loops.add(flow.record.loops[-1])
         body(element)
 
     found = elements(flow, iterable)
@@ -117,6 +131,13 @@ def run_over(
 
 def _is_count(value: Value) -> bool:
     return isinstance(value, Table) and value.data.content is Content.POSITIONS
+
+
+def _is_fold(value: Value) -> bool:
+    if not isinstance(value, Table) or value.data.grain is not Grain.ROWS:
+        return False
+    cuts = (condition.cut for condition in value.data.rows.conditions[-1:])
+    return _is_count(value) and any(isinstance(cut, Cut) and cut.folds for cut in cuts)
 
 
 def _is_record(value: Value) -> bool:

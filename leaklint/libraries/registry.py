@@ -15,7 +15,7 @@ from leaklint.interp.rows import tables
 from leaklint.interp.runs.process import Launch
 from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
 from leaklint.libraries.disk import files
-from leaklint.libraries.learning import own_estimators, splitting, transformers
+from leaklint.libraries.learning import models, own_estimators, splitting, transformers
 from leaklint.libraries.python.containers import on_each_entry
 from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub
@@ -94,6 +94,8 @@ class Libraries:
                 return unknown_steps.applies
             if name == "save" and "model" in receiver.state:
                 return files.saves(what=0, where=1)
+            if name.startswith("predict_"):
+                return models.on_unknown_object
             if receiver.is_object and name not in _METHODS and "=" not in name:
                 return unknown_calls.method
             return (receiver.data.stream and _METHODS.get(f"stream.{name}")) or _table_method(name)

@@ -37,7 +37,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         if not features.rows.overlaps(labels.rows):  # two files may use one name for two things
             continue
-        if _reconstructs(features, labels):
+        # Two entries of what an unknown call gave may be anything.
+        if _reconstructs(features, labels) or (features.blur and not features.is_table):
             continue
         if fit.regression or labels.flat.dtype is Dtype.NUMBER:
             features = features.each(lambda c: c._replace(holds=c.origins) if c.has_numbers else c)

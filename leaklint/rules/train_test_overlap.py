@@ -155,7 +155,7 @@ def _is_apart_on_each_branch(training: Trained, score: Score, evidence: Evidence
         mine, theirs = _taken_if(trained, evidence), _taken_if(scored, evidence)
         # The branch that sets the scored rows aside may narrow the training rows to the others.
         others = (part for part in trained.source.narrowings if not part.overlaps(scored))
-        is_narrowed = any(part.within(trained) for part in others)
+        is_narrowed = any(trained.sides <= part.sides for part in others)
         return contradict(mine, theirs) or (is_narrowed and not set(theirs) <= set(training.path))
 
     return bool(pairs) and all(starmap(is_apart, pairs))

@@ -7,7 +7,7 @@ from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.values import Items, Table, Value
 from leaklint.libraries.learning.estimators import features_of
-from leaklint.libraries.learning.models import PREDICTS, Model, Predicts
+from leaklint.libraries.learning.models import Model, Predicts, is_predicting
 
 # A quoted name, or a word that is no function, module, keyword argument or string.
 _COLUMN = re.compile(
@@ -28,7 +28,7 @@ class BuiltOnRows(Model):
         if call.name in ("fit", "fit_regularized", "fit_constrained"):
             self.fit(call, self.rows, self.labels)
             return self
-        is_prediction = call.name in PREDICTS or call.name == "get_prediction"
+        is_prediction = is_predicting(call.name) or call.name == "get_prediction"
         if is_prediction and (rows := features_of(call) or call.get(None, "exog") or self.rows):
             return Table(self.predict(call, rows))
         return super().method(call)

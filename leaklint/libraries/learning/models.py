@@ -33,11 +33,7 @@ from leaklint.libraries.learning.estimators import FITS, Estimator, features_of,
 from leaklint.libraries.learning.stopping import Stopping, Watched
 from leaklint.libraries.training import checkpoints, epochs, monitoring
 
-PREDICTS = frozenset(
-    {"predict", "predict_proba", "predict_log_proba", "decision_function", "predict_classes"}
-    | {"predict_generator", "predict_on_batch", "staged_predict", "inplace_predict", "__call__"}
-    | {"staged_predict_proba", "staged_decision_function", "predict_joint_log_proba"}
-)
+_PREDICTS = re.compile(r"(?:staged_|inplace_)?(?:predict(?:_\w+)?|decision_function)|__call__")
 SCORES = frozenset({"score", "evaluate", "evaluate_generator", "test_on_batch"})
 _RESTARTS = frozenset({"set_weights", "load_weights", "load_state_dict"})
 _BEST_SCORES = frozenset({"best_score", "best_score_", "get_best_score", "best_loss"})
@@ -49,6 +45,10 @@ _UNLEARNED = frozenset(
 _WEIGHTS = frozenset({"get_weights", "state_dict"})
 # The features and the labels in one table.
 ByColumn = Callable[["Model", Call, Data], tuple[Data, Data | None]]
+
+
+def is_predicting(method: str) -> bool:
+    return _PREDICTS.fullmatch(method) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,7 @@ class Model(Estimator):
             call = stopping.by_keyword(call) if self.spec.resumes or not self.name else call
             self.fit(call, rows, labels_of(call))
             return self._transformed(rows) if name == "fit_transform" else self
-        if name in PREDICTS and rows:
+        if is_predicting(name) and rows:
             return Table(self.predict(call, rows))
         if name in SCORES and rows:
             predictions = self.predict(call, rows)
@@ -274,9 +274,8 @@ def on_unknown_object(call: Call) -> Value:
     if model is None and is_restored and is_refitted:
         model = transformers.Transformer(call.having(name=""), transformers.Learns(frames=True))
         call.flow.memory.write(holder, "model", model)
-    if call.name not in FITS | PREDICTS | SCORES and not isinstance(
-        model, transformers.Transformer
-    ):
+    is_of_models = call.name in FITS | SCORES or is_predicting(call.name)
+    if not (is_of_models or isinstance(model, transformers.Transformer)):
         return call.without_receiver().passed_through()
     if model is None and call.name in SCORES and _is_metric(call, holder.data):
         return call.without_receiver().passed_through()

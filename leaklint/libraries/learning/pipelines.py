@@ -24,7 +24,7 @@ from leaklint.interp.values import (
     options,
 )
 from leaklint.libraries.learning.estimators import FITS, Estimator, cloned, features_of, labels_of
-from leaklint.libraries.learning.models import PREDICTS, SCORES, Model
+from leaklint.libraries.learning.models import SCORES, Model, is_predicting
 from leaklint.libraries.learning.transformers import Transformer
 
 _FITTING = FITS | {"fit_transform", "fit_resample", "fit_sample", "fit_predict"}
@@ -75,7 +75,8 @@ class Composite(Estimator):
 
     def method(self, call: Call) -> Value:
         rows = features_of(call)
-        if rows is None or call.name not in _FITTING | PREDICTS | SCORES | {"transform"}:
+        takes_rows = call.name in _FITTING | SCORES | {"transform"} or is_predicting(call.name)
+        if rows is None or not takes_rows:
             return super().method(call)
         if call.name not in _FITTING:
             return self.run(call, rows, fits=False)
@@ -142,7 +143,8 @@ class Pipeline(Composite):
 
     def run(self, call: Call, rows: Value, fits: bool) -> Value:
         given, labels = convert.as_rows(rows), labels_of(call) or NONE
-        has_model = _predicts(self) and (call.name in FITS | PREDICTS | SCORES or _is_spark(self))
+        is_of_models = call.name in FITS | SCORES or is_predicting(call.name)
+        has_model = _predicts(self) and (is_of_models or _is_spark(self))
         for step in self.steps[:-1] if has_model else self.steps:
             if not _is_sampler(step):
                 rows = self._through(call, step, rows, labels, fits)
@@ -159,7 +161,7 @@ class Pipeline(Composite):
             labels = Table(_only_facts_of(convert.as_rows(labels_of(call)), labels.data))
         final = call.but(args=[features, labels], kwargs=_for_final_step(call))
         result = call.flow.call_method(self.steps[-1], final)
-        return convert.marked(result, self.state["tuned"]) if call.name in PREDICTS else result
+        return convert.marked(result, self.state["tuned"]) if is_predicting(call.name) else result
 
 
 def _is_sampler(step: Value) -> bool:

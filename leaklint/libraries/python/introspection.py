@@ -9,7 +9,7 @@ from typing import Any
 
 import libcst as cst
 
-from leaklint.domain.data import Content, Data
+from leaklint.domain.data import Content, Data, Shape
 from leaklint.interp import assignment, attributes, calls, classes, convert
 from leaklint.interp.library import Builtin, Call
 from leaklint.interp.runs import relevance, settings
@@ -184,6 +184,8 @@ def _is_a(value: Value, kind: Value) -> bool | None:
             return False
         case Parser() if is_plain:
             return False
+        case Table(data=data) if name == "tuple" and data.is_table and not data.labels:
+            return False if data.shape in (Shape.FRAME, Shape.ARRAY) else None
     return None
 
 

@@ -2,7 +2,7 @@
 
 from leaklint.domain.facts import Kind
 from leaklint.libraries.disk import files, readers
-from leaklint.libraries.learning import scoring, splitting, transformers
+from leaklint.libraries.learning import explaining, scoring, splitting, transformers
 from leaklint.libraries.learning.transformers import Learns
 from leaklint.libraries.python import reflection
 from leaklint.libraries.stub import Stub, each
@@ -69,6 +69,15 @@ STUBS = (
             brier_score integrated_brier_score""",
             scoring.of_predictions,
         ),
+    ),
+    Stub(
+        ("shap",),
+        {"datasets.*": files.dataset, "plots.*": passing.shows},
+        patterns={
+            r".*Explainer|shap\.explainers\.\w+": explaining.explains,
+            r".*_plot": passing.shows,
+        },
+        shadowed=True,
     ),
     Stub(("umap",), {"UMAP": Learns(mixes=True)}),
     Stub(("boruta",), {"BorutaPy": Learns(Kind.SELECTION)}),

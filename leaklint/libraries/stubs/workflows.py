@@ -47,6 +47,7 @@ STUBS = (
             "ray.get": futures.fetches,
             "ray.put": passing.same,
         },
+        methods={"list.result": passing.same},  # Early Prefect 2 gave a future from each call.
         shadowed=True,
     ),
     Stub(

@@ -56,6 +56,8 @@ class Task(LibraryObject):
         own = call.without_receiver()
         own.kwargs = {k: v for k, v in own.kwargs.items() if k not in ("wait_for", "return_state")}
         match call.name:
+            case "__call__" if call.literal(None, "return_state") is True:
+                return Future(_made(self.function, own))
             case "__call__" | "fn":
                 return _made(self.function, own)
             case "submit" | "delay" | "remote":
