@@ -128,7 +128,7 @@ class Column(NamedTuple):
             _union(self.marks, other.marks),
             _union(self.origins, other.origins),
             _common(self.holds, other.holds),
-            self.identity if self.identity == other.identity else None,
+            _same(self.identity, other.identity),
             self.dtype if self.dtype is other.dtype else Dtype.UNKNOWN,
         )
 
@@ -176,6 +176,13 @@ class Column(NamedTuple):
         if any(isinstance(name, str) for name in gone):  # It may be any that is known by place.
             holds = frozenset(origin for origin in holds if not isinstance(origin.key, int))
         return Column(self.marks, origins, holds, identity, self.dtype)
+
+
+def _same(first: Origin | None, second: Origin | None) -> Origin | None:
+    """Two tables that were each given a column of one name have that column in common."""
+    if isinstance(first, Named) and isinstance(second, Named) and first.name == second.name:
+        return max(first, second, key=lambda origin: origin.version)
+    return first if first == second else None
 
 
 def _union(first: frozenset[T], second: frozenset[T]) -> frozenset[T]:

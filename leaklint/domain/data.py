@@ -109,6 +109,8 @@ class Data:
     turn: Turn | None = None
     amount: Amount | None = None  # its value, if it is a size or a position that was computed
     numbered: tuple[Rows, Rows] | None = None  # a table, and the rows of it that a loop looks up
+    renumbered: Rows | None = None  # the rows that it had when its index was last reset
+    of_keys: Marks = NO_MARKS  # what is on its columns only since they are grouped by it
     blanked: tuple[tuple[Hashable, Conditions], ...] = ()  # columns, and where they were emptied
     predicate: Conditions = ()  # where this is true, if it is a mask
     term: int = field(default_factory=new_term)  # equal for values computed in the same way

@@ -17,7 +17,7 @@ from leaklint.domain.facts import NO_MARKS, Fact, Marks
 from leaklint.domain.handovers import Handover
 from leaklint.domain.losses import Loss
 from leaklint.domain.roles import Roles
-from leaklint.domain.rows import Rows, Source
+from leaklint.domain.rows import Part, Rows, Source
 from leaklint.domain.site import Site
 
 
@@ -249,6 +249,9 @@ class Trace:
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)
     discarded: set[Condition] = field(default_factory=set)  # sides that were bound to `_`
+    # The branches on which each part was first held under a name for training.
+    for_training_if: dict[Part, Conditions] = field(default_factory=dict)
+    permuted: dict[int, Rows] = field(default_factory=dict)  # by serial: one column was shuffled
     fold_loops: set[int] = field(default_factory=set)  # each pass of which is one fold
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[tuple[Path, ...]] = field(default_factory=set)  # the places that each may mean

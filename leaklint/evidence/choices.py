@@ -51,8 +51,20 @@ class Choices:
         """Where validation and test scores lie in one table, the first are taken to decide."""
         if _is_by_library(act):
             return True
+        if self._ranks_columns(act):
+            return False
         claims = (self._trace.roles.of(Rows((part,))) for fact in act.scores for part in fact.rows)
         return not {Role.VALIDATION, Role.TEST} <= {c.role for c in claims if c}
+
+    def _ranks_columns(self, act: Chose) -> bool:
+        """One model is scored with each column shuffled in its turn, to see which it needs."""
+        scores = [self._by_fact[fact] for fact in act.scores if fact in self._by_fact]
+        return len({score.trainings for score in scores}) == 1 and any(
+            score.event.loops[-1] < serial < score.event.serial and rows == score.rows
+            for serial, rows in self._trace.permuted.items()
+            for score in scores
+            if score.event.loops
+        )
 
     def tunings(self) -> Iterator[Tuning]:
         found = (*self._scored_again(), *self._shown())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from leaklint.domain.columns import Period
+from leaklint.domain.data import Shape
 from leaklint.domain.facts import Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.siblings import Piece
@@ -160,7 +161,9 @@ class Case:
         if self._stays_on_its_side() and not self._spreads_target():
             return True
         # What is given to a model from a file may be one image, unless it has named columns.
-        return self.boundary.is_served and not any(s.columns for s in fact.rows.sources)
+        is_frame = self.use.features is not None and self.use.features.shape is Shape.FRAME
+        has_columns = is_frame or any(source.columns for source in fact.rows.sources)
+        return self.boundary.is_served and not has_columns
 
     def _stays_on_its_side(self) -> bool:
         """It is taken for each date or subject, and the split keeps those whole."""

@@ -155,6 +155,8 @@ def _comprehension(
     outer, frame.scope = frame.scope, Scope(frame.scope)
     given = flow.evaluate(node.for_in.iter)
     _iterate(flow, node.for_in, produce, given)
+    if isinstance(node, cst.ListComp) and isinstance(result, Items):
+        result = listings.by_spelling(flow, node, given, result)
     frame.scope = outer
     names = convert.as_data(given) if _keeps_numbers(flow, node) else None
     if names and names.flat.holds and isinstance(kept := result.more, Table):

@@ -68,7 +68,8 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
 
 def _entries_of(data: Data) -> Items:
     if data.window is Window.GROUP:
-        group = tables.subset(data).but(window=Window.ALL)
+        plain = data.each(lambda column: column._replace(marks=column.marks - data.of_keys))
+        group = tables.subset(plain if data.of_keys else data).but(window=Window.ALL)
         return Items(more=Items([Table(Data.scalar()), Table(group)]))
     if data.shape is Shape.ACROSS:
         return Items(more=Table(data.but(shape=Shape.SERIES)))

@@ -180,6 +180,8 @@ class Recorder:
         """Notices the very same table under a name for training, and then under a held-out one."""
         if role is Role.TRAINING:
             self._training_tables.add(data.term)
+            for part in data.rows:
+                self.trace.for_training_if.setdefault(part, self._branches)
         elif data.term in self._training_tables and "eval" not in name.lower():
             self.trace.aliases.setdefault(data.rows, (name, new_serial()))
 

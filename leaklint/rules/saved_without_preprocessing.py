@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.facts import Kind
+from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.trace import Configured, Saved
 from leaklint.evidence import Evidence
 from leaklint.evidence.features import feature_marks
@@ -27,6 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 and not evidence.uses.targets_of(training).issuperset(mark.about or [None])
             }
             if not lost:
+                yield from _last_step_alone(save, training.model, evidence)
                 continue
             names = list(dict.fromkeys(map(wording.learner, lost.values())))
             fits = ((fact.site, "fitted here, and never saved") for fact in lost.values())
@@ -45,6 +46,25 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 wording.steps(save.site, *fits),
                 reaches=(training.site,),
             )
+
+
+def _last_step_alone(save: Saved, model: Fact, evidence: Evidence) -> Iterator[Finding]:
+    steps = {
+        fact
+        for fact in (evidence.trace.facts if model.enclosed else ())
+        if fact.kind in _STATEFUL and (fact.site, fact.owner) == (model.site, model.owner)
+    }
+    saved = (mark.fact for each in evidence.trace.of(Saved) for mark in each.marks)
+    if steps and steps.isdisjoint(saved):
+        whole = wording.learner(model)
+        yield Finding(
+            save.site,
+            f"The last step of {whole} is saved without the steps that its input went through",
+            f"Save {whole} whole.",
+            "saves the model alone",
+            wording.steps(save.site, (model.site, "fitted here, and never saved")),
+            reaches=(model.site,),
+        )
 
 
 RULE = Rule(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Fact, Kind, values_of
 from leaklint.domain.roles import Role, is_held_out, role_of
@@ -63,7 +64,8 @@ def _comes_before_each_step(score: Score, evidence: Evidence) -> bool:
         return False
     first_score = min(s.event.serial for s in evidence.scores if s.event.site == event.site)
     steps = (fit.serial for fit in evidence.uses.fits if fit.site == training.site)
-    return event.predictions.grain is Grain.ONE_ROW and first_score < min(steps)
+    is_group = any(not isinstance(each.cut, Cut) for each in event.rows.conditions)
+    return (is_group or event.predictions.grain is Grain.ONE_ROW) and first_score < min(steps)
 
 
 def _is_before_training(score: Score, trained: list[Rows]) -> bool:

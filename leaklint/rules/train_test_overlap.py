@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import product, starmap
 
 from leaklint.domain.conditions import Conditions, OnPosition, contradict
+from leaklint.domain.facts import Kind, values_of
+from leaklint.domain.roles import Role
 from leaklint.domain.rows import Part
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Scoring, Split, Trained
+from leaklint.domain.trace import Reported, Scoring, Split, Trained
 from leaklint.evidence import Evidence
 from leaklint.evidence.scores import Score, is_meant_as_held_out
 from leaklint.rules import wording
@@ -16,7 +18,10 @@ from leaklint.rules.rule import Finding, Rule
 def check(evidence: Evidence) -> Iterator[Finding]:
     tuned = {tuning.choice.site for tuning in evidence.tunings}
     for score in evidence.scores:
-        if score.event.how is Scoring.PERHAPS or score.is_training_loss or score.is_idle:
+        if score.event.how is Scoring.PERHAPS or score.is_idle:
+            continue
+        if score.is_training_loss:
+            yield from _in_every_phase(score, evidence)
             continue
         if not is_meant_as_held_out(score, evidence.trace):
             yield from _under_another_name(score, evidence)
@@ -69,6 +74,31 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             reached = score.boundary.site if score.boundary else score.event.site
             label = "trained on held-out rows"
             yield Finding(training.site, message, help, label, steps, reaches=(reached,))
+
+
+def _in_every_phase(score: Score, evidence: Evidence) -> Iterator[Finding]:
+    """One body serves the training and the held-out rows of each epoch, and learns from both."""
+    roles, event = evidence.trace.roles, score.event
+    claim = roles.of(score.rows)
+    if not claim or claim.role is Role.TRAINING or not roles.is_own(score.rows):
+        return
+    steps = [t for t in score.trainings if t.losses and t.loops[:1] == event.loops[:1] != ()]
+    proper = {t.site for t in steps if (c := roles.of(t.rows)) and c.role is Role.TRAINING}
+    shown = (values_of(report.marks, Kind.SCORE) for report in evidence.trace.of(Reported))
+    is_shown = any(event.fact in fs and all(f.rows == score.rows for f in fs) for fs in shown)
+    for training in steps if is_shown else ():
+        is_sure = training.site in proper and set(training.path) <= set(event.path)
+        if is_sure and training.rows == score.rows and training.sees_answers:
+            held = wording.rows_named(evidence, score.rows, "held-out")
+            yield Finding(
+                training.site,
+                f"{wording.learner(training.model)} is also trained on {held} as it is scored on "
+                "them, so it has seen them from the second epoch on",
+                "Take this step in the training phase only.",
+                "trained on held-out rows",
+                wording.steps(training.site, (event.site, "scored here")),
+                reaches=(event.site,),
+            )
 
 
 def _under_another_name(score: Score, evidence: Evidence) -> Iterator[Finding]:
@@ -156,6 +186,8 @@ def _is_apart_on_each_branch(training: Trained, score: Score, evidence: Evidence
         # The branch that sets the scored rows aside may narrow the training rows to the others.
         others = (part for part in trained.source.narrowings if not part.overlaps(scored))
         is_narrowed = any(trained.sides <= part.sides for part in others)
+        if contradict(evidence.trace.for_training_if.get(trained, ()), score.event.path):
+            return True
         return contradict(mine, theirs) or (is_narrowed and not set(theirs) <= set(training.path))
 
     return bool(pairs) and all(starmap(is_apart, pairs))

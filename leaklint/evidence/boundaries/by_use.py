@@ -16,7 +16,7 @@ from leaklint.domain.conditions import (
     OnPosition,
     Sliding,
 )
-from leaklint.domain.facts import Influence, Kind
+from leaklint.domain.facts import Influence, Kind, values_of
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.site import Site
@@ -25,9 +25,11 @@ from leaklint.domain.trace import (
     Escape,
     Escaped,
     Predicted,
+    Scored,
     Split,
     Trace,
     Trained,
+    Use,
     Validated,
 )
 from leaklint.evidence.boundaries.apartness import are_surely_sides
@@ -49,11 +51,20 @@ def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
         if _are_apart(train, held) and are_surely_sides(train, held, trace.roles):
             pairs.setdefault((train, held), site)
     for (train, held), site in pairs.items():
-        found = uses.within(train)
+        found = [use for use in uses.within(train) if not _judges_another(use, held)]
         found += [use for use in uses.within(held) if not isinstance(use, Trained | Validated)]
         if head := _head_before(train, held):  # the tail may start early, for its first window
             held = held.where(head.complement())
         yield Boundary(Form.BY_USE, site, *_unstacked(train, held), tuple(found))
+
+
+def _judges_another(use: Use, held: Rows) -> bool:
+    """Where each table is left out in its turn, the others are not always for training."""
+    facts = values_of(use.predictions.marks, Kind.MODEL) if isinstance(use, Scored) else ()
+    models = use.models if isinstance(use, Predicted) else facts
+    return bool(models) and all(
+        held.within(m.rows) and not use.rows.overlaps(m.rows) for m in models
+    )
 
 
 def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:

@@ -16,6 +16,7 @@ from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import branches, containers, convert, strings
 from leaklint.interp.library import Call
+from leaklint.interp.memory import new_serial
 from leaklint.interp.rows import counters, scores, siblings, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
@@ -26,6 +27,7 @@ from leaklint.interp.values import (
     Either,
     Entries,
     External,
+    Function,
     Indexer,
     Instance,
     Items,
@@ -55,10 +57,9 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
         case Either():
             return flow.for_each(holder.options, lambda option: read(flow, site, option, key))
         case Table():
-            key = key.on(holder.data) if isinstance(key, Deferred) else key
-            return _read_piece(flow, site, holder, key, None)
+            return _read_piece(flow, site, holder, _on(flow, site, holder, key), None)
         case Indexer():
-            key = key.on(holder.table.data) if isinstance(key, Deferred) else key
+            key = _on(flow, site, holder.table, key)
             return _read_piece(flow, site, holder.table, key, holder.positional)
         case Items() if _holds_rows(holder, key):
             return read(flow, site, Table(convert.as_rows(holder).but(shape=Shape.ARRAY)), key)
@@ -78,6 +79,15 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
         case Class():  # as in `class Scaler(Step[Frame])`
             return holder
     return Table(Data.scalar(convert.marks_of(holder, key)))
+
+
+def _on(flow: Interpreter, site: NodeSite, table: Table, key: Value) -> Value:
+    """A key may be an expression or a function of the table that it picks from."""
+    if type(key) is Axes and isinstance(key.keys[0], Deferred | Function):
+        return Axes((_on(flow, site, table, key.keys[0]), *key.keys[1:]))
+    if type(key) is Function and table.data.is_table:
+        return flow.call(key, Call(flow, site, "", [table]))
+    return key.on(table.data) if isinstance(key, Deferred) else key
 
 
 def _holds_rows(items: Items, key: Value) -> bool:
@@ -410,6 +420,8 @@ def _write_table(
         elif data.shape is Shape.FRAME and not by_position and _is_numbered_name(columns):
             columns = Table(Data.scalar().but(content=Content.NEW_NAMES))
         changed = tables.store_columns(flow, data, columns, new, weak=rows != ALL)
+        if new and new.shuffle and new.shuffle is not data.shuffle and new.rows == data.rows:
+            flow.record.trace.permuted[new_serial()] = data.rows
         if _is_missing(value) and isinstance(rows, Table) and rows.data.content is Content.MASK:
             emptied = ((name, rows.data.truth) for name in convert.names_in(columns) or ())
             changed = changed.but(blanked=(*data.blanked, *emptied))

@@ -221,6 +221,8 @@ def drop_rows(data: Data, key: Data | None) -> Data:
         return data.but()
     if span := _whole_span(key):
         key = row_slice(data, *span)
+    if _has_lost_its_labels(key, data):
+        return data.but(rows=data.rows.where(Cut().side(1)), segments=())
     others = [source for source in data.rows.sources if source not in key.rows.sources]
     conditions = extra_conditions(key, data)
     if conditions:
@@ -231,6 +233,14 @@ def drop_rows(data: Data, key: Data | None) -> Data:
     else:
         rows = data.rows.where(Condition(key.term, negated=True))
     return data.but(rows=rows, segments=()).marked(as_filter(key.marks))
+
+
+def _has_lost_its_labels(key: Data, whole: Data) -> bool:
+    """A random draw that was numbered anew no longer tells which rows were drawn."""
+    if key.content is not Content.POSITIONS or not key.renumbered:
+        return False
+    since = (c for c in key.renumbered.conditions if c not in whole.rows.conditions)
+    return key.rows.within(whole.rows) and any(isinstance(c.cut, Cut) for c in since)
 
 
 def minus(data: Data, other: Value) -> Data | None:

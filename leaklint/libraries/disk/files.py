@@ -147,7 +147,9 @@ def saves(what: int, where: int, suffix: str = "") -> Effect:
     """`what` and `where` are the positions of the object and of the path."""
 
     def effect(call: Call) -> Value:
-        value = call.get(what, "value", "obj", "arr", "sk_model", "model")
+        value = call.get(
+            what, "value", "obj", "arr", *(k for k in call.kwargs if k.endswith("model"))
+        )
         path = call.get(where, "path_or_buf", "path", "filename", "file", "fname", "filepath")
         path = call.get(where, "name") if call.name == "to_sql" else path
         if path is None and call.name in ("to_json", "to_csv") and isinstance(value, Table):

@@ -13,7 +13,7 @@ from leaklint.interp.rows import tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import files, paths, storage
-from leaklint.libraries.tables import sql
+from leaklint.libraries.tables import categories, sql
 from leaklint.syntax.walk import descendants
 
 _OPERATORS = {
@@ -33,6 +33,7 @@ def frame(call: Call) -> Value:
     data = table.data
     for source in data.rows.sources:
         source.dates.update(convert.names_in(call.get(None, "parse_dates")) or ())
+    data = categories.as_declared(call, data, call.get(None, "dtype", "schema_overrides"))
     if (filters := call.get(None, "filters", "where")) not in (None, NONE):
         data = _filtered(call, data, filters)
     names = convert.names_in(call.get(None, "columns")) or [0]
@@ -126,16 +127,29 @@ def query(call: Call) -> Value:
     text = call.get(0, "sql", "query", "sqlQuery", "query_or_table") or NONE
     bound = call.get(None, "params", "execute_options", "args") or NONE
     values = tuple(map(convert.symbol, convert.contents(bound)))
-    source = files.source_of(call, text, (), values)
+    part = sql.part_of_table(convert.literal(text))
+    if part:  # Other queries may ask for the same rows.
+        connection = call.site_of(call.get(1, "con", "connection"))
+        source = files.source_of(
+            call, Const(part.table), (), ("sql", connection and connection.text)
+        )
+    else:
+        source = files.source_of(call, text, (), values)
     if sql.is_query(convert.literal(text)):  # Its words are no name.
         source.name = " ".join(value for value in values if isinstance(value, str))
     source.dates.update(convert.names_in(call.get(None, "parse_dates")) or ())
     name = sql.whole_table(convert.literal(text))
     saved = storage.take(call, paths.places(call, Const(name))) if name else None
     data = saved.data if isinstance(saved, Table) else Data.of(source, Shape.FRAME)
+    if part:
+        data = _filtered(call, data, Items(map(_as_value, part.filters)))
     data = sql.selected(call, data, convert.literal(text))
     index = call.get(None, "index_col")
     return Table(tables.drop_columns(data, index) if index and index != NONE else data)
+
+
+def _as_value(literal: object) -> Value:
+    return Items(map(_as_value, literal)) if isinstance(literal, tuple) else Const(literal)
 
 
 def runs_query(call: Call) -> Value:

@@ -27,6 +27,10 @@ CATBOOST = Predicts(
 
 class Booster(Model):
     def method(self, call: Call) -> Value:
+        if call.name == "get_booster":
+            return self
+        if call.name == "eval" and (rows := call.get(1, "data")):
+            return scoring.score(call, self.predict(call, rows), None)
         if call.name != "refit":
             return super().method(call)
         refitted = self.copy()  # It keeps its trees, and learns their leaves anew.

@@ -42,6 +42,7 @@ _UNLEARNED = frozenset(
     {"feature_names_in_", "feature_names_", "feature_name_", "n_features_in_"}
     | {"estimators_features_", "estimators_samples_"}
 )
+_ITSELF = frozenset({"booster_", "fitted_pipeline_"})
 _WEIGHTS = frozenset({"get_weights", "state_dict"})
 # The features and the labels in one table.
 ByColumn = Callable[["Model", Call, Data], tuple[Data, Data | None]]
@@ -161,6 +162,8 @@ class Model(Estimator):
             scoring.out_of_bag(call, self.marks)
         if call.name in _BEST_SCORES:
             return self._best_score()
+        if call.name in _ITSELF:
+            return self
         if call.name in _UNLEARNED:
             return Table(Data.scalar())
         if call.name == "history" and (history := self.state.get("history")):

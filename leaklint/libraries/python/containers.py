@@ -355,6 +355,12 @@ def on_text(call: Call) -> Value:
     return operators.text(call.flow, [*call.values, Table(Data.scalar())])
 
 
+def tests_text(call: Call) -> Value:
+    """Of a literal string, or of each row of a column."""
+    answer = on_text(call) if isinstance(call.first, Const) else None
+    return answer if isinstance(answer, Const) else passing.tests(call)
+
+
 def formats(call: Call) -> Value:
     if known := strings.formatted(call.args[0], call.args[1:], call.kwargs):
         return known

@@ -71,6 +71,13 @@ class Forecaster(Model):
             return Table(time.marked(call, Kind.LAG, convert.as_rows(call.get(1, "df"))))
         elif name == "clone":
             return self.cloned()
+        elif name == "append" and call.literal(3, "refit") is True and not call.flow.record.loops:
+            refitted = self.copy()
+            parts = (
+                convert.as_rows(part) for part in (self.state.get("series"), call.get(1, "endog"))
+            )
+            refitted.learn(call, call.having(refitted, Table(algebra.stacked(list(parts)))))
+            return refitted
         elif name not in _GOES_ON:
             return super().method(call)
         return self

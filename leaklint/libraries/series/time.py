@@ -9,7 +9,7 @@ from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.landmarks import as_statistics, is_dated
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.values import LibraryObject, Table, Value
+from leaklint.interp.values import Items, LibraryObject, Table, Value
 from leaklint.libraries.tables import columns, passing, reductions
 
 
@@ -39,10 +39,22 @@ def _direction(call: Call) -> Kind | None:
 
 
 def shifts(call: Call) -> Value:
+    if isinstance(periods := call.get(1, "periods"), Items) and periods.members:
+        return Table(_for_each_period(call, periods))
     data, kind = call.input, _direction(call)
     if kind is None or not reductions.runs_down_rows(call, None):
         return Table(reductions.ungrouped(data))
     return Table(reductions.ungrouped(marked(call, kind, data).each(Column.detached)))
+
+
+def _for_each_period(call: Call, periods: Items) -> Data:
+    """Each gives columns of its own, which are named for it."""
+    parts = []
+    for period in periods.members:
+        part = convert.as_rows(shifts(call.having(call.args[0], period)))
+        suffix = convert.literal(period, "n")
+        parts.append(columns.renamed(part, {n: f"{n}_{suffix}" for n in part.names or ()}))
+    return algebra.beside(parts, call.flow.record.family)
 
 
 def leads(call: Call) -> Value:

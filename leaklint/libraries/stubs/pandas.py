@@ -117,9 +117,7 @@ METHODS: Effects = {
     "isin": passing.is_among,
     "between": passing.is_between,
     **{name: passing.compares(operator) for name, operator in _COMPARISONS.items()},
-    **each(
-        "duplicated str.contains str.startswith str.endswith str.match str.isdigit", passing.tests
-    ),
+    **each("duplicated str.contains str.match str.isdigit", passing.tests),
     # By the order of the rows
     "shift": time.shifts,
     **each("diff pct_change", time.differences),

@@ -73,10 +73,11 @@ BUILTINS = Stub(
         "dict.save_to_disk": files.saves(what=0, where=1),
         **each(
             """str.lower str.upper str.strip str.lstrip str.rstrip str.split str.replace str.join
-            str.startswith str.endswith str.rsplit str.partition str.rpartition str.title
+            str.rsplit str.partition str.rpartition str.title
             str.splitlines str.capitalize str.removeprefix str.removesuffix""",
             containers.on_text,
         ),
+        **each("str.startswith str.endswith", containers.tests_text),
         "str.format": containers.formats,
         "choices": rows.of_generator(rows.chooses),
         "format": containers.fills_template,

@@ -154,6 +154,13 @@ def casts(call: Call) -> Value:
     )
 
 
+def as_declared(call: Call, data: Data, dtypes: Value | None) -> Data:
+    """A load may be given the categories of some columns."""
+    given = dtypes.entries.items() if isinstance(dtypes, Entries) else ()
+    fixed = {key: dtype for key, dtype in given if convert.literal(dtype) == _WRITTEN_OUT}
+    return convert.as_rows(casts(call.having(Table(data), Entries(fixed)))) if fixed else data
+
+
 def replaces(call: Call) -> Value:
     marks = convert.marks_of(*call.values[1:])
     edited = convert.as_rows(passing.edits(call))

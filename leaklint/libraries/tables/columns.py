@@ -251,7 +251,7 @@ def updates(call: Call) -> Value:
 
 def sets_index(call: Call) -> Value:
     """The columns go into the index, from where `reset_index` may bring them back."""
-    data, names = call.input, convert.names_in(call.get(1, "keys"))
+    data, names = call.input.but(renumbered=None), convert.names_in(call.get(1, "keys"))
     if names is None:
         return Table(data.vague())
     if call.literal(None, "drop") is False:
@@ -261,7 +261,7 @@ def sets_index(call: Call) -> Value:
 
 
 def resets_index(call: Call) -> Value:
-    data = call.input
+    data = call.input.but(renumbered=call.input.rows, predicate=call.input.predicate)
     if call.literal(None, "drop") is True:
         return Table(data.but(index=(), predicate=data.predicate))
     call.flow.record.note(Act.RESTORES_INDEX, call.site, data)

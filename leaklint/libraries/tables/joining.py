@@ -15,6 +15,7 @@ from leaklint.interp.rows import indexing, tables
 from leaklint.interp.values import Const, Entries, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.series import pieces, time
 from leaklint.libraries.tables import columns, passing, reductions, rows
+from leaklint.libraries.unknown import calls as unknown_calls
 
 
 def _listed(value: Value | None) -> list[Data]:
@@ -120,6 +121,15 @@ def appends(call: Call) -> Value:
     if call.literal(None, "axis") in (1, -1) or call.literal(2) == 1:
         return Table(_as_array(_side_by_side(call, [first, *others])))
     return Table(stack(call, [first, *others]))
+
+
+def extends(call: Call) -> Value:
+    """In place, as a list that was loaded whole is, or a frame of polars."""
+    holder, more = call.args[0], call.data(1)
+    if not (isinstance(holder, Table) and more and more.is_per_row) or holder.data.is_opaque:
+        return unknown_calls.method(call) if isinstance(holder, Table) else call.passed_through()
+    tables.overwrite(call.flow, holder, convert.as_rows(appends(call)))
+    return holder
 
 
 def puts_beside(call: Call) -> Value:

@@ -9,7 +9,16 @@ import libcst as cst
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind, row_draws, with_influence
+from leaklint.domain.facts import (
+    NO_MARKS,
+    Fact,
+    Influence,
+    Kind,
+    Mark,
+    of_kind,
+    row_draws,
+    with_influence,
+)
 from leaklint.domain.landmarks import is_extreme, names_a_date, role_of
 from leaklint.domain.trace import Act, Scoring
 from leaklint.interp import convert
@@ -321,6 +330,7 @@ def grouped(call: Call, data: Data, by: list[Value]) -> Data:
     return data.marked(frozenset(marks)).but(
         window=Window.GROUP,
         keys=tuple(keys) or (data.term,),
+        of_keys=frozenset(marks) - data.drop(keys).marks if marks else NO_MARKS,
         grain=Grain.ROWS if data.grain is Grain.GROUPS else data.grain,
     )
 

@@ -119,7 +119,9 @@ def samples(call: Call) -> Value:
     keeps_shares = takes_all or (bool(data.keys) and share is not None and not repeats)
     if data.window is Window.GROUP and share is None and call.literal(1, "n", default=1) == 1:
         data = data.but(entities=data.keys)
-    return Table(_draw(call, data, cut, int(is_small), by_class=not keeps_shares))
+    drawn = _draw(call, data, cut, int(is_small), by_class=not keeps_shares)
+    is_renumbered = call.literal(None, "ignore_index") is True
+    return Table(drawn.but(renumbered=drawn.rows) if is_renumbered else drawn)
 
 
 def resamples(call: Call) -> Value:
@@ -278,6 +280,9 @@ def slices(call: Call) -> Value:
     start, count = call.get(1, "offset") or NONE, call.get(2, "length") or NONE
     if convert.literal(start) == 0 or count == NONE:
         return Table(tables.row_slice(call.input, convert.symbol(start), convert.symbol(count)))
+    first, size = convert.literal(start), convert.literal(count)
+    if isinstance(first, int) and isinstance(size, int):
+        return Table(tables.row_slice(call.input, first, first + size or None))
     return Table(tables.subset(call.input))
 
 

@@ -1,4 +1,4 @@
-"""The columns that a literal SQL query selects, and what each is computed from."""
+"""The rows and the columns that a literal SQL query selects."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data, Shape
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 # Tried in turn, as the code seldom shows which database it speaks to.
 _DIALECTS = ("postgres", "snowflake", "bigquery", "spark", "tsql", "duckdb")
+_SIGNS = {
+    **{"eq": ("=",), "neq": ("!=",), "between": (">=", "<=")},
+    **{"lt": ("<",), "lte": ("<=",), "gt": (">",), "gte": (">=",)},
+}
 _LONGEST = 50_000  # characters
 _QUERY = re.compile(r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:select|with)\s", re.IGNORECASE | re.DOTALL)
 _WHOLE_TABLE = re.compile(r"\s*(?:select\s[^()]*?\sfrom\s+)?(\w+)[\s;]*", re.IGNORECASE)
@@ -38,7 +42,7 @@ def is_query(text: object) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _select_list(query: str, dialects: tuple[str, ...]) -> list[exp.Expression]:
+def _parsed(query: str, dialects: tuple[str, ...]) -> exp.Query | None:
     import sqlglot
 
     logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
@@ -46,16 +50,61 @@ def _select_list(query: str, dialects: tuple[str, ...]) -> list[exp.Expression]:
         with suppress(sqlglot.errors.SqlglotError, RecursionError):
             statement = sqlglot.parse(query, read=dialect)[0]
             if isinstance(statement, sqlglot.exp.Query):
-                return list(statement.selects)  # type: ignore[arg-type]
-    return []
+                return statement
+    return None
+
+
+class PartOfTable(NamedTuple):
+    table: str
+    filters: list[tuple[str, str, object]]  # a column, an operator and a literal
+
+
+def part_of_table(text: object) -> PartOfTable | None:
+    """The rows that a query asks for, if it only tests the columns of one table by literals."""
+    query = _parsed(str(text), _DIALECTS) if is_query(text) else None
+    if query is None:
+        return None
+    from sqlglot import exp
+
+    clauses = {name.rstrip("_"): clause for name, clause in query.args.items() if clause}
+    if not {"from"} <= clauses.keys() <= {"expressions", "from", "where", "order"}:
+        return None
+    tests = _conjuncts(clauses["where"].this) if "where" in clauses else []
+    filters = list(map(_filters, tests))
+    if not isinstance(table := clauses["from"].this, exp.Table) or not all(filters):
+        return None
+    name = ".".join(part.name for part in table.parts).lower()
+    return PartOfTable(name, [each for found in filters for each in found])
+
+
+def _conjuncts(test: exp.Expr) -> list[exp.Expr]:
+    test = test.unnest()
+    return [*_conjuncts(test.this), *_conjuncts(test.expression)] if test.key == "and" else [test]
+
+
+def _filters(test: exp.Expr) -> list[tuple[str, str, object]]:
+    from sqlglot import exp
+
+    column, *bounds = [*test.iter_expressions()] or [test]
+    values = [_literal(bound.this if isinstance(bound, exp.Cast) else bound) for bound in bounds]
+    if not isinstance(column, exp.Column) or not values or None in values:
+        return []
+    if test.key == "in":
+        return [(column.name, "in", tuple(values))]
+    signs = _SIGNS.get(test.key, ())
+    return [(column.name, sign, value) for sign, value in zip(signs, values, strict=False)]
+
+
+def _literal(term: exp.Expr) -> object:
+    if term.is_string:
+        return term.name
+    return int(term.name) if term.key == "literal" and term.name.isdecimal() else None
 
 
 def selected(call: Call, data: Data, query: object, dialect: str | None = None) -> Data:
     """`data` with the query's columns. They stay unknown where the query cannot be read."""
-    terms = (
-        _select_list(str(query), (dialect,) if dialect else _DIALECTS) if is_query(query) else []
-    )
-    if not terms:
+    parsed = _parsed(str(query), (dialect,) if dialect else _DIALECTS) if is_query(query) else None
+    if not (terms := parsed.selects if parsed else []):
         return data
     from sqlglot import exp
 
