@@ -10,7 +10,7 @@ from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, cont
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
 from leaklint.domain.roles import Role, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
-from leaklint.domain.trace import Chose, Reported, Scored, Scoring, Trace, Trained
+from leaklint.domain.trace import Chose, Predicted, Reported, Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
 
@@ -60,6 +60,8 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
         fact for event in trainings.values() for fact in event.losses if fact not in trainings
     }
     by_hand = {event.fact for event in trace.of(Scored) if event.how is Scoring.BY_HAND}
+    run = {model for use in trace.of(Predicted) for model in use.models}
+    run |= {model for model, training in trainings.items() if training.losses}
     scores, unheeded = [], by_hand - _heeded(trace)
     for event in trace.of(Scored):
         marks = _in_order(event.predictions.marks)
@@ -85,10 +87,15 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
                     fact for fact in dict.fromkeys(choices) if shares_rows(fact.rows, event.rows)
                 ),
                 is_loss and any(event.rows.within(t.rows) for t in trainings.values() if t.losses),
-                event.fact in unheeded,
+                event.fact in unheeded or (event.fact in by_hand and _is_algebra(models, run)),
             )
         )
     return scores
+
+
+def _is_algebra(models: list[Fact], run: set[Fact]) -> bool:
+    """The coefficients of a model that is never run go into a gradient or a variance."""
+    return bool(models) and run.isdisjoint(models)
 
 
 def _heeded(trace: Trace) -> set[Fact]:

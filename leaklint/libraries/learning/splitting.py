@@ -59,15 +59,18 @@ def _split(
         settings = {k: v for k, v in call.kwargs.items() if k not in ("stratify", "lengths")}
         literals = frozenset((name, convert.symbol(value)) for name, value in settings.items())
         key = (given[0].rows, literals, "stratify" in call.kwargs, sides)
-        # Each run of a loader filters anew, and yet its split draws the same sides.
-        origins = frozenset((part.source.site, part.sides) for part in given[0].rows)
-        again = (call.site.node, origins, *key[1:])
+        again = (call.site.node, _origins(given[0]), *key[1:])
         cut = record.seeded_cuts.setdefault(key, record.seeded_cuts.setdefault(again, cut))
     elif fresh := call.flow.process.kept(_FreshSeed):
         cut = record.seeded_cuts.setdefault((given[0].rows, fresh.pop(), call.name, sides), cut)
     labels = given[1] if len(given) > 1 else None
     record.event(Split, call.site, cut=cut, tables=list(given), scheme=scheme, labels=labels)
     return [[Table(_side(data, cut, side)) for side in range(sides)] for data in given]
+
+
+def _origins(data: Data) -> Hashable:
+    """Each run of a loader filters anew, and yet a seeded split draws the same sides."""
+    return frozenset((part.source.site, part.sides) for part in data.rows)
 
 
 def _side(data: Data, cut: Cut, side: int) -> Data:
@@ -119,7 +122,12 @@ def declared_splitter(call: Call) -> Value:
 
 def splitter(shuffles: bool = False, in_time: bool = False, by_group: bool = False) -> Effect:
     scheme = Scheme("", shuffles, keeps_time_order=in_time, keeps_groups=by_group)
-    return lambda call: Splitter(_shuffling(call, scheme), call.site, call.flow.frame.function)
+
+    def effect(call: Call) -> Value:
+        settings = tuple(map(convert.symbol, call.values))
+        return Splitter(_shuffling(call, scheme), call.site, call.flow.frame.function, settings)
+
+    return effect
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +135,7 @@ class Splitter(LibraryObject):
     scheme: Scheme
     site: NodeSite
     maker: Function | None = None
+    settings: tuple[Hashable, ...] = ()
 
     def groups_in(self, call: Call, position: int | None) -> Data | None:
         """An unknown argument that is handed to a splitter made elsewhere may well be None."""
@@ -153,6 +162,8 @@ class Folds(LibraryObject):
         record, is_loop = call.flow.record, call.name != "__next__"
         data = call.rows(features_of(self.call))
         key: Hashable = (self.splitter, data.rows, is_loop)
+        if self.splitter.scheme.seeded and not is_loop:
+            key = (self.splitter.site.text, self.splitter.settings, _origins(data))
         cut = record.seeded_cuts.setdefault(key, Cut(folds=is_loop))
         record.event(
             Split,
