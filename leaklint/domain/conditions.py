@@ -54,6 +54,10 @@ class AnyPiece:
     """A cut into several pieces. Its one side stands for any, so it need not be the same twice."""
 
 
+class OneGroup:
+    """A cut into the groups or chunks that a loop goes through. Its one side stands for each."""
+
+
 @dataclass(frozen=True, eq=False)
 class Cut:
     """A division of rows that was made in order to hold some out. Side 0 is for training."""

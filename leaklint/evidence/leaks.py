@@ -237,4 +237,5 @@ class Case:
         if fact.draw and self.uses.both_sides_used(fact.draw):  # a stratified split by hand
             return False
         classes = self.mark.about - self.use.rows.classes
-        return bool(classes & targets if targets else classes and len(self.use.rows.parts) > 1)
+        is_likely = len(self.use.rows.parts) > 1 or is_called_target(self.mark)
+        return bool(classes & targets if targets else classes and is_likely)

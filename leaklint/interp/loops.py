@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.domain.conditions import Cut
+from leaklint.domain.conditions import Cut, OneGroup
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.landmarks import as_landmarks
 from leaklint.domain.roles import Role, role_of
@@ -69,7 +69,7 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
 def _entries_of(data: Data) -> Items:
     if data.window is Window.GROUP:
         plain = data.each(lambda column: column._replace(marks=column.marks - data.of_keys))
-        group = tables.subset(plain if data.of_keys else data).but(window=Window.ALL)
+        group = tables.subset(plain if data.of_keys else data, OneGroup()).but(window=Window.ALL)
         return Items(more=Items([Table(Data.scalar()), Table(group)]))
     if data.shape is Shape.ACROSS:
         return Items(more=Table(data.but(shape=Shape.SERIES)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from leaklint.domain import algebra
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Condition, Interval, OnPosition, Sliding, Symbol
+from leaklint.domain.conditions import Condition, Interval, OneGroup, OnPosition, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Influence, row_draws, with_influence
 from leaklint.domain.roles import part_for, role_of_array, role_of_part
@@ -220,6 +220,8 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
         return data.marked(convert.marks_of(key))
     if part := tables.segment(data, key):
         return part
+    if isinstance(key, Const) and any(type(c.cut) is OneGroup for c in data.rows.conditions[-1:]):
+        return data.but(grain=Grain.SUMMARY)  # The first or last row stands for its group.
     if isinstance(key, Const):
         return data if data.grain is Grain.GROUPS else tables.one_row(data)
     if found is None:
@@ -314,6 +316,8 @@ def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None)
         return chosen.but(shape=Shape.SERIES, term=hash((data.term, listing.term)))
     chosen = tables.pick_columns(flow, data, key)
     is_unknown = listing is not None and listing.is_opaque and listing.grain is not Grain.SUMMARY
+    if listing and is_unknown and data.shape is Shape.UNKNOWN:  # It may as well pick rows.
+        return chosen.but(blur=hash((data.blur, listing.term)))
     return chosen.but(shape=Shape.UNKNOWN) if is_unknown else chosen
 
 

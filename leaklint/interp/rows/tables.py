@@ -166,7 +166,8 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
         flow.record.trace.roles.pass_on(key.rows, data.rows)
         return data
     data = _within_count(data, key)
-    if key.content is Content.MASK or key.name is not None:
+    are_ids = key.entities == (key.name,) and bool(extra_conditions(key, data))
+    if key.content is Content.MASK or (key.name is not None and not are_ids):
         rows = data.rows.where(*key.truth)
         flow.record.took(flow.site(flow.frame.statement), key.truth, key)
     else:
@@ -298,10 +299,15 @@ def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
     kept = data.drop(left_out)
     if all(listing.names is not None for listing in listings):
         kept = kept.select([*sure, *(name for listing in listings for name in listing.names or ())])
-    if all(listing.flat.holds for listing in listings):
+    if all(listing.flat.holds and _describes(listing, data) for listing in listings):
         return kept.marked(choice)
     has_numbers = all(c.has_numbers for listing in listings for c in listing.all_columns)
     return kept.each(Column.if_number if has_numbers else Column.vague).marked(choice)
+
+
+def _describes(listing: Data, data: Data) -> bool:
+    """Another table may lack some of this one's columns, as a test table lacks the target."""
+    return listing.rest is None or set(data.rows.sources) <= set(listing.rows.sources)
 
 
 def _listing(value: Value) -> Data | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import libcst as cst
 
+from leaklint.domain.conditions import OneGroup
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Certainty, Rows
@@ -37,7 +38,13 @@ def frame(call: Call) -> Value:
     if (filters := call.get(None, "filters", "where")) not in (None, NONE):
         data = _filtered(call, data, filters)
     names = convert.names_in(call.get(None, "columns")) or [0]
-    return Table(data.select(names) if all(isinstance(n, str) for n in names) else data)
+    return _in_chunks(call, data.select(names) if all(isinstance(n, str) for n in names) else data)
+
+
+def _in_chunks(call: Call, data: Data) -> Value:
+    if call.get(None, "chunksize") in (None, NONE):
+        return Table(data)
+    return Items(more=Table(tables.subset(data, OneGroup())))
 
 
 def _follows_its_training_file(call: Call) -> bool:
@@ -145,7 +152,7 @@ def query(call: Call) -> Value:
         data = _filtered(call, data, Items(map(_as_value, part.filters)))
     data = sql.selected(call, data, convert.literal(text))
     index = call.get(None, "index_col")
-    return Table(tables.drop_columns(data, index) if index and index != NONE else data)
+    return _in_chunks(call, tables.drop_columns(data, index) if index and index != NONE else data)
 
 
 def _as_value(literal: object) -> Value:

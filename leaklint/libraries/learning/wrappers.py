@@ -1,12 +1,14 @@
 """Models that keep an earlier training: their own, or that of a model within them."""
 
+from leaklint.domain.data import Data
 from leaklint.domain.trace import Scoring
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.values import Value
+from leaklint.interp.values import Table, Value
 from leaklint.libraries.learning import scoring
 from leaklint.libraries.learning.estimators import FITS, Estimator, features_of, labels_of
 from leaklint.libraries.learning.models import Model, Predicts
+from leaklint.libraries.learning.transformers import Transformer
 
 
 class Frozen(Estimator):
@@ -15,6 +17,12 @@ class Frozen(Estimator):
     @property
     def inner(self) -> Value:
         return self.setting(0, "estimator") or convert.unknown()
+
+    def columns_seen(self, call: Call, data: Data) -> Data:
+        """No fold learns it anew."""
+        if not isinstance(self.inner, Transformer):
+            return data
+        return convert.as_rows(call.invoke_method(self.inner, "transform", [Table(data)]))
 
     def method(self, call: Call) -> Value:
         if call.name in FITS:

@@ -9,7 +9,7 @@ from math import prod
 import libcst as cst
 
 from leaklint.domain.amounts import Amount, counting
-from leaklint.domain.conditions import Condition
+from leaklint.domain.conditions import Condition, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import as_guard
 from leaklint.interp import classes, containers, convert, loops, operators, strings
@@ -62,8 +62,12 @@ def removes(call: Call) -> Value:
 
 
 def removes_row(call: Call) -> Value:
-    """From a list that was loaded whole."""
+    """From a list that was loaded whole. A frame of polars takes a mask, and is left as it is."""
     holder, row = call.args[0], call.data(1)
+    if row and row.content is Content.MASK:
+        return Table(
+            tables.pick_rows(call.flow, call.input, row.but(predicate=negation(row.truth)))
+        )
     if not (
         isinstance(holder, Table) and row and row.is_per_row and row.rows.within(call.input.rows)
     ):

@@ -1,5 +1,6 @@
 """Column expressions, as in polars and Spark: written without rows, then evaluated on a table."""
 
+import re
 from dataclasses import dataclass
 
 from leaklint.domain import algebra
@@ -10,6 +11,8 @@ from leaklint.interp.memory import new_serial
 from leaklint.interp.rows import tables
 from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Table, Value
 from leaklint.libraries.tables import applying, passing, reductions, sql, windows
+
+_PREFIX = re.compile(r"\^(\w+)\.\*\$")  # as a pattern of polars
 
 
 def column(method: str | None = None) -> Effect:
@@ -92,7 +95,16 @@ def in_sql(call: Call) -> Value:
 
 
 def all_but(call: Call) -> Value:
-    return Deferred(lambda data: Table(tables.drop_columns(data, Items(_listed(call.args)))))
+    given = _listed(call.args)
+    patterns = [text for value in given if (text := str(convert.literal(value))).startswith("^")]
+    prefixes = tuple(match[1] for text in patterns if (match := _PREFIX.fullmatch(text)))
+
+    def on(data: Data) -> Value:
+        kept = tables.drop_columns(data, Items(given))
+        kept = kept.drop(n for n in data.columns if isinstance(n, str) and n.startswith(prefixes))
+        return Table(kept.vague() if patterns else kept)
+
+    return Deferred(on)
 
 
 def _listed(values: list[Value]) -> list[Value]:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
-from leaklint.domain.conditions import OnPosition
+from leaklint.domain.conditions import Conditions, OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Mark, row_draws
 from leaklint.domain.rows import Certainty
@@ -145,6 +145,8 @@ def merges(call: Call) -> Value:
         if how.endswith(("anti", "semi")) and not how.startswith("right"):  # It only picks rows.
             picked = tables.pick_rows(call.flow, left, right.holding(right.flat))
             return Table(tables.drop_rows(left, right) if how.endswith("anti") else picked)
+        if how in ("None", "inner", "right") and (sides := _sides_of_ids(right, left)):
+            return Table(left.but(rows=left.rows.where(*sides), segments=()))
         if left.is_opaque or not left.is_per_row:
             left, right = (
                 (right, left) if algebra.owner_of([left, right]) is right else (left, right)
@@ -166,6 +168,13 @@ def merges(call: Call) -> Value:
             )
         )
     return Table(left)
+
+
+def _sides_of_ids(ids: Data, whole: Data) -> Conditions:
+    """A join with some of the table's own ids, and with nothing else, picks their rows."""
+    if not (ids.entities and ids.names == list(ids.entities) and ids.rows.within(whole.rows)):
+        return ()
+    return tables.extra_conditions(ids, whole)
 
 
 def _of_its_own(right: Data, left: Data) -> Data:
