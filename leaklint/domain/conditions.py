@@ -14,6 +14,7 @@ class Symbol(Computed):
     """A value that is not known. Equal symbols are the same value."""
 
     term: Hashable
+    is_per_row: bool = field(default=False, compare=False, kw_only=True)  # another for each row
 
 
 class Interval(NamedTuple):
@@ -123,6 +124,13 @@ def both(first: Conditions, second: Conditions) -> Conditions:
 
 def negation(conjunction: Conditions) -> Conditions:
     return (conjunction[-1].complement(),)
+
+
+def ends_at_each_row(condition: Condition) -> bool:
+    """Whether it takes all that comes before a bound which moves on with a row or a counter."""
+    side = condition.side
+    is_head = type(side) is Interval and side.low is None and not condition.negated
+    return is_head and isinstance(high := tuple(side)[1], Symbol) and high.is_per_row
 
 
 def surely_meet(first: Conditions, second: Conditions) -> bool:

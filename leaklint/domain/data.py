@@ -109,6 +109,7 @@ class Data:
     turn: Turn | None = None
     amount: Amount | None = None  # its value, if it is a size or a position that was computed
     numbered: tuple[Rows, Rows] | None = None  # a table, and the rows of it that a loop looks up
+    moved: tuple[Hashable, bool] | None = None  # a column that was moved by a step, and if forward
     renumbered: Rows | None = None  # the rows that it had when its index was last reset
     of_keys: Marks = NO_MARKS  # what is on its columns only since they are grouped by it
     blanked: tuple[tuple[Hashable, Conditions], ...] = ()  # columns, and where they were emptied

@@ -26,6 +26,7 @@ _DATES = {
     "at",
 }
 _IDS = re.compile(r"(?:^|_)(?i:ids?)$|[a-z]I[dD]s?$")
+_AGE = re.compile(r"(?i)(?<![a-z])(?:ago|age|recency|until|before|back|left)(?![a-z])")
 _STEP = re.compile(r"(?i)time_?(?:idx|index|id|step)(?![a-z])")
 # These may be lengths of time as well.
 _TIMES = {"time", "day", "week", "month", "quarter", "year", "yr", "period", "era", "season"}
@@ -42,6 +43,11 @@ def names_a_date(name: Hashable, or_a_time: bool = True) -> bool:
     words = re.findall("[a-z]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower())
     is_date = not _DATES.isdisjoint(words[-1:]) or "date" in words or _STEP.search(name)
     return bool(is_date) or (or_a_time and not _TIMES.isdisjoint(words))
+
+
+def names_an_age(name: Hashable) -> bool:
+    """A time that is counted backward, so that the greatest is the earliest."""
+    return _AGE.search(str(name)) is not None
 
 
 def is_dated(data: Data, or_a_time: bool = True) -> bool:

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from itertools import product, takewhile
 
 from leaklint.domain.bounds import in_order
-from leaklint.domain.conditions import AnyPiece, Cut, Interval, OnPosition, contradict, surely_meet
+from leaklint.domain.conditions import (
+    AnyPiece,
+    Conditions,
+    Cut,
+    Interval,
+    OnPosition,
+    Sliding,
+    contradict,
+    surely_meet,
+)
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
 from leaklint.domain.roles import Role, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
@@ -168,6 +177,8 @@ def _share(a: Part, b: Part) -> bool:
     mine, theirs = a.beyond(b), b.beyond(a)
     if any(map(is_by_role, (*mine, *theirs))):  # A name proves no overlap.
         return False
+    if _slides_over_all(mine) and not a.conditions[1:] and len(theirs) == 2:
+        return _slides_over_all(theirs[1:]) and isinstance(theirs[0].cut, OnPosition)
     if not mine or not theirs or surely_meet(mine, theirs):
         return True
     for first, second in product(mine, theirs):
@@ -176,6 +187,11 @@ def _share(a: Part, b: Part) -> bool:
         if isinstance(first.cut, OnPosition) and first.cut == second.cut:
             return _reach_into(first.side, second.side) and len(mine) == len(theirs) == 1
     return False
+
+
+def _slides_over_all(conditions: Conditions) -> bool:
+    """Whether these only say where one window lies, and nothing of how far it goes."""
+    return len(conditions) == 1 and isinstance(conditions[0].side, Sliding)
 
 
 def _is_any_piece(part: Part) -> bool:

@@ -42,7 +42,18 @@ def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
         and _is_head(fact, boundary)
     ):
         return None
+    if _ends_with_training(fact, boundary):
+        return None
     return None if fact.rows.within(boundary.train) else not fact.rows.overlaps(boundary.train)
+
+
+def _ends_with_training(fact: Fact, boundary: Boundary) -> bool:
+    """One count cuts both from the start, though a margin was first taken off the table's end."""
+    mine, theirs = fact.rows.conditions, boundary.train.conditions
+    if len(mine) != 1 or not all(isinstance(c.cut, OnPosition) for c in (*mine, *theirs)):
+        return False
+    are_heads = all(next(iter(c.side)) is None for c in theirs)
+    return are_heads and any(c.side == mine[0].side for c in theirs)
 
 
 def _is_head(fact: Fact, boundary: Boundary) -> bool:

@@ -207,7 +207,9 @@ def symbol(value: Value) -> Hashable:
     if isinstance(value, Const):
         return value.value
     if isinstance(value, Table):
-        return Symbol(value.data.term, amount=value.data.amount)
+        data = value.data
+        is_per_row = data.grain is Grain.ONE_ROW or (data.is_per_row and data.name is not None)
+        return Symbol(data.term, amount=data.amount, is_per_row=is_per_row and not data.is_opaque)
     if isinstance(value, External):
         return Symbol(value.name)
     return Symbol(value.serial if isinstance(value, Container | Instance) else value)

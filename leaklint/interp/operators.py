@@ -14,7 +14,7 @@ from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks
-from leaklint.domain.landmarks import as_landmarks
+from leaklint.domain.landmarks import as_landmarks, is_dated
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, containers, convert, strings
 from leaklint.interp.library import Call
@@ -94,6 +94,8 @@ def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
         return left
     if name == "Add" and isinstance(right, Table) and (total := scores.added_up(flow, right.data)):
         right = Table(total)
+    if name == "Add" and isinstance(right, Table) and right.data.term in flow.record.totals:
+        right = Table(tables.added_over_rows(flow, flow.site(node.value), left, right.data))
     right = texts.added(flow, node.target, left, right) if name == "Add" else right
     if isinstance(left, Const) and flow.repeats_for() and not isinstance(right, Table):
         return Table(Data.scalar(convert.marks_of(left, right)))  # a counter
@@ -150,8 +152,21 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
         return Table(result.but(content=Content.MASK, predicate=predicate, term=result.term))
     if name in ("Add", "Subtract") and a and b:
         result = counters.around(a, b) or counters.around(b, a) or result
+    if name in ("Add", "Subtract") and a and a.is_table and a.name and _is_step(a, right):
+        flow.record.offsets[result.term] = name == "Add"
     amount = counters.computed(name, left, right, result)
     return Table(result.but(amount=amount, term=result.term) if amount else result)
+
+
+def _is_step(column: Data, value: Value) -> bool:
+    """A stretch of time, or a number of the periods that this column counts."""
+    if isinstance(value, Const):
+        is_period = is_dated(column) or (
+            column.grain is Grain.GROUPS and column.name in column.keys
+        )
+        return is_period and type(value.value) is int and value.value > 0
+    data = convert.as_data(value)
+    return data is not None and not data.is_table and data.flat.dtype is Dtype.TIME
 
 
 def _is_from_network(flow: Interpreter, data: Data) -> bool:

@@ -64,6 +64,8 @@ class Recorder:
         self.files: dict[Path, Value] = {}  # what the program has written
         self.endings: dict[Hashable, str] = {}  # of texts that are known only in part
         self.loaded: dict[Hashable, Source] = {}
+        self.offsets: dict[int, bool] = {}  # by term: a column plus a constant, and if it grew
+        self.totals: set[int] = set()  # the terms of what was reduced within a row or a batch
         self.size = 0  # the facts and events so far that a finding could stand on
         self._depths: dict[Rows, int] = {}  # of calls, at which each table got its name
         self._training_tables: set[int] = set()  # by their terms

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import product, starmap
 
-from leaklint.domain.conditions import Conditions, OnPosition, contradict
+from leaklint.domain.conditions import Conditions, OnPosition, contradict, ends_at_each_row
 from leaklint.domain.facts import Kind, values_of
 from leaklint.domain.roles import Role
-from leaklint.domain.rows import Part
+from leaklint.domain.rows import Part, Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Reported, Scoring, Split, Trained
 from leaklint.evidence import Evidence
@@ -142,6 +142,10 @@ def _second_draw(training: Trained, score: Score, evidence: Evidence) -> Site | 
 
 def _walks_forward(training: Trained, score: Score, evidence: Evidence) -> bool:
     """Whether a loop has lengthened the history by the rows that it has forecast already."""
+    if training.loops and training.loops[-1] not in score.event.loops:
+        seen = (part for part in training.rows if Rows((part,)).overlaps(score.rows))
+        if all(any(map(ends_at_each_row, part.conditions)) for part in seen):
+            return True
     return bool(training.loops) and any(
         (earlier.site, earlier.loops) == (training.site, training.loops)
         and earlier.serial < training.serial

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from leaklint.domain.bounds import date_of
-from leaklint.domain.conditions import Condition, OnPosition, lies_after
-from leaklint.domain.landmarks import is_dated, names_a_date
+from leaklint.domain.conditions import Condition, OnColumn, OnPosition, lies_after
+from leaklint.domain.landmarks import is_dated, names_a_date, names_an_age
 from leaklint.domain.trace import Predicted, Taking, Trained
 from leaklint.evidence import Evidence
 from leaklint.evidence.features import is_time_ordered
@@ -35,6 +35,8 @@ def _is_by_time(condition: Condition, taking: Taking, evidence: Evidence) -> boo
         return condition.cut.runs_forward or condition.cut.runs_backward
     if any(map(date_of, condition.side)) or taking.mask is None:
         return taking.mask is not None
+    if isinstance(condition.cut, OnColumn) and names_an_age(condition.cut.column):
+        return False
     keys, time = taking.mask.flat.keys, evidence.contract.time
     return time in keys if time else is_dated(taking.mask) or any(map(names_a_date, keys))
 

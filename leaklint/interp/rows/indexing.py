@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
 from leaklint.domain.amounts import Amount
-from leaklint.domain.columns import Column
+from leaklint.domain.bounds import date_of
+from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, Interval, OneGroup, OnPosition, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Influence, row_draws, with_influence
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 ALL = Slice(NONE, NONE)
+_PARTS_OF_A_DATE = ("year", "quarter", "month", "day", "date", "hour", "dayofweek", "weekday")
 _ARCHIVES = (".mat", ".npz", ".h5", ".hdf5")
 
 
@@ -97,7 +99,9 @@ def _holds_rows(items: Items, key: Value) -> bool:
     if isinstance(key, Const) and isinstance(items.more, Table) and not items.items:
         return items.more.data.is_part  # the cells of one row
     data = convert.as_data(items.more) if isinstance(items.more, Table | Items) else None
-    return isinstance(key, Slice) and data is not None and data.grain is Grain.ONE_ROW
+    if not isinstance(key, Slice) or data is None:
+        return False
+    return data.grain is Grain.ONE_ROW or (data.grain is Grain.SUMMARY and bool(data.entities))
 
 
 def _axes(data: Data, key: Value, positional: bool | None) -> tuple[Value, Value]:
@@ -143,6 +147,8 @@ def _names_columns(data: Data, key: Value) -> bool:
         return False
     if isinstance(key, Items) and data.shape is Shape.FRAME and found.content is not Content.MASK:
         return True
+    if found.content is Content.MASK and found.grain is data.grain is Grain.GROUPS:
+        return False
     if found.grain is Grain.ROWS:
         is_own_column = found.name is not None and found.rows == data.rows  # a flag, as a mask
         return found.is_opaque and not is_own_column and not data.is_prediction
@@ -171,6 +177,9 @@ def _read_table(
     data = table.data
     if data.content is Content.NAMES:
         return Table(_names(flow, data, key))
+    if data.content is Content.POSITIONS and convert.literal(key) in _PARTS_OF_A_DATE:
+        part = data.each(lambda column: column._replace(dtype=Dtype.TIME), content=Content.VALUES)
+        return Table(part.but(term=hash((data.term, convert.literal(key)))))
     if side := _named_side(data, key):
         return Table(side)
     if data.grain is Grain.ROWS and (entry := containers.for_word(table, key)):
@@ -220,6 +229,14 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
         return data.marked(convert.marks_of(key))
     if part := tables.segment(data, key):
         return part
+    if (
+        isinstance(key, Const)
+        and data.grain is Grain.ROWS
+        and len(date_of(key.value) or ()) in (1, 2)
+    ):
+        return _noted(
+            flow, _slice(flow, data, period := Slice(key, key)), period
+        )  # a year or month
     if isinstance(key, Const) and any(type(c.cut) is OneGroup for c in data.rows.conditions[-1:]):
         return data.but(grain=Grain.SUMMARY)  # The first or last row stands for its group.
     if isinstance(key, Const):

@@ -55,8 +55,9 @@ def record(
     curve: str = "",
 ) -> Marks:
     """`curve` names a metric that gives a score for each of many thresholds or epochs."""
-    if truth and truth.rows.certainty > predictions.rows.certainty:
-        if predictions.rows.certainty is Certainty.BLANK:  # a forecast, which was given no rows
+    is_restored = truth is not None and _builds_on_history(flow, predictions, truth)
+    if truth and (is_restored or truth.rows.certainty > predictions.rows.certainty):
+        if is_restored or predictions.rows.certainty is Certainty.BLANK:  # It was given no rows.
             models = values_of(predictions.marks, Kind.MODEL)
             flow.record.event(Predicted, site, features=truth, models=models)
         predictions = predictions.but(rows=truth.rows)
@@ -74,6 +75,15 @@ def record(
     fields = {"labels": labels, "truth": truth, "predictions": predictions, "fact": fact}
     flow.record.scores[fact] = flow.record.event(Scored, site, features=None, how=how, **fields)
     return frozenset({Mark(fact)})
+
+
+def _builds_on_history(flow: Interpreter, forecast: Data, truth: Data) -> bool:
+    """A forecast has no rows of its own, but a level or a season that is added to it has."""
+    if forecast.rows.sources != truth.rows.sources or forecast.rows.overlaps(truth.rows):
+        return False
+    models = values_of(forecast.marks, Kind.MODEL)
+    runs = (event for event in flow.record.trace.events if isinstance(event, Predicted))
+    return bool(models) and not any(models & run.models and run.rows != truth.rows for run in runs)
 
 
 def _over_batches(flow: Interpreter) -> int | None:

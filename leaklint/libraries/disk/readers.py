@@ -67,7 +67,9 @@ def _of_listing(call: Call, example: Data, path: Data | None) -> Data:
     running = (frame.function.name for frame in call.flow.frames if frame.function)
     is_asked_for = any(name.endswith(".__getitem__") for name in running)
     is_listed = path is not None and path.rows.certainty is Certainty.LOADED
-    return example.but(rows=path.rows) if path and is_listed and is_asked_for else example
+    if not (path and is_listed and is_asked_for):
+        return example
+    return tables.one_row(example.but(rows=path.rows))
 
 
 def array(shape: Shape) -> Effect:

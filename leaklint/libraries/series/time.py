@@ -1,12 +1,14 @@
 """Calls that read other rows by their order: earlier ones, or later ones."""
 
+from collections.abc import Hashable, Iterable
+
 import libcst as cst
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Period
 from leaklint.domain.data import Data, Order, Window
-from leaklint.domain.facts import Kind, Mark
-from leaklint.domain.landmarks import as_statistics, is_dated
+from leaklint.domain.facts import Fact, Kind, Mark
+from leaklint.domain.landmarks import as_statistics, is_dated, names_a_date
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import Items, LibraryObject, Table, Value
@@ -44,7 +46,31 @@ def shifts(call: Call) -> Value:
     data, kind = call.input, _direction(call)
     if kind is None or not reductions.runs_down_rows(call, None):
         return Table(reductions.ungrouped(data))
+    if kind is Kind.LAG:
+        data = _past(data, (fact for fact in data.formed if any(map(_is_period, fact.groups))))
     return Table(reductions.ungrouped(marked(call, kind, data).each(Column.detached)))
+
+
+def moved(call: Call, data: Data) -> Data:
+    """A table whose periods were moved on, so that a join gives each row an earlier one."""
+    assert data.moved
+    key, is_forward = data.moved
+    if is_forward:
+        data = _past(
+            data, (fact for fact in data.formed if {key, Period(key, True)} & {*fact.groups})
+        )
+    return marked(call, Kind.LAG if is_forward else Kind.LOOK_AHEAD, data).each(Column.detached)
+
+
+def _is_period(key: Hashable) -> bool:
+    return isinstance(key, Period) or names_a_date(key)
+
+
+def _past(data: Data, by_period: Iterable[Fact]) -> Data:
+    """The statistics of earlier periods are known by then, like any other lag."""
+    known = set(by_period)
+    gone = {mark for mark in data.marks if mark.fact in known}
+    return data.each(lambda column: column._replace(marks=column.marks - gone)) if gone else data
 
 
 def _for_each_period(call: Call, periods: Items) -> Data:

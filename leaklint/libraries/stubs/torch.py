@@ -61,7 +61,10 @@ TORCH = Stub(
         "random_split": splitting.splits_by_shares,
         "manual_seed": splitting.seeds,
         **each("nn.Module nn.Sequential nn.Linear", networks.network),
-        **each("DataParallel DistributedDataParallel torch.compile jit.script", passing.same),
+        **each(
+            "DataParallel DistributedDataParallel AveragedModel torch.compile jit.script",
+            passing.same,
+        ),
         **each(_CRITERIA, scoring.Criterion),
         **each(_LOSSES, scoring.loss),
         "optim.*": backpropagation.optimiser,
@@ -114,8 +117,11 @@ STUBS = (
     Stub(
         ("torchvision", "torchaudio", "medmnist"),
         {
-            **each("ImageFolder DatasetFolder CocoDetection", files.loads(Shape.UNKNOWN)),
-            **each("datasets.* medmnist.*", loaders.published),
+            **each(
+                "ImageFolder DatasetFolder CocoDetection",
+                loaders.transformed(files.loads(Shape.UNKNOWN)),
+            ),
+            **each("datasets.* medmnist.*", loaders.transformed(loaders.published)),
             **each(
                 """hflip vflip RandomHorizontalFlip RandomVerticalFlip RandomRotation RandomAffine
                 ColorJitter RandAugment AutoAugment""",

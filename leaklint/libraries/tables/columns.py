@@ -277,11 +277,23 @@ def some_columns(call: Call) -> Value:
     wanted = str(call.literal(1, "include"))
     if call.name == "_get_numeric_data" or (call.name == "select_dtypes" and _are_numbers(call)):
         return Table(data.each(Column.if_number))
+    if call.name == "filter" and call.literal(None, "axis") not in (0, "index"):
+        data = data.drop(_unlike(call, data))
     if "object" in wanted and "int" not in wanted and "float" not in wanted:
         data = data.drop(
             key for key, column in data.columns.items() if column.dtype is Dtype.NUMBER
         )
     return Table(data.vague())
+
+
+def _unlike(call: Call, data: Data) -> list[str]:
+    """The known names that `like` or `regex` rules out. No pattern is run that could be slow."""
+    like, pattern = call.literal(None, "like"), call.literal(None, "regex")
+    if isinstance(like, str):
+        pattern = re.escape(like)
+    elif not (isinstance(pattern, str) and re.fullmatch(r"[\w|^$]+", pattern)):
+        return []
+    return [name for name in data.columns if isinstance(name, str) and not re.search(pattern, name)]
 
 
 def _are_numbers(call: Call) -> bool:

@@ -153,6 +153,8 @@ def merges(call: Call) -> Value:
             )
         if call.literal(None, "direction", "strategy") in ("forward", "nearest"):
             left, right = _with_seen_columns(left), time.marked(call, Kind.LOOK_AHEAD, right)
+        if right.moved and right.moved != left.moved and right.moved[0] in (keys or right.moved):
+            right = time.moved(call, right)
         if not right.is_per_row:
             call.flow.record.applied(call.site, right.marks, left)
         right = _of_its_own(right if right.is_single else right.drop(keys), left)

@@ -8,6 +8,7 @@ import libcst as cst
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key, Period
+from leaklint.domain.conditions import OnColumn, OnPosition, ends_at_each_row
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import (
     NO_MARKS,
@@ -20,6 +21,7 @@ from leaklint.domain.facts import (
     with_influence,
 )
 from leaklint.domain.landmarks import is_extreme, names_a_date, role_of
+from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act, Scoring
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
@@ -36,8 +38,21 @@ def learn(call: Call, kind: Kind, data: Data) -> Fact:
     data.take_for_rows()
     subject = call.site_of(call.first)
     groups = data.keys if data.grain is Grain.ROWS else ()
-    fields = {"subject": subject, "groups": groups, "statistic": call.name}
-    return call.flow.record.fact(kind, call.site, data.filled_rows, **fields)
+    fields: dict[str, object] = {"subject": subject, "groups": groups, "statistic": call.name}
+    record = call.flow.record
+    if kind is Kind.STATISTIC and _is_as_of_a_row(data.rows):
+        fields["example_in"] = record.loops[-1] if record.loops else new_serial()
+    return record.fact(kind, call.site, data.filled_rows, **fields)
+
+
+def _is_as_of_a_row(rows: Rows) -> bool:
+    """Whether these are the past of one row, which has a statistic of its own."""
+    dates = {name for source in rows.sources for name in source.dates}
+    return any(
+        isinstance(cut, OnPosition)
+        or (isinstance(cut, OnColumn) and (cut.column in dates or names_a_date(cut.column)))
+        for cut, _, _ in filter(ends_at_each_row, rows.conditions)
+    )
 
 
 def about(data: Data) -> frozenset[Hashable] | None:
@@ -93,7 +108,10 @@ class Reduces:
         is_listed = isinstance(call.first, Items) and _lists_tables(call, call.first)
         is_within = data.grain is Grain.ONE_ROW or tables.is_example(call.flow, data)
         if is_within or is_listed or not runs_down_rows(call, self.axis):
-            return Table(data.holding(data.flat._replace(identity=None)))
+            within = data.holding(data.flat._replace(identity=None))
+            if data.grain is Grain.ONE_ROW and not (self.counts or data.content is Content.MASK):
+                call.flow.record.totals.add(within.term)
+            return Table(within)
         if _lists_scores(call):
             return Table(summary(data))
         is_size = self.sizes or (call.name == "sum" and data.content is Content.MASK)

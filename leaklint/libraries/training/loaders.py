@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from leaklint.domain.conditions import Symbol
 from leaklint.domain.data import Data, Shape
+from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.roles import part_for, role_of_part
 from leaklint.domain.rows import Certainty, Source
 from leaklint.interp import convert
-from leaklint.interp.library import UNKNOWN, Call
+from leaklint.interp.library import UNKNOWN, Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.rows import datasets, indexing, tables
 from leaklint.interp.values import (
@@ -52,6 +53,16 @@ def published(call: Call) -> Value:
     if part is None and (call.args[1:] or "name" in call.kwargs or not call.complete):
         return part_of(call, UNKNOWN)
     return part_of(call, "test" if part is False else "train" if part in (True, None) else part)
+
+
+def transformed(load: Effect) -> Effect:
+    """A data set whose `transform` may hold statistics, as a `Normalize` does."""
+
+    def effect(call: Call) -> Value:
+        marks = of_kind(convert.marks_of(*call.values[1:]), Kind.STATISTIC)
+        return convert.marked(load(call), marks)
+
+    return effect
 
 
 def graphs(call: Call) -> Value:
