@@ -7,13 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from leaklint.domain.columns import Named, Remainder
-from leaklint.domain.conditions import (
-    Condition,
-    Cut,
-    Interval,
-    OnColumn,
-    contradict,
-)
+from leaklint.domain.conditions import Condition, Cut, Interval, OnColumn, contradict
 from leaklint.domain.facts import Fact, Kind, Mark, of_kind, values_of
 from leaklint.domain.roles import is_answer, is_passage
 from leaklint.domain.rows import Part, Rows

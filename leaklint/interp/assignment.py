@@ -13,7 +13,7 @@ from leaklint.domain.roles import Role, part_for, role_of, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import attributes, branches, containers, convert, expressions, loops
 from leaklint.interp.library import Call
-from leaklint.interp.rows import hearsay, indexing, scores, tables
+from leaklint.interp.rows import hearsay, scores, selection, storing, tables
 from leaklint.interp.values import (
     Class,
     Const,
@@ -49,7 +49,7 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
             elif isinstance(holder, External):  # such as the summary of a tracked run
                 scores.report(flow, site, value)
             else:
-                indexing.write(flow, site, holder, key, value)
+                storing.write(flow, site, holder, key, value)
                 attributes.write_back(flow, holder)
         case cst.Tuple() | cst.List():
             targets = [element.value for element in target.elements]
@@ -89,7 +89,7 @@ def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> 
         if effect := flow.library.method(holder, f"{name}="):
             effect(Call(flow, site, name, [holder, value]))
         elif not flow.library.attribute(name):
-            indexing.write(flow, site, holder, Const(name), value)
+            storing.write(flow, site, holder, Const(name), value)
 
 
 def _unpack(
@@ -159,7 +159,7 @@ def delete(flow: Interpreter, target: cst.BaseExpression) -> None:
                     gone = convert.as_data(flow.evaluate(target))
                     tables.overwrite(flow, holder, tables.drop_rows(holder.data, gone))
                 elif isinstance(holder, Table):
-                    tables.overwrite(flow, holder, tables.drop_columns(holder.data, key))
+                    tables.overwrite(flow, holder, selection.drop_columns(holder.data, key))
                 elif isinstance(holder, Entries):
                     containers.remove(flow, holder, key)
                 elif isinstance(holder, Items):

@@ -15,7 +15,7 @@ from leaklint.interp import attributes, convert, decorators, functions
 from leaklint.interp.frames import Frame
 from leaklint.interp.functions import call_function
 from leaklint.interp.library import Builtin, Call, Effect
-from leaklint.interp.rows import datasets, indexing
+from leaklint.interp.rows import datasets, indexing, storing
 from leaklint.interp.runs import relevance
 from leaklint.interp.values import (
     NONE,
@@ -307,7 +307,7 @@ def _as_dict(entries: Entries, call: Call) -> Value:
     if call.name == "__getitem__" and call.args:
         return indexing.read(call.flow, call.site, entries, call.args[0])
     if call.name in ("__setitem__", "__setattr__") and len(call.args) == 2:
-        indexing.write(call.flow, call.site, entries, *call.args)
+        storing.write(call.flow, call.site, entries, *call.args)
         return NONE
     return call.flow.call_method(entries, call.but(name=call.name.replace("__init__", "update")))
 

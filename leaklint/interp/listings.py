@@ -8,7 +8,7 @@ import libcst as cst
 
 from leaklint.domain.data import Content, Data, Shape
 from leaklint.interp import branches, convert
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection
 from leaklint.interp.values import Const, Items, Table, Value
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def all_names(value: Value) -> Data | None:
         data = value.data
         if data.content is Content.NAMES:
             return data if data.shape is Shape.FRAME else None
-        return tables.names_of(data) if data.shape is Shape.FRAME and data.is_table else None
+        return selection.names_of(data) if data.shape is Shape.FRAME and data.is_table else None
     if not isinstance(value, Items) or "names" not in value.state:
         return None
     (first, names), now = value.state["names"], value.more

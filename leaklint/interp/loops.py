@@ -17,7 +17,7 @@ from leaklint.interp import assignment, classes, convert
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
 from leaklint.interp.memory import JoinPoint, new_serial
-from leaklint.interp.rows import datasets, siblings, tables
+from leaklint.interp.rows import datasets, selection, siblings, tables
 from leaklint.interp.runs.limits import MAX_PASSES_OF_A_SEARCH, MAX_UNROLLED
 from leaklint.interp.values import (
     NONE,
@@ -74,7 +74,7 @@ def _entries_of(data: Data) -> Items:
     if data.shape is Shape.ACROSS:
         return Items(more=Table(data.but(shape=Shape.SERIES)))
     if data.shape is Shape.FRAME and data.is_table:
-        data = tables.names_of(data)
+        data = selection.names_of(data)
     if data.content is Content.NAMES:
         if names := convert.names_in(Table(data)):
             return Items(Const(name, data.columns[name].marks) for name in names)

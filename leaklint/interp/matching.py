@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.interp import branches, convert, operators
+from leaklint.interp import branches, comparisons, convert
 from leaklint.interp.values import Const, Items, Value
 
 if TYPE_CHECKING:
@@ -38,4 +38,4 @@ def _test(flow: Interpreter, subject: Value, pattern: cst.MatchPattern) -> Value
     if len(values) < len(choices):
         return convert.unknown()
     listed = Items(map(flow.evaluate, values))
-    return operators.compare(flow, flow.site(pattern), "In", subject, listed)
+    return comparisons.compare(flow, flow.site(pattern), "In", subject, listed)

@@ -8,18 +8,10 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import product
 
-from leaklint.domain.conditions import (
-    Conditions,
-    OnColumn,
-)
+from leaklint.domain.conditions import Conditions, OnColumn
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
-from leaklint.domain.trace import (
-    Scheme,
-    Split,
-    Use,
-    Validated,
-)
+from leaklint.domain.trace import Scheme, Split, Use, Validated
 
 
 class Form(Enum):

@@ -8,14 +8,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from leaklint.domain.bounds import in_order
-from leaklint.domain.conditions import (
-    Condition,
-    Cut,
-    Interval,
-    OnColumn,
-    OnPosition,
-    Sliding,
-)
+from leaklint.domain.conditions import Condition, Cut, Interval, OnColumn, OnPosition, Sliding
 from leaklint.domain.facts import Influence, Kind, values_of
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Certainty, Rows, Source

@@ -8,21 +8,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
-from leaklint.domain.conditions import (
-    Cut,
-)
+from leaklint.domain.conditions import Cut
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Part, Rows
-from leaklint.domain.trace import (
-    Escape,
-    Escaped,
-    Predicted,
-    Split,
-    Trace,
-    Trained,
-    Use,
-    Validated,
-)
+from leaklint.domain.trace import Escape, Escaped, Predicted, Split, Trace, Trained, Use, Validated
 from leaklint.evidence.boundaries.boundary import Boundary, Form
 from leaklint.evidence.uses import Uses
 

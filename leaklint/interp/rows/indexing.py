@@ -5,20 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from leaklint.domain import algebra
 from leaklint.domain.amounts import Amount
 from leaklint.domain.bounds import date_of
 from leaklint.domain.columns import Column, Dtype
-from leaklint.domain.conditions import Condition, Interval, OneGroup, OnPosition, Sliding, Symbol
+from leaklint.domain.conditions import Condition, OneGroup, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
-from leaklint.domain.facts import Influence, row_draws, with_influence
 from leaklint.domain.roles import part_for, role_of_array, role_of_part
-from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Stretch
-from leaklint.interp import branches, containers, convert, strings
+from leaklint.interp import containers, convert, strings
 from leaklint.interp.library import Call
-from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import counters, scores, siblings, tables
+from leaklint.interp.rows import counters, scores, selection, siblings, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -27,7 +23,6 @@ from leaklint.interp.values import (
     Deferred,
     Either,
     Entries,
-    External,
     Function,
     Indexer,
     Instance,
@@ -36,7 +31,6 @@ from leaklint.interp.values import (
     Slice,
     Table,
     Value,
-    options,
 )
 
 if TYPE_CHECKING:
@@ -104,10 +98,10 @@ def _holds_rows(items: Items, key: Value) -> bool:
     return data.grain is Grain.ONE_ROW or (data.grain is Grain.SUMMARY and bool(data.entities))
 
 
-def _axes(data: Data, key: Value, positional: bool | None) -> tuple[Value, Value]:
+def axes_of(data: Data, key: Value, positional: bool | None) -> tuple[Value, Value]:
     """The key as (rows, columns)."""
     if data.shape is Shape.ACROSS:
-        first, second, *_ = *_keys(key), ALL
+        first, second, *_ = *keys_of(key), ALL
         return (ALL if second == Const(...) else second), (ALL if first == Const(...) else first)
     if isinstance(key, Axes) and (share := _share_along(data, key)):
         return share, ALL
@@ -155,7 +149,7 @@ def _names_columns(data: Data, key: Value) -> bool:
     return data.shape is Shape.FRAME or found.content is not Content.POSITIONS
 
 
-def _keys(key: Value) -> tuple[Value, ...]:
+def keys_of(key: Value) -> tuple[Value, ...]:
     return key.keys if isinstance(key, Axes) else (key,)
 
 
@@ -167,7 +161,7 @@ def _read_piece(
         found = scores.at_an_end(flow, site, found, key)
     if type(key) is Const or not isinstance(found, Table):
         return found
-    data = siblings.subscripted(flow, site, table, _keys(key), found.data)
+    data = siblings.subscripted(flow, site, table, keys_of(key), found.data)
     return found if data is found.data else Table(data)
 
 
@@ -184,7 +178,7 @@ def _read_table(
         return Table(side)
     if data.grain is Grain.ROWS and (entry := containers.for_word(table, key)):
         return entry
-    rows, columns = _axes(data, key, positional)
+    rows, columns = axes_of(data, key, positional)
     keys = None if data.is_per_row else convert.as_data(rows)
     if keys and keys.is_per_row and not keys.is_opaque and keys.content is Content.VALUES:
         found = _columns(flow, data, columns, positional)  # a lookup for each row
@@ -199,11 +193,11 @@ def _read_table(
 
 def _names(flow: Interpreter, names: Data, key: Value) -> Data:
     known = convert.names_in(Table(names))
-    if known is not None and (chosen := _at(known, key)) is not None:
+    if known is not None and (chosen := names_at(known, key)) is not None:
         return names.select(chosen)
     if isinstance(key, Table) and key.data.content is Content.MASK:
-        return tables.pick_columns(flow, names, key)
-    chosen_names = tables.pick_columns(flow, names, convert.unknown())
+        return selection.pick_columns(flow, names, key)
+    chosen_names = selection.pick_columns(flow, names, convert.unknown())
     return chosen_names.marked(convert.marks_of(key))
 
 
@@ -329,9 +323,9 @@ def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None)
         return data.column(names[0])
     listing = key.data if isinstance(key, Table) else None
     if listing and _is_one_name(listing):  # each column in its turn
-        chosen = tables.pick_columns(flow, data, Table(tables.unmarked(listing)))
+        chosen = selection.pick_columns(flow, data, Table(tables.unmarked(listing)))
         return chosen.but(shape=Shape.SERIES, term=hash((data.term, listing.term)))
-    chosen = tables.pick_columns(flow, data, key)
+    chosen = selection.pick_columns(flow, data, key)
     is_unknown = listing is not None and listing.is_opaque and listing.grain is not Grain.SUMMARY
     if listing and is_unknown and data.shape is Shape.UNKNOWN:  # It may as well pick rows.
         return chosen.but(blur=hash((data.blur, listing.term)))
@@ -343,7 +337,7 @@ def _is_one_name(key: Data) -> bool:
     return key.shape is Shape.SERIES and (key.content is Content.NAMES or is_plain)
 
 
-def _at(names: list[str | int], key: Value) -> list[str | int] | None:
+def names_at(names: list[str | int], key: Value) -> list[str | int] | None:
     """The names at these positions, or between these names."""
     if isinstance(key, Slice):
         low, high, step = (convert.literal(b, b) for b in (key.low, key.high, key.step))
@@ -358,7 +352,7 @@ def _at(names: list[str | int], key: Value) -> list[str | int] | None:
 
 def _positions(data: Data, key: Value) -> Data:
     shape = Shape.SERIES if isinstance(key, Const) else data.shape
-    if data.names is not None and (chosen := _at(data.names, key)) is not None:
+    if data.names is not None and (chosen := names_at(data.names, key)) is not None:
         return data.select(chosen, shape)
     if all(isinstance(name, int) for name in data.columns):
         if isinstance(key, Const) and isinstance(key.value, int):
@@ -366,7 +360,7 @@ def _positions(data: Data, key: Value) -> Data:
         if (positions := convert.names_in(key)) is not None:
             return data.select(positions)
         if isinstance(key, Slice):
-            inside = _at(list(range(1000)), key)
+            inside = names_at(list(range(1000)), key)
             outside = [p for p in data.columns if inside and p not in inside and p != -1]
             is_last_cut = convert.literal(key.high) is not None
             data = data.drop([*outside, *([-1] if is_last_cut else [])])
@@ -388,103 +382,3 @@ def _with_sure_places(whole: Data, key: Value, part: Data) -> Data:
     places = [-1] if high is None else range(low, high)[-32:] if isinstance(high, int) else []
     holds = frozenset(origin for place in places for origin in whole.column(place).flat.holds)
     return part.but(rest=part.rest._replace(origins=part.rest.origins | holds, holds=holds))
-
-
-def write(flow: Interpreter, site: NodeSite, holder: Value, key: Value, value: Value) -> None:
-    for option in options(holder):
-        match option:
-            case Table():
-                _write_table(flow, site, option, key, value, None)
-            case Indexer():
-                _write_table(flow, site, option.table, key, value, option.positional)
-            case Items() | Entries():
-                containers.store(flow, option, key, value)
-
-
-def _write_table(
-    flow: Interpreter,
-    site: NodeSite,
-    table: Table,
-    key: Value,
-    value: Value,
-    by_position: bool | None,
-) -> None:
-    data = table.data
-    rows, columns = _axes(data, key, by_position)
-    new = convert.as_data(branches.guarded(flow, value))
-    if new and not new.is_per_row:
-        flow.record.applied(site, new.marks, data)
-    new = new and siblings.written(flow, _keys(key), new)
-    if new and isinstance(rows, Slice) and _is_shifted(rows, new):
-        new = new.each(Column.detached)
-    if rows != ALL and (picker := convert.as_data(rows)):
-        if new and new.is_per_row and data.rows.certainty is Certainty.BLANK:
-            # Filled piece by piece, as out-of-fold predictions are: in the end it has every piece.
-            is_mask = picker.content is Content.MASK
-            piece = picker.truth if is_mask else picker.rows.conditions[-1:]
-            new = new.but(rows=new.rows.ignoring(piece))
-        if picker.content is Content.MASK or picker.marks:
-            marks = with_influence(picker.marks, Influence.VALUE) | {
-                mark._replace(influence=Influence.VALUE)
-                for mark in with_influence(picker.marks - data.marks, Influence.FILTER)
-            }
-            new = (new or Data.scalar()).marked(marks - row_draws(marks))
-        if new and picker.content is Content.MASK and new.is_per_row and new.is_single:
-            # The mask has a say in each row's value, so no one column decides it.
-            new = new.each(lambda column: column.plus(Column(origins=picker.flat.origins)))
-    if columns == ALL or data.is_single:
-        changed = _blended(data, new)
-    else:
-        is_place = (by_position or data.shape is Shape.ARRAY) and not isinstance(columns, Table)
-        if is_place or isinstance(columns, Slice):
-            columns = _labels(data, columns)
-        elif data.shape is Shape.FRAME and not by_position and _is_numbered_name(columns):
-            columns = Table(Data.scalar().but(content=Content.NEW_NAMES))
-        changed = tables.store_columns(flow, data, columns, new, weak=rows != ALL)
-        if new and new.shuffle and new.shuffle is not data.shuffle and new.rows == data.rows:
-            flow.record.trace.permuted[new_serial()] = data.rows
-        if _is_missing(value) and isinstance(rows, Table) and rows.data.content is Content.MASK:
-            emptied = ((name, rows.data.truth) for name in convert.names_in(columns) or ())
-            changed = changed.but(blanked=(*data.blanked, *emptied))
-    tables.overwrite(flow, table, changed)
-
-
-def _is_missing(value: Value) -> bool:
-    is_named = isinstance(value, External) and value.name.lower().endswith((".nan", ".na"))
-    return is_named or value == NONE
-
-
-def _is_numbered_name(key: Value) -> bool:
-    """Whether it is made of nothing but literals and a counter, as `f"lag_{i}"` is."""
-    data = key.data if isinstance(key, Table) and counters.is_moving(key) else None
-    return data is not None and not data.flat.origins and not data.marks
-
-
-def _is_shifted(place: Slice, new: Data) -> bool:
-    """As in `lagged[1:] = series[:-1]`, where each value lands in another row than its own."""
-    cut, side, _ = new.rows.conditions[-1] if new.rows.conditions else (None, None, None)
-    if not (isinstance(cut, OnPosition) and isinstance(side, Interval)):
-        return False
-    is_tail, is_head = place.high == NONE != place.low, place.low == NONE != place.high
-    return (is_tail and side.low is None) or (is_head and side.high is None)
-
-
-def _blended(data: Data, new: Data | None) -> Data:
-    if new is None:
-        return data
-    if data.rows.certainty is Certainty.BLANK and new.is_per_row:
-        return new.but(grain=Grain.ROWS, shape=data.shape, segments=()).marked(data.marks)
-    return algebra.blend(data, algebra.spread(new, data).vague())
-
-
-def _labels(data: Data, positions: Value) -> Value:
-    """The keys under which the columns at these positions are kept."""
-    if data.names is not None and (chosen := _at(data.names, positions)) is not None:
-        return Items(map(Const, chosen))
-    is_numbered = all(isinstance(name, int) for name in data.columns) or data.shape is Shape.ARRAY
-    if isinstance(positions, Slice):
-        bounds = convert.literal(positions.low) or 0, convert.literal(positions.high)
-        if is_numbered and all(isinstance(b, int) and 0 <= b <= 32 for b in bounds):
-            return Items(map(Const, _at(list(range(32)), positions) or ()))
-        return convert.unknown()
-    return positions

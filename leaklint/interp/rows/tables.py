@@ -1,4 +1,4 @@
-"""What every library means by picking rows, picking columns, and changing a table in place."""
+"""What every library means by picking rows, and by changing a table in place."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
 from leaklint.domain.bounds import just_after
-from leaklint.domain.columns import Column, Family, Key, Named
+from leaklint.domain.columns import Column, Family, Key
 from leaklint.domain.conditions import (
     Condition,
     Conditions,
@@ -24,7 +24,6 @@ from leaklint.domain.facts import (
     Influence,
     Kind,
     Mark,
-    as_choice,
     as_filter,
     row_draws,
     with_influence,
@@ -34,8 +33,9 @@ from leaklint.domain.rows import Certainty, Part, Rows
 from leaklint.domain.siblings import Shuffle
 from leaklint.interp import convert
 from leaklint.interp.memory import new_serial
+from leaklint.interp.rows import selection
 from leaklint.interp.site import NodeSite
-from leaklint.interp.values import Const, Items, Table, Value, options
+from leaklint.interp.values import Const, Table, Value
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -50,9 +50,6 @@ def combined(flow: Interpreter, site: NodeSite, operands: Sequence[Data]) -> Dat
         if not operand.is_per_row:
             flow.record.applied(site, operand.marks, owner)
     return algebra.combine(operands, owner)
-
-
-# Rows
 
 
 def one_entry(data: Data) -> Data:
@@ -260,7 +257,7 @@ def _has_lost_its_labels(key: Data, whole: Data) -> bool:
 def minus(data: Data, other: Value) -> Data | None:
     """The difference of two sets of names or of positions."""
     if data.content is Content.NAMES:
-        return drop_columns(data, other)
+        return selection.drop_columns(data, other)
     taken = convert.as_data(other)
     if data.content is not Content.POSITIONS or not taken or taken.grain is Grain.ONE_ROW:
         return None
@@ -270,82 +267,6 @@ def minus(data: Data, other: Value) -> Data | None:
 def positions_of(data: Data) -> Data:
     marks = with_influence(data.marks, Influence.FILTER) | row_draws(data.marks)
     return data.holding(Column(marks)).but(content=Content.POSITIONS, grain=Grain.ROWS)
-
-
-# Columns
-
-
-def names_of(data: Data) -> Data:
-    """The names of the columns. They keep the table's layout, and only what chose them."""
-
-    def name(column: Column) -> Column:
-        sure = frozenset({Named("")}) if column.holds else frozenset()
-        return Column(
-            with_influence(column.marks, Influence.CHOICE),
-            holds=sure,
-            has_numbers=column.has_numbers,
-        )
-
-    return data.each(name, content=Content.NAMES, grain=Grain.SUMMARY, shape=Shape.FRAME)
-
-
-def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
-    """The columns that a list of names, or anything that stands for one, picks."""
-    choice = as_choice(convert.marks_of(key))
-    if (names := convert.names_in(key)) is not None:
-        flow.record.saw_columns(data, *names)
-        return data.select(names).marked(choice)
-    members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
-    sure = [m.value for m in members if isinstance(m, Const) and isinstance(m.value, str | int)]
-    listings = [listing for m in members if not isinstance(m, Const) and (listing := _listing(m))]
-    if len(sure) == len(members) and sure:
-        return data.select(sure).vague().marked(choice)
-    if not listings or len(sure) + len(listings) < len(members):
-        return data.vague().marked(choice)
-    left_out = {
-        name
-        for name in {*data.columns, *(name for listing in listings for name in listing.dropped)}
-        if not isinstance(name, Family)
-        and name not in sure
-        and not any(_lists(listing, name) for listing in listings)
-    }
-    kept = data.drop(left_out)
-    if all(listing.names is not None for listing in listings):
-        kept = kept.select([*sure, *(name for listing in listings for name in listing.names or ())])
-    if all(listing.flat.holds and _describes(listing, data) for listing in listings):
-        return kept.marked(choice)
-    has_numbers = all(c.has_numbers for listing in listings for c in listing.all_columns)
-    return kept.each(Column.if_number if has_numbers else Column.vague).marked(choice)
-
-
-def _describes(listing: Data, data: Data) -> bool:
-    """Another table may lack some of this one's columns, as a test table lacks the target."""
-    return listing.rest is None or set(data.rows.sources) <= set(listing.rows.sources)
-
-
-def _listing(value: Value) -> Data | None:
-    """The names that a value stands for, also as a mask over names."""
-    if not isinstance(value, Table):
-        return None
-    data = value.data
-    if data.content is Content.MASK and data.grain is Grain.SUMMARY and len(data.predicate) == 1:
-        (condition,) = data.predicate
-        if isinstance(condition.side, frozenset) and condition.negated:
-            return data.drop(condition.side)
-    return data if data.content is Content.NAMES else None
-
-
-def _lists(listing: Data, name: Hashable) -> bool:
-    return isinstance(name, str | int) and listing.find(name) is not None
-
-
-def drop_columns(data: Data, key: Value | None) -> Data:
-    choice = as_choice(convert.marks_of(key))
-    if (names := convert.names_in(key)) is not None:
-        return data.drop(names).marked(choice)
-    members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
-    sure = [member.value for member in members if isinstance(member, Const)]
-    return data.drop(sure).vague().marked(choice)
 
 
 def store_columns(
@@ -373,7 +294,7 @@ def store_columns(
     if not data.all_columns:  # an empty table that is filled column by column
         return data.but(columns=value.columns, rest=value.rest, dropped=value.dropped)
     # Each column that may be meant gets what was computed from that same column.
-    changed = algebra.blend(pick_columns(flow, data, key), value.vague())
+    changed = algebra.blend(selection.pick_columns(flow, data, key), value.vague())
     columns = dict(data.columns)
     for place, column in changed.columns.items():
         old = data.columns.get(place) or (None if isinstance(place, Family) else data.find(place))

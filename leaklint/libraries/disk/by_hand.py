@@ -7,7 +7,7 @@ from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, of_kind
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import indexing
+from leaklint.interp.rows import indexing, storing
 from leaklint.interp.values import NONE, Const, Entries, LibraryObject, Table, Value
 from leaklint.libraries.disk import files, paths, storage
 from leaklint.libraries.python import imports
@@ -62,7 +62,7 @@ class Hdf5(LibraryObject):
                 holder.entries.setdefault(each, Entries()) if type(holder) is Entries else holder
             )
         value = call.get(2 if call.name == "__setitem__" else None, "data") or convert.unknown()
-        indexing.write(call.flow, call.site, holder, Const(name), value)
+        storing.write(call.flow, call.site, holder, Const(name), value)
         files.save(call, self.whole, self.path)
         return value
 

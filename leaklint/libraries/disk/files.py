@@ -12,7 +12,7 @@ from leaklint.domain.trace import Choice, Escape, Escaped, Saved
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import scores, tables
+from leaklint.interp.rows import scores, selection
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Entries, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import paths, storage
@@ -126,7 +126,7 @@ def loads(shape: Shape) -> Effect:
             None,
             False,
         ):
-            data = tables.drop_columns(data, index)
+            data = selection.drop_columns(data, index)
         elif index and convert.literal(index) is not False:
             data = data.vague()
         return Table(data)

@@ -8,9 +8,9 @@ from leaklint.domain.conditions import OneGroup
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Certainty, Rows
-from leaklint.interp import convert, operators
+from leaklint.interp import comparisons, convert
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import files, paths, storage
@@ -91,7 +91,7 @@ def _filtered(call: Call, data: Data, filters: Value) -> Data:
         match triple.items if isinstance(triple, Items) else ():
             case (Const(str(name)), Const(str(sign)), value) if sign in _OPERATORS:
                 column = Table(data.column(name))
-                mask = operators.compare(call.flow, call.site, _OPERATORS[sign], column, value)
+                mask = comparisons.compare(call.flow, call.site, _OPERATORS[sign], column, value)
                 data = tables.pick_rows(call.flow, data, convert.as_rows(mask))
             case _:
                 data = tables.subset(data, convert.symbol(triple))
@@ -154,7 +154,9 @@ def query(call: Call) -> Value:
         data = _filtered(call, data, Items(map(_as_value, part.filters)))
     data = sql.selected(call, data, convert.literal(text))
     index = call.get(None, "index_col")
-    return _in_chunks(call, tables.drop_columns(data, index) if index and index != NONE else data)
+    return _in_chunks(
+        call, selection.drop_columns(data, index) if index and index != NONE else data
+    )
 
 
 def _as_value(literal: object) -> Value:

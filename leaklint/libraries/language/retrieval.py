@@ -14,7 +14,7 @@ from leaklint.domain.trace import Searched
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import Mutable
-from leaklint.interp.rows import tables, takings, texts
+from leaklint.interp.rows import selection, tables, takings, texts
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.disk import files
 from leaklint.libraries.language import prompts
@@ -210,7 +210,7 @@ class Documents(LibraryObject):
 
 def from_frame(call: Call) -> Value:
     name = call.get(1, "page_content_column") or Const("text")
-    return Documents(tables.pick_columns(call.flow, call.input, name))
+    return Documents(selection.pick_columns(call.flow, call.input, name))
 
 
 def from_csv(call: Call) -> Value:

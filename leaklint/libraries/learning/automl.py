@@ -11,7 +11,7 @@ from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Split
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection
 from leaklint.interp.values import NONE, Const, Table, Value
 from leaklint.libraries.disk import files
 from leaklint.libraries.learning import scoring, splitting
@@ -43,8 +43,8 @@ def _around_target(model: Model, call: Call, data: Data) -> tuple[Data, Data | N
     if not names or not isinstance(names[0], str):  # by position, or not known
         return data.vague(), data.holding(data.flat.vague())
     call.flow.record.saw_columns(data, *names)
-    features = tables.pick_columns(call.flow, data, listed) if listed else data
-    features = tables.drop_columns(features, ignored) if ignored else features
+    features = selection.pick_columns(call.flow, data, listed) if listed else data
+    features = selection.drop_columns(features, ignored) if ignored else features
     return features.drop(names), data.column(names[0])
 
 

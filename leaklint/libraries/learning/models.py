@@ -17,16 +17,8 @@ from leaklint.domain.trace import Act, Choice, Predicted, Scheme, Split, Trained
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import datasets, scores, tables
-from leaklint.interp.values import (
-    NONE,
-    Const,
-    Function,
-    Items,
-    LibraryObject,
-    Table,
-    Value,
-)
+from leaklint.interp.rows import datasets, scores, selection, tables
+from leaklint.interp.values import NONE, Const, Function, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import files
 from leaklint.libraries.learning import scoring, stopping, transformers
 from leaklint.libraries.learning.estimators import FITS, Estimator, features_of, labels_of
@@ -69,7 +61,7 @@ def named_columns(model: Model, call: Call, data: Data) -> tuple[Data, Data | No
     """Spark's way: settings name the column of features and that of labels."""
     features = model.setting(None, "featuresCol", "features_col") or Const("features")
     label = model.setting(None, "labelCol", "label_col") or Const("label")
-    columns = (tables.pick_columns(call.flow, data, name) for name in (features, label))
+    columns = (selection.pick_columns(call.flow, data, name) for name in (features, label))
     return next(columns), next(columns).but(shape=Shape.SERIES)
 
 

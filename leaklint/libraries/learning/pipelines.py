@@ -11,7 +11,7 @@ from leaklint.domain.facts import Marks
 from leaklint.domain.trace import Act
 from leaklint.interp import classes, containers, convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import indexing, tables
+from leaklint.interp.rows import indexing, selection
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -213,7 +213,7 @@ class Router(Composite):
     def _routed(self, call: Call, data: Data, through: Callable[[Value, Data], Data]) -> Data:
         parts, remainder = [], data
         for step, key in zip(self.steps, self.keys, strict=True):
-            remainder = tables.drop_columns(remainder, key) if key else remainder
+            remainder = selection.drop_columns(remainder, key) if key else remainder
             if convert.literal(step) != "drop":
                 axes = indexing.Axes((indexing.ALL, key or indexing.ALL))
                 is_named = key and all(isinstance(n, str) for n in convert.names_in(key) or [0])

@@ -12,7 +12,7 @@ from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import NONE, Items, Table, Value
 from leaklint.libraries.learning.estimators import FITS, Estimator, features_of, labels_of
 from leaklint.libraries.refit import Refit
@@ -50,7 +50,7 @@ def selects(call: Call) -> Value:
     data, subject = convert.as_rows(rows), call.site_of(rows)
     fact = call.flow.record.fact(Kind.SELECTION, call.site, data.rows, subject=subject)
     chosen = data.vague().marked(frozenset({Mark(fact, Influence.CHOICE)}))
-    return Table(tables.names_of(chosen) if call.name.startswith("mrmr") else chosen)
+    return Table(selection.names_of(chosen) if call.name.startswith("mrmr") else chosen)
 
 
 def given(name: str) -> Callable[[Estimator], bool]:
@@ -131,7 +131,9 @@ class Transformer(Estimator):
 
     def _read(self, call: Call, data: Data) -> Data:
         names = self._columns()
-        return tables.pick_columns(call.flow, data, names) if names and not data.is_single else data
+        return (
+            selection.pick_columns(call.flow, data, names) if names and not data.is_single else data
+        )
 
     def learned(self) -> Value:
         return Table(Data.scalar(self.marks | self._marks()))
@@ -165,7 +167,7 @@ class Transformer(Estimator):
 
     def _within(self, call: Call, data: Data, names: Value, changed: Data) -> Data:
         if self.spec.mixes:
-            return tables.drop_columns(data, names).assign(
+            return selection.drop_columns(data, names).assign(
                 call.flow.record.family(), changed.flat, 0
             )
         return tables.store_columns(call.flow, data, names, changed, weak=False)

@@ -5,15 +5,7 @@ import shlex
 
 from leaklint.interp import classes, convert, decorators
 from leaklint.interp.library import Call
-from leaklint.interp.values import (
-    NONE,
-    Class,
-    Const,
-    LibraryObject,
-    Partial,
-    Scope,
-    Value,
-)
+from leaklint.interp.values import NONE, Class, Const, LibraryObject, Partial, Scope, Value
 from leaklint.syntax.parse import parse_cell
 from leaklint.syntax.runs import run_targets
 

@@ -13,7 +13,7 @@ from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import Scheme, Split, Validated
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import files
 from leaklint.libraries.learning import scoring
@@ -240,7 +240,9 @@ def series_from(position: int, *keywords: str) -> Effect:
         data, names = convert.as_rows(call.get(position, *keywords)), call.get(None, "value_cols")
         if call.name == "from_dataframe":
             names = call.get(2, "value_cols")
-        chosen = tables.pick_columns(call.flow, data, names) if names not in (None, NONE) else data
+        chosen = (
+            selection.pick_columns(call.flow, data, names) if names not in (None, NONE) else data
+        )
         return Table(chosen.but())
 
     return effect

@@ -3,7 +3,7 @@
 from leaklint.domain.data import Shape
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection
 from leaklint.interp.values import NONE, Const, Table, Value
 from leaklint.libraries.learning.estimators import FITS, Estimator, features_of
 from leaklint.libraries.series import time
@@ -17,7 +17,7 @@ class Lagger(Estimator):
         if rows is None or call.name not in ("transform", "fit_transform"):
             return self if call.name in FITS else super().method(call)
         data, names = convert.as_rows(rows), self.setting(0, "variables") or NONE
-        read = data if names == NONE else tables.pick_columns(call.flow, data, names)
+        read = data if names == NONE else selection.pick_columns(call.flow, data, names)
         periods = self.setting(None, "periods") or Const(1)
         lagged = convert.as_rows(time.shifts(call.having(Table(read), periods)))
         return Table(data.assign(call.flow.record.family(), lagged.flat, 0).but(shape=Shape.FRAME))

@@ -8,15 +8,7 @@ from typing import Any
 
 from leaklint.interp import convert
 from leaklint.interp.library import Builtin, Call
-from leaklint.interp.values import (
-    NONE,
-    Const,
-    Entries,
-    Items,
-    LibraryObject,
-    Partial,
-    Value,
-)
+from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Partial, Value
 from leaklint.libraries.disk import paths
 from leaklint.libraries.python import imports
 from leaklint.libraries.settings import documents, omegaconf

@@ -12,10 +12,10 @@ from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.tables import (
     columns,
     expressions,
+    grouping,
     joining,
     ordering,
     passing,
-    reductions,
     rows,
     windows,
 )
@@ -101,7 +101,7 @@ STUB = Stub(
         "lead": time.leads,
         **each("desc expr.desc", windows.descends),
         **each("withColumnRenamed withColumnsRenamed", columns.renames),
-        "groupBy": reductions.groups,
+        "groupBy": grouping.groups,
         **each("avg approxQuantile", Reduces(axis=None)),
         **each("unionAll unionByName", joining.appends),
         **each("exceptAll", columns.difference),

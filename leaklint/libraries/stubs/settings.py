@@ -5,14 +5,7 @@ from typing import Any
 from leaklint.interp.values import Const, External
 from leaklint.libraries.disk import by_hand, files, paths, storage
 from leaklint.libraries.python import containers, imports, reflection
-from leaklint.libraries.settings import (
-    commands,
-    documents,
-    hydra,
-    omegaconf,
-    parsers,
-    records,
-)
+from leaklint.libraries.settings import commands, documents, hydra, omegaconf, parsers, records
 from leaklint.libraries.stub import Effects, Stub, each
 from leaklint.libraries.tables import passing
 

@@ -23,7 +23,7 @@ from leaklint.interp.values import (
     options,
 )
 from leaklint.libraries.learning import models
-from leaklint.libraries.tables import categories, passing, reductions
+from leaklint.libraries.tables import categories, grouping, passing, reductions
 
 _CALLABLE = Function | Bound | Partial | External | Class | Instance | LibraryObject
 
@@ -49,12 +49,12 @@ def applies(call: Call) -> Value:
         return call.passed_through()
     function = _with_extras(call, function)
     if data.window is not Window.ALL:
-        return Table(reductions.on_groups(call, data, function))
+        return Table(grouping.on_groups(call, data, function))
     if not reductions.runs_down_rows(call, 2):
         return Table(_for_rows(call, data, function))
     is_by_column = data.shape is Shape.FRAME or call.get(None, "axis") is not None
     if is_by_column or (data.shape is Shape.UNKNOWN and not isinstance(function, Function)):
-        result = reductions.on_groups(call, data.but(shape=Shape.SERIES), function)
+        result = grouping.on_groups(call, data.but(shape=Shape.SERIES), function)
         return Table(result.but(shape=data.shape))
     return Table(_for_values(call, data, function))
 
@@ -64,7 +64,7 @@ def transforms(call: Call) -> Value:
     if function is None or not (is_callable(function) or isinstance(function, Const)):
         return models.on_unknown_object(call)
     by_column = data.but(shape=Shape.SERIES) if data.shape is Shape.FRAME else data
-    result = reductions.on_groups(call, by_column, _with_extras(call, function))
+    result = grouping.on_groups(call, by_column, _with_extras(call, function))
     return Table(broadcast(result, reductions.ungrouped(data)))
 
 

@@ -7,7 +7,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import NO_MARKS, Influence, Kind, Mark, Marks, of_kind, with_influence
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import Const, Entries, Items, Table, Value
 from leaklint.libraries.tables import passing, reductions
 
@@ -169,5 +169,5 @@ def replaces(call: Call) -> Value:
 
 def encodes_column(call: Call) -> Value:
     data, name = call.input, call.get(1, "column") or Const("")
-    encoded = _encoded(call, Kind.CATEGORIES, tables.pick_columns(call.flow, data, name))
+    encoded = _encoded(call, Kind.CATEGORIES, selection.pick_columns(call.flow, data, name))
     return Table(tables.store_columns(call.flow, data, name, encoded, weak=False))

@@ -11,17 +11,8 @@ from leaklint.domain.trace import Act
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import indexing, tables
-from leaklint.interp.values import (
-    NONE,
-    Const,
-    Entries,
-    Indexer,
-    Items,
-    LibraryObject,
-    Table,
-    Value,
-)
+from leaklint.interp.rows import indexing, selection, tables
+from leaklint.interp.values import NONE, Const, Entries, Indexer, Items, LibraryObject, Table, Value
 from leaklint.libraries.tables import passing, reductions
 from leaklint.libraries.training.monitoring import History
 
@@ -175,11 +166,11 @@ def sets_names(call: Call) -> Value:
 
 
 def names(call: Call) -> Value:
-    return Table(tables.names_of(call.input))
+    return Table(selection.names_of(call.input))
 
 
 def types(call: Call) -> Value:
-    return Table(tables.names_of(call.input).vague().but(content=Content.VALUES))
+    return Table(selection.names_of(call.input).vague().but(content=Content.VALUES))
 
 
 def index(call: Call) -> Value:
@@ -200,7 +191,7 @@ def indexer(positional: bool) -> Effect:
 def drops(call: Call) -> Value:
     data = call.input
     if data.content is Content.NAMES:
-        return Table(tables.drop_columns(data, call.get(1, "labels", "other")))
+        return Table(selection.drop_columns(data, call.get(1, "labels", "other")))
     columns, rows = call.get(None, "columns"), call.get(None, "index")
     if labels := call.get(1, "labels"):
         found = convert.as_data(labels)
@@ -215,7 +206,7 @@ def drops(call: Call) -> Value:
             rows = labels
     if columns:
         call.flow.record.saw_columns(data, *convert.names_in(columns) or ())
-        data = tables.drop_columns(data, columns).marked(as_choice(call.flow.guards))
+        data = selection.drop_columns(data, columns).marked(as_choice(call.flow.guards))
     return Table(tables.drop_rows(data, convert.as_data(rows)) if rows else data)
 
 
@@ -229,7 +220,7 @@ def pops(call: Call) -> Value:
     names = convert.names_in(key)
     data = call.input
     if isinstance(table, Table):
-        tables.overwrite(call.flow, table, tables.drop_columns(data, key))
+        tables.overwrite(call.flow, table, selection.drop_columns(data, key))
     call.flow.record.saw_columns(data, *names or ())
     return Table(data.column(names[0]) if names else data.holding(data.flat.vague()))
 
@@ -314,7 +305,7 @@ def reindexes(call: Call) -> Value:
         names = call.get(1, "labels")
     is_listed = names is not None and not isinstance(names, Table)
     return Table(
-        tables.pick_columns(call.flow, data, names) if names and is_listed else data.vague()
+        selection.pick_columns(call.flow, data, names) if names and is_listed else data.vague()
     )
 
 

@@ -8,9 +8,9 @@ from leaklint.domain.data import Content, Data, Shape
 from leaklint.interp import calls, convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Table, Value
-from leaklint.libraries.tables import applying, passing, reductions, sql, windows
+from leaklint.libraries.tables import applying, grouping, passing, sql, windows
 
 _PREFIX = re.compile(r"\^(\w+)\.\*\$")  # as a pattern of polars
 
@@ -100,7 +100,7 @@ def all_but(call: Call) -> Value:
     prefixes = tuple(match[1] for text in patterns if (match := _PREFIX.fullmatch(text)))
 
     def on(data: Data) -> Value:
-        kept = tables.drop_columns(data, Items(given))
+        kept = selection.drop_columns(data, Items(given))
         kept = kept.drop(n for n in data.columns if isinstance(n, str) and n.startswith(prefixes))
         return Table(kept.vague() if patterns else kept)
 
@@ -116,7 +116,7 @@ def _evaluated(call: Call, data: Data, value: Value) -> Data:
     found = convert.as_data(value)
     if found and not found.is_opaque and found.rows and found.content is not Content.NAMES:
         return found
-    return data if convert.literal(value) == "*" else tables.pick_columns(call.flow, data, value)
+    return data if convert.literal(value) == "*" else selection.pick_columns(call.flow, data, value)
 
 
 def selects(call: Call) -> Value:
@@ -168,7 +168,7 @@ def over_groups(call: Call) -> Value:
             return Table(window.over(call, expression, data))
         keys = call.but(args=call.args[1:], kwargs={})
         by = calls.resolved(keys, data).args or [call.get(None, "partition_by") or NONE]
-        result = convert.as_rows(expression.on(reductions.grouped(call, data, by)))
+        result = convert.as_rows(expression.on(grouping.grouped(call, data, by)))
         return Table(applying.broadcast(result, data))
 
     return Deferred(on)

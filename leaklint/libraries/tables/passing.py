@@ -8,14 +8,10 @@ from leaklint.domain.data import Content, Data, Shape
 from leaklint.domain.facts import Kind, values_of
 from leaklint.domain.landmarks import as_landmarks
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, convert, operators
+from leaklint.interp import branches, comparisons, convert, operators
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.rows import scores, tables
-from leaklint.interp.values import (
-    NONE,
-    Table,
-    Value,
-)
+from leaklint.interp.values import NONE, Table, Value
 
 
 def operands(call: Call) -> list[Data]:
@@ -155,7 +151,7 @@ def is_between(call: Call) -> Value:
 def compares(operator: str) -> Effect:
     def effect(call: Call) -> Value:
         left, right = call.get(0) or NONE, call.get(1, "other") or NONE
-        return operators.compare(call.flow, call.site, operator, left, right)
+        return comparisons.compare(call.flow, call.site, operator, left, right)
 
     return effect
 

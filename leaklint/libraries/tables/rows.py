@@ -12,12 +12,12 @@ from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.interp import convert, listings, loops
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import counters, datasets, indexing, scores, tables
+from leaklint.interp.rows import counters, datasets, indexing, scores, selection, tables
 from leaklint.interp.runs import settings
 from leaklint.interp.runs.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value
 from leaklint.libraries.series.shuffling import by_chance, shuffled
-from leaklint.libraries.tables import applying, columns, passing, reductions, written
+from leaklint.libraries.tables import applying, columns, grouping, passing, reductions, written
 
 
 def length(call: Call) -> Value:
@@ -256,7 +256,9 @@ def filters(call: Call) -> Value:
     found = convert.as_data(key)
     if found and found.grain is Grain.ROWS and not found.is_opaque:
         return Table(tables.pick_rows(call.flow, data, found))
-    return Table(tables.pick_columns(call.flow, data, key)) if key else columns.some_columns(call)
+    return (
+        Table(selection.pick_columns(call.flow, data, key)) if key else columns.some_columns(call)
+    )
 
 
 def where(call: Call) -> Value:
@@ -290,7 +292,7 @@ def deletes(call: Call) -> Value:
     data, key = call.input, call.get(1, "obj")
     if reductions.runs_down_rows(call, 2):
         return Table(tables.drop_rows(data, convert.as_data(key)))
-    return Table(tables.drop_columns(data, key).vague())
+    return Table(selection.drop_columns(data, key).vague())
 
 
 def finds(call: Call) -> Value:
@@ -370,7 +372,7 @@ def iterates(call: Call) -> Value:
         field = data.vague().but(is_part=True)
         return Items(more=Items([Table(Data.scalar()), Table(field)]))
     if call.name != "iterrows" and data.shape is Shape.FRAME:
-        name = tables.names_of(data).vague().but(shape=Shape.SERIES)
+        name = selection.names_of(data).vague().but(shape=Shape.SERIES)
         marks = frozenset() if data.is_per_row else data.marks
         return Items(
             more=Items([Table(name), Table(data.vague().but(shape=Shape.SERIES).marked(marks))])
@@ -381,5 +383,5 @@ def iterates(call: Call) -> Value:
 
 
 def samples_by_class(call: Call) -> Value:
-    data = reductions.grouped(call, call.input, call.args[1:2])
+    data = grouping.grouped(call, call.input, call.args[1:2])
     return Table(_draw(call, data, Cut(), 0))

@@ -15,7 +15,7 @@ from leaklint.interp import calls, convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import Const, Deferred, Items, LibraryObject, Table, Value
 from leaklint.libraries.series import time
-from leaklint.libraries.tables import applying, reductions
+from leaklint.libraries.tables import applying, grouping, reductions
 
 BOUNDS = {
     "unboundedPreceding": Const(-math.inf),
@@ -53,7 +53,7 @@ class Specification(LibraryObject):
         start, end = self.frame or (-math.inf, 0 if self.order else math.inf)
         if (start, end) == (-math.inf, math.inf):
             by = calls.resolved(call.having(*self.groups), data).args
-            result = convert.as_rows(expression.on(reductions.grouped(call, data, by)))
+            result = convert.as_rows(expression.on(grouping.grouped(call, data, by)))
             return applying.broadcast(result, data)
         if expression.on is _rank and self.order:
             return self._ranked(call, data)

@@ -10,7 +10,7 @@ from leaklint.domain.roles import Claim, Role, role_of, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import indexing, tables
+from leaklint.interp.rows import indexing, storing, tables
 from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value
 from leaklint.libraries.learning import scoring
 from leaklint.libraries.training import loaders, networks
@@ -68,7 +68,7 @@ class NodeData(LibraryObject):
 
     def method(self, call: Call) -> Value:
         if call.name == "__setitem__":
-            indexing.write(call.flow, call.site, self._graph, *call.args[1:3])
+            storing.write(call.flow, call.site, self._graph, *call.args[1:3])
         is_read = call.name in ("__getitem__", "pop", "get")
         return _field(call, self._graph, call.literal(1)) if is_read else convert.unknown()
 

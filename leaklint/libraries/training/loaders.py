@@ -11,7 +11,7 @@ from leaklint.domain.rows import Certainty, Source
 from leaklint.interp import convert
 from leaklint.interp.library import UNKNOWN, Call, Effect
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import datasets, indexing, tables
+from leaklint.interp.rows import datasets, indexing, storing, tables
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -132,7 +132,7 @@ def sets_examples(call: Call) -> Value:
     holder, value = call.args
     assert isinstance(holder, Table)
     if holder.data.shape is Shape.FRAME or holder.data.is_opaque:
-        indexing.write(call.flow, call.site, holder, Const(call.name), value)
+        storing.write(call.flow, call.site, holder, Const(call.name), value)
         return NONE
     given = convert.as_data(value)
     is_taken = given and given.rows != holder.data.rows and given.rows.within(holder.data.rows)

@@ -7,14 +7,7 @@ from typing import Self
 
 from leaklint.domain import algebra
 from leaklint.domain.data import Content, Data, Grain
-from leaklint.domain.facts import (
-    NO_MARKS,
-    Kind,
-    Mark,
-    Marks,
-    of_kind,
-    values_of,
-)
+from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, of_kind, values_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Scoring
 from leaklint.interp import classes, convert

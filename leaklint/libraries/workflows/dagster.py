@@ -8,15 +8,7 @@ from functools import partial
 
 from leaklint.interp import classes, convert, decorators, functions
 from leaklint.interp.library import Call
-from leaklint.interp.values import (
-    NONE,
-    Class,
-    Entries,
-    Function,
-    Items,
-    LibraryObject,
-    Value,
-)
+from leaklint.interp.values import NONE, Class, Entries, Function, Items, LibraryObject, Value
 from leaklint.libraries.disk import storage
 from leaklint.libraries.workflows import graph
 from leaklint.libraries.workflows.graph import Stage

@@ -7,16 +7,7 @@ from leaklint.domain.trace import Choice
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import Mutable
-from leaklint.interp.values import (
-    NONE,
-    Const,
-    Entries,
-    Items,
-    LibraryObject,
-    Table,
-    Value,
-    options,
-)
+from leaklint.interp.values import NONE, Const, Entries, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.training import backpropagation, epochs
 
 

@@ -5,12 +5,7 @@ from __future__ import annotations
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.rows import scores
-from leaklint.interp.values import (
-    NONE,
-    Items,
-    LibraryObject,
-    Value,
-)
+from leaklint.interp.values import NONE, Items, LibraryObject, Value
 from leaklint.libraries.disk import files
 from leaklint.libraries.training import backpropagation
 from leaklint.libraries.training.lightning.modules import networks_in

@@ -13,16 +13,7 @@ from leaklint.interp import classes, convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
 from leaklint.interp.rows import tables
-from leaklint.interp.values import (
-    NONE,
-    Const,
-    Entries,
-    Instance,
-    Items,
-    Table,
-    Value,
-    options,
-)
+from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Table, Value, options
 from leaklint.libraries.learning import scoring
 from leaklint.libraries.learning.models import Model
 from leaklint.libraries.training import backpropagation, checkpoints, epochs
