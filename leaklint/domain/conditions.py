@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from leaklint.domain.bounds import Computed, in_order, plain
+from leaklint.domain.bounds import Computed, as_date, in_order, just_after, plain
 
 
 @dataclass(frozen=True)
@@ -152,6 +152,18 @@ def _meet(a: Condition, b: Condition) -> bool:
         return are_lists and a.negated != b.negated and not (a.asks_if_missing or b.asks_if_missing)
     values = [value for value in (*a.side, *b.side) if value is not None]
     return all(in_order(values[0], value) is not None for value in values)
+
+
+def ends_earlier(first: Conditions, second: Conditions) -> bool:
+    """By literal dates, whichever column, index or part of a date each is a condition on."""
+    highs = (as_date(_dates(c).high) for c in first if not c.negated)
+    lows = [low for c in second if not c.negated and (low := as_date(_dates(c).low))]
+    return any(in_order(high, low) for high in highs if high for low in lows)
+
+
+def _dates(condition: Condition) -> Interval:
+    low, high = _ends(condition.side)
+    return Interval(low, high if isinstance(condition.side, Interval) else just_after(high))
 
 
 def lies_after(a: Condition, b: Condition) -> bool:

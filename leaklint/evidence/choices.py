@@ -156,7 +156,15 @@ class Choices:
             return False
         ends = {end for act in self._acts[fact] for end in re.findall(r"min|max", act.site.text)}
         is_of_groups = len(loops) == 1 and any(map(_picks_a_group, fact.rows.conditions))
-        return len(ends) == 2 or is_of_groups or self._is_after_folds(fact, loops)
+        is_worst = ends == {"min"} and self._is_of_one_model(fact) and "score(" in fact.site.text
+        return len(ends) == 2 or is_worst or is_of_groups or self._is_after_folds(fact, loops)
+
+    def _is_of_one_model(self, fact: Fact) -> bool:
+        """Whether the scores that were compared differ in the rows' values alone."""
+        scores = [self._by_fact.get(each) for act in self._acts[fact] for each in act.scores]
+        trainings = {score.trainings if score else () for score in scores}
+        are_cut = any(s and s.event.predictions.content is Content.MASK for s in scores)
+        return len(trainings) == 1 and all(trainings) and not are_cut
 
     def _is_after_folds(self, fact: Fact, loops: tuple[int, ...]) -> bool:
         """A choice by all the folds together is a cross-validation, whatever they are called."""

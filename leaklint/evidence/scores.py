@@ -43,6 +43,9 @@ class Score:
 
     @property
     def is_on_training_rows(self) -> bool:
+        truth = self.event.truth.rows if self.event.truth else self.rows
+        if truth.sources == self.rows.sources and not truth.overlaps(self.rows):
+            return False  # A forecast starts from the training rows, and goes on past them.
         return any(self.rows.within(t.rows) and self.surely_overlaps(t) for t in self.trainings)
 
     def surely_overlaps(self, training: Trained) -> bool:
@@ -50,7 +53,13 @@ class Score:
         blur = training.features.blur if training.features else 0
         if blur != self.event.predictions.blur or _are_other_fields(training, self.event):
             return False
-        return shares_rows(training.rows, self.rows)
+        return shares_rows(training.rows, self.rows) and not _are_other_totals(training, self.event)
+
+
+def _are_other_totals(training: Trained, event: Scored) -> bool:
+    """Two aggregations make different rows, also of the same events, as two snapshots do."""
+    mine, theirs = training.features and training.features.formed, event.predictions.formed
+    return bool(mine and theirs) and training.rows != event.rows and theirs.isdisjoint(mine or ())
 
 
 def _are_other_fields(training: Trained, event: Scored) -> bool:
@@ -69,6 +78,7 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
         fact for event in trainings.values() for fact in event.losses if fact not in trainings
     }
     by_hand = {event.fact for event in trace.of(Scored) if event.how is Scoring.BY_HAND}
+    deciding = {fact for act in trace.of(Chose) for fact in act.scores}
     run = {model for use in trace.of(Predicted) for model in use.models}
     run |= {model for model, training in trainings.items() if training.losses}
     scores, unheeded = [], by_hand - _heeded(trace)
@@ -79,7 +89,8 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
         is_error = (
             m
             for m in facts
-            if m.fact in by_hand and m.influence in (Influence.VALUE, Influence.FILTER)
+            if (m.fact in by_hand and m.influence is Influence.VALUE)
+            or (m.influence is Influence.FILTER and (m.fact in by_hand or m.fact not in deciding))
         )
         choices = [m.fact for m in _in_order(of_kind(facts, Kind.SCORE).difference(is_error))]
         is_loss = event.fact in losses or any(

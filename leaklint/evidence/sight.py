@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from leaklint.domain.conditions import Cut, OnPosition, contradict
+from leaklint.domain.conditions import Cut, OnPosition, contradict, ends_earlier
+from leaklint.domain.data import Grain
 from leaklint.domain.facts import Fact
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Rows
@@ -19,9 +20,20 @@ def sight_of(fact: Fact, boundary: Boundary, uses: Uses) -> bool | None:
     if held_only is None or boundary.is_cv:
         return held_only
     is_own = boundary.form is Form.BY_USE and _is_of_training(fact, boundary, uses)
-    if is_own or _is_retrained(fact, uses):
+    if is_own or _is_retrained(fact, uses) or _has_caught_up(fact, boundary, uses):
         return None
     return held_only and not {Role.TRAINING} < _roles_in(fact.rows, uses)
+
+
+def _has_caught_up(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
+    """A walk forward adds each row to the history once it has been forecast, and learns anew."""
+    steps = (use for use in boundary.uses if isinstance(use, Predicted) and use.loops)
+    is_stepwise = boundary.form is Form.BY_USE and any(
+        use.serial < fact.serial and use.features and use.features.grain is Grain.ONE_ROW
+        for use in steps
+    )
+    earlier = uses.before(fact) if is_stepwise else ()
+    return any(each.rows.within(fact.rows) and each.rows.within(boundary.train) for each in earlier)
 
 
 def _roles_in(rows: Rows, uses: Uses) -> set[Role]:
@@ -42,7 +54,8 @@ def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
         and _is_head(fact, boundary)
     ):
         return None
-    if _ends_with_training(fact, boundary):
+    is_earlier = ends_earlier(fact.rows.conditions, boundary.held.conditions)
+    if is_earlier or _ends_with_training(fact, boundary):
         return None
     return None if fact.rows.within(boundary.train) else not fact.rows.overlaps(boundary.train)
 

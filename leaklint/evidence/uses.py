@@ -163,6 +163,11 @@ class Uses:
         )
         return any(other.site == fact.site or self.bearing(other) for other in alike)
 
+    def before(self, fact: Fact) -> list[Fact]:
+        """What the same code learned in earlier passes of its loop."""
+        earlier = (each for each in self._trace.facts if each.serial < fact.serial)
+        return [each for each in earlier if (each.site, each.callers) == (fact.site, fact.callers)]
+
     def may_be_no_model(self, fit: Use) -> bool:
         """An unknown object that is fitted with no labels and never predicts may be any helper."""
         if not isinstance(fit, Trained) or fit.labels or fit.losses or fit.is_known:

@@ -9,7 +9,7 @@ import libcst as cst
 
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import Kind, of_kind
-from leaklint.domain.roles import Role, part_for, role_of, role_of_part
+from leaklint.domain.roles import part_for, role_of, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import attributes, branches, containers, convert, expressions, loops
 from leaklint.interp.library import Call
@@ -125,7 +125,7 @@ def _pieces(table: Table, targets: Sequence[cst.BaseExpression]) -> list[Data]:
         return [data.but(labels=None), labels, *(piece.but(labels=None) for piece in pieces[2:])]
     names = list(map(_first_name, targets))
     roles = list(map(role_of, names))
-    are_sides = Role.TRAINING in roles and len(set(filter(None, roles))) > 1
+    are_sides = len(set(filter(None, roles))) > 1
     if are_sides and data.is_per_row and not any(map(scores.names_a_measure, names)):
         return [
             piece.but(rows=piece.rows.where(part_for(role)), grain=Grain.ROWS) if role else piece

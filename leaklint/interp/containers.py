@@ -12,7 +12,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, as_guard
 from leaklint.domain.roles import Claim, part_for, role_of_part
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, convert, loops
+from leaklint.interp import branches, convert, listings, loops
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
 from leaklint.interp.rows import siblings, tables, texts
@@ -55,7 +55,10 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
     if around:
         value = siblings.appended(flow, items, value, around)
     if items.more is not None or is_long or around:
+        is_first = not items.members
         _add(flow, items, "more", value)
+        if is_first and len(around) == 1:
+            listings.listing(items, listings.kept_in(flow, around[0], value))
     else:
         flow.memory.write(items, "items", (*items.items, value))
 

@@ -29,6 +29,7 @@ class Loop:
     after: JoinPoint
     next_pass: JoinPoint
     element: Value = NONE
+    iterable: Value = NONE
     appended: dict[Items, list[Appended]] = field(default_factory=dict)
 
 

@@ -12,6 +12,7 @@ from leaklint.interp.rows import selection
 from leaklint.interp.values import Const, Items, Table, Value
 
 if TYPE_CHECKING:
+    from leaklint.interp.frames import Loop
     from leaklint.interp.interpreter import Interpreter
 
 
@@ -96,3 +97,16 @@ def _asks_spelling(test: cst.BaseExpression, variable: str) -> bool:
         case cst.Comparison(left=cst.SimpleString(), comparisons=[only]):
             return isinstance(only.comparator, cst.Name) and only.comparator.value == variable
     return False
+
+
+def kept_in(flow: Interpreter, loop: Loop, entry: Value) -> Data | None:
+    """The names that a loop collects, if it passes over none but those that it spells out."""
+    if not (isinstance(entry, Table) and isinstance(loop.element, Table)):
+        return None
+    name, names = entry.data, all_names(loop.iterable)
+    if not names or name.term != loop.element.data.term:
+        return None
+    tests = flow.record.path[loop.branches :]
+    are_denials = all(c.cut == loop.element.data.cut and c.negated for c in tests)
+    are_spelled = all(isinstance(word, str) for test in tests for word in test.side)
+    return names.drop(name.dropped) if are_denials and are_spelled else None

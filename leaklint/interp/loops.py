@@ -112,7 +112,7 @@ def run_over(
     flow: Interpreter, iterable: Value, body: Callable[[Value], None], repeats: bool = False
 ) -> None:
     def one_pass(element: Value) -> None:
-        flow.frame.loops[-1].element = element
+        flow.frame.loops[-1].element, flow.frame.loops[-1].iterable = element, iterable
         if type(element) is Items and any(map(_is_fold, convert.contents(element))):
             flow.record.trace.fold_loops.add(flow.record.loops[-1])
         body(element)

@@ -15,7 +15,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.landmarks import is_dated
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, containers, convert, strings
+from leaklint.interp import branches, containers, convert, listings, strings
 from leaklint.interp.library import Call
 from leaklint.interp.rows import counters, replies, scores, tables, texts
 from leaklint.interp.rows.operands import as_used
@@ -227,7 +227,9 @@ def _on_lists(flow: Interpreter, name: str, left: Items, right: Value) -> Value 
         more = left.more
         if isinstance(more, Table) and _lists_names(more):
             more = Table(more.data.drop(convert.names_in(right) or ()))
-        return Items((item for item in left.items if item not in right.items), more)
+        result = Items((item for item in left.items if item not in right.items), more)
+        names, unwanted = listings.all_names(left), convert.names_in(right)
+        return listings.listing(result, names.drop(unwanted) if names and unwanted else None)
     return None
 
 

@@ -66,6 +66,7 @@ class Recorder:
         self.loaded: dict[Hashable, Source] = {}
         self.offsets: dict[int, bool] = {}  # by term: a column plus a constant, and if it grew
         self.totals: set[int] = set()  # the terms of what was reduced within a row or a batch
+        self.reaches: dict[int, int] = {}  # by term: how many rows ahead a column reads
         self.size = 0  # the facts and events so far that a finding could stand on
         self._depths: dict[Rows, int] = {}  # of calls, at which each table got its name
         self._training_tables: set[int] = set()  # by their terms

@@ -1,5 +1,6 @@
 """LK202."""
 
+import re
 from collections.abc import Iterator
 
 from leaklint.domain.conditions import Cut
@@ -103,9 +104,10 @@ def _is_called_held_out(use: Predicted, evidence: Evidence) -> bool:
     """`X_val` may be other rows after all, picked in a way that the trace cannot tell apart."""
     is_scored = any(use.rows == score.rows for score in evidence.scores)
     is_alias = any(use.features is fit.features for fit in evidence.uses.fits)
-    name = wording.variable(use.subject, "")
+    name = re.split(r"[\[.]", use.subject.text)[0] if use.subject else ""
+    is_alias |= use.rows in evidence.trace.aliases and name != wording.variable(use.subject, "")
     is_whole = all(role_of(p.source.name) is Role.TRAINING and not p.conditions for p in use.rows)
-    return is_scored and not (is_alias or is_whole) and is_held_out(name)
+    return is_scored and not (is_alias or is_whole) and name.isidentifier() and is_held_out(name)
 
 
 RULE = Rule(

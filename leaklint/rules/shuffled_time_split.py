@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.facts import Fact
+from leaklint.domain.landmarks import names_a_date
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
 from leaklint.evidence.features import lag_in
@@ -18,7 +19,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for boundary in evidence.boundaries:
         scheme, shuffle = boundary.scheme, shuffle_before(boundary)
         # Holding out whole entities asks another question than a forecast does.
-        if not (shuffle or scheme.keeps_time_order is False) or (scheme.keeps_groups and not time):
+        by_ids = boundary.split and any(not names_a_date(key) for key in boundary.parting_columns)
+        is_by_entity = (scheme.keeps_groups or by_ids) and not time
+        if not (shuffle or scheme.keeps_time_order is False) or is_by_entity:
             continue
         site = dealing_site(boundary)
         who = wording.code(shuffle.site) if shuffle else f"`{wording.callee(site)}`"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from leaklint.domain.columns import Column, Dtype, Named, Origin, Remainder
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.rows import Certainty
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Use
@@ -75,6 +76,7 @@ def _made_of(labels: Data) -> Origin | None:
     flat = labels.flat
     loaded = [o for o in flat.origins if not isinstance(o, Named) or o.version == 0]
     reads_others = of_kind(flat.marks, Kind.LAG, Kind.LOOK_AHEAD, Kind.RUNNING, Kind.MODEL)
+    reads_others |= {m for m in flat.marks if m.fact.groups and is_extreme(m.fact)}  # a life's end
     is_made_up = not all(source.name and source.site for source in labels.rows.sources)
     is_made_up |= any(mark.fact.statistic == "std" for mark in flat.marks)  # as noise is
     if len(loaded) != 1 or reads_others or labels.formed or is_made_up:

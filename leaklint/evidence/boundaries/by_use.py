@@ -41,7 +41,8 @@ def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
         *_named(trace, uses),
         *_handed(trace, uses),
     ):
-        if _are_apart(train, held) and are_surely_sides(train, held, trace.roles):
+        is_apart = _are_apart(train, held) and are_surely_sides(train, held, trace.roles)
+        if is_apart and not _is_another_arm(held, trace, uses):
             pairs.setdefault((train, held), site)
     for (train, held), site in pairs.items():
         found = [use for use in uses.within(train) if not _judges_another(use, held)]
@@ -49,6 +50,13 @@ def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
         if head := _head_before(train, held):  # the tail may start early, for its first window
             held = held.where(head.complement())
         yield Boundary(Form.BY_USE, site, *_unstacked(train, held), tuple(found))
+
+
+def _is_another_arm(held: Rows, trace: Trace, uses: Uses) -> bool:
+    """Within the training side, each arm of a trial has a model that is run on the other."""
+    claim = trace.roles.of(held)
+    is_fitted = any(fit.rows == held for fit in uses.fits)
+    return is_fitted and claim is not None and claim.role is Role.TRAINING
 
 
 def _judges_another(use: Use, held: Rows) -> bool:

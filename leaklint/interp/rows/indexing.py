@@ -10,6 +10,7 @@ from leaklint.domain.bounds import date_of
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, OneGroup, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.landmarks import is_dated
 from leaklint.domain.roles import part_for, role_of_array, role_of_part
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import containers, convert, strings
@@ -171,9 +172,9 @@ def _read_table(
     data = table.data
     if data.content is Content.NAMES:
         return Table(_names(flow, data, key))
-    if data.content is Content.POSITIONS and convert.literal(key) in _PARTS_OF_A_DATE:
-        part = data.each(lambda column: column._replace(dtype=Dtype.TIME), content=Content.VALUES)
-        return Table(part.but(term=hash((data.term, convert.literal(key)))))
+    if type(key) is Const and key.value in _PARTS_OF_A_DATE and _is_an_index(data):
+        part = data.each(lambda column: column._replace(dtype=Dtype.TIME, identity=None))
+        return Table(part.but(content=Content.VALUES, term=hash((data.term, key.value))))
     if side := _named_side(data, key):
         return Table(side)
     if data.grain is Grain.ROWS and (entry := containers.for_word(table, key)):
@@ -189,6 +190,11 @@ def _read_table(
         result = tables.one_entry(result)
     is_view = rows == ALL and not isinstance(columns, Items | Slice) and data.window is Window.ALL
     return Table(result, view=(table, columns) if is_view else None)
+
+
+def _is_an_index(data: Data) -> bool:
+    is_dates = data.is_single and data.is_table and is_dated(data) and not data.is_opaque
+    return is_dates or data.content is Content.POSITIONS
 
 
 def _names(flow: Interpreter, names: Data, key: Value) -> Data:

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _MEASURE = re.compile(
     r"(?<![a-z])(acc(s|y|us?|u?[ar]{2}\w*|(train|test|val|dev)\w*)?|perf(s|orm\w*)?|loss|f1|auc"
     r"|auroc|auprc|r?mse|mae|mape|m?iou|dice|psnr|ssim|bleu|rouge|ppl|recall|precision|ndcg|mrr"
-    r"|score|metrics?|err(or)?|top\d|hits?|hr|[wce]er|kappa|uar)(?![a-z])"
+    r"|score|metrics?|err(or)?|top\d|hits?|hr|[wce]er|kappa|uar|concordance|gini|qini|auuc)(?![a-z])"
 )
 
 

@@ -47,7 +47,7 @@ def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
         for name in {*data.columns, *(name for listing in listings for name in listing.dropped)}
         if not isinstance(name, Family)
         and name not in sure
-        and not any(_lists(listing, name) for listing in listings)
+        and not any(_lists(listing, data, name) for listing in listings)
     }
     kept = data.drop(left_out)
     if all(listing.names is not None for listing in listings):
@@ -75,8 +75,14 @@ def _listing(value: Value) -> Data | None:
     return data if data.content is Content.NAMES else None
 
 
-def _lists(listing: Data, name: Hashable) -> bool:
-    return isinstance(name, str | int) and listing.find(name) is not None
+def _lists(listing: Data, data: Data, name: Hashable) -> bool:
+    if not isinstance(name, str | int) or listing.find(name) is None:
+        return False
+    # A column that the code has made, and has never read from the source, came after the list.
+    sources = data.rows.sources
+    is_made = name in data.columns and not any(name in source.columns for source in sources)
+    is_whole = listing.rest is not None and not any(type(k) is Family for k in listing.columns)
+    return not (is_made and is_whole) or name in listing.columns or listing.rows.sources != sources
 
 
 def drop_columns(data: Data, key: Value | None) -> Data:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Interval, OnPosition
+from leaklint.domain.conditions import Interval, OnPosition, negation
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Influence, row_draws, with_influence
 from leaklint.domain.rows import Certainty
@@ -51,6 +51,9 @@ def _write_table(
     by_position: bool | None,
 ) -> None:
     data = table.data
+    if mask := _as_mask(data, key, value):
+        tables.overwrite(flow, table, mask)
+        return
     rows, columns = indexing.axes_of(data, key, by_position)
     new = convert.as_data(branches.guarded(flow, value))
     if new and not new.is_per_row:
@@ -88,6 +91,18 @@ def _write_table(
             emptied = ((name, rows.data.truth) for name in convert.names_in(columns) or ())
             changed = changed.but(blanked=(*data.blanked, *emptied))
     tables.overwrite(flow, table, changed)
+
+
+def _as_mask(blank: Data, key: Value, value: Value) -> Data | None:
+    """As in `keep = np.ones(n, bool)`, and then `keep[held] = False`."""
+    is_flag = isinstance(value, Const) and isinstance(value.value, bool)
+    if not (is_flag and isinstance(key, Table) and blank.rows.certainty is Certainty.BLANK):
+        return None
+    picked, last = key.data, key.data.rows.conditions[-1:]
+    if picked.content is not Content.POSITIONS or picked.grain is not Grain.ROWS or not last:
+        return None
+    predicate = last if value == Const(True) else negation(last)
+    return picked.but(rows=picked.rows.ignoring(last), content=Content.MASK, predicate=predicate)
 
 
 def _is_missing(value: Value) -> bool:

@@ -177,6 +177,7 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
         return data
     data = _within_count(data, key)
     are_ids = key.entities == (key.name,) and bool(extra_conditions(key, data))
+    are_ids |= key.grain is Grain.GROUPS and data.grain is Grain.ROWS  # as `idxmax` gives
     if key.content is Content.MASK or (key.name is not None and not are_ids):
         rows = data.rows.where(*key.truth)
         flow.record.took(flow.site(flow.frame.statement), key.truth, key)
@@ -237,7 +238,8 @@ def drop_rows(data: Data, key: Data | None) -> Data:
     others = [source for source in data.rows.sources if source not in key.rows.sources]
     conditions = extra_conditions(key, data)
     if conditions:
-        condition = conditions[0] if len(conditions) == 1 else Condition(hash(conditions))
+        is_decisive = len(conditions) == 1 or isinstance(conditions[-1].cut, Cut)
+        condition = conditions[-1] if is_decisive else Condition(hash(conditions))
         rows = data.rows.where(condition.complement())
     elif others and len(others) < len(data.rows.sources):
         rows = data.rows.only(others)

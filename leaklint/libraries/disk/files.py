@@ -205,6 +205,7 @@ class Bunch(LibraryObject):
     """A dataset with its features and its target as attributes."""
 
     data: Data
+    shape: Shape = Shape.ARRAY  # that of the features
 
     def attribute(self, call: Call) -> Value:
         return self.part(call.name)
@@ -218,7 +219,7 @@ class Bunch(LibraryObject):
         if name not in ("data", "images", "target"):
             return convert.unknown()
         part = convert.piece(self.data, int(name == "target"))
-        return Table(part.but(shape=Shape.SERIES if name == "target" else Shape.ARRAY))
+        return Table(part.but(shape=Shape.SERIES if name == "target" else self.shape))
 
 
 def dataset(call: Call) -> Value:
@@ -226,7 +227,8 @@ def dataset(call: Call) -> Value:
     is_made = call.name.startswith("make_")
     identity = new_serial() if is_made else call.name
     where = None if is_made else call.get(0)
-    bunch = Bunch(Data.of(source_of(call, where, _resolve(call, where), identity)))
+    shape = Shape.FRAME if call.literal(None, "as_frame") is True else Shape.ARRAY
+    bunch = Bunch(Data.of(source_of(call, where, _resolve(call, where), identity)), shape)
     if is_made or call.literal(None, "return_X_y") is True:
         return Items([bunch.part("data"), bunch.part("target")], more=convert.unknown())
     return bunch

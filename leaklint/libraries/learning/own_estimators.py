@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+import libcst as cst
+
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Applied, Use
 from leaklint.interp import classes, convert, decorators, functions
 from leaklint.interp.library import Call
 from leaklint.interp.values import Function, Instance, Table, Value
+from leaklint.syntax.walk import descendants
 
 FITTING = frozenset({"fit", "fit_transform"})
 _TRAINING = ("fit", "train", "learn")
@@ -43,7 +46,7 @@ def _stood_in_for(instance: Instance, call: Call, applied: list[Applied]) -> Val
     it. Which of the columns it uses is not known."""
     given = [convert.as_rows(value).vague() for value in call.values[:2]]
     if call.name in _TRAINING:
-        given = given or _held(instance)
+        given = given[:1] if _ignores_labels(instance, call.name) else given or _held(instance)
         is_pair = len(given) == 2 and given[0].rows.overlaps(given[1].rows)
         if call.name == "fit" or is_pair:
             stand_in = instance.state.setdefault(_MODEL, convert.unknown())
@@ -54,6 +57,17 @@ def _stood_in_for(instance: Instance, call: Call, applied: list[Applied]) -> Val
     given[0] = given[0].marked(_from_argument(instance, call, applied))
     stand_in = instance.state.setdefault(_MODEL, convert.unknown())
     return call.invoke_method(stand_in, call.name, [Table(data) for data in given])
+
+
+def _ignores_labels(instance: Instance, method: str) -> bool:
+    """As the `fit(X, y=None)` of a detector does."""
+    found = classes.member(instance.cls, method)
+    if not isinstance(found, Function):
+        return False
+    function = decorators.written(found)
+    labels = [name for name in functions.parameters(function)[2:3] if name in function.defaults]
+    read = (node.value for node in descendants(function.node.body) if isinstance(node, cst.Name))
+    return bool(labels) and labels[0] not in read
 
 
 def _held(instance: Instance) -> list[Data]:

@@ -304,7 +304,9 @@ class Study(Estimator):
 
 def minimizes(call: Call) -> Value:
     objective = call.get(0, "fn", "fun", "func") or NONE
-    tried = of_kind(convert.marks_of(call.invoke(objective, convert.unknown())), Kind.SCORE)
+    result = call.invoke(objective, convert.unknown())
+    loss = result.entries.get("loss", result) if isinstance(result, Entries) else result
+    tried = of_kind(convert.marks_of(loss), Kind.SCORE)
     return Table(Data.scalar(tried | scores.best_of(call.flow, call.site, tried, is_list=True)))
 
 

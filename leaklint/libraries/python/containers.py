@@ -12,7 +12,7 @@ from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.conditions import Condition, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import as_guard
-from leaklint.interp import classes, containers, convert, loops, operators, strings
+from leaklint.interp import classes, containers, convert, listings, loops, operators, strings
 from leaklint.interp.library import Call
 from leaklint.interp.rows import counters, scores, tables, texts
 from leaklint.interp.runs import settings
@@ -205,6 +205,12 @@ def sets(call: Call) -> Value:
 
 def zips(call: Call) -> Value:
     columns = [loops.elements(call.flow, value) for value in call.args]
+    if (
+        not call.complete
+        and len(columns) == 1
+        and any(map(loops.is_row, convert.contents(call.args[0])))
+    ):
+        return _unzipped(columns[0])
     known = [len(column.items) for column in columns if column.more is None and column.items]
     if not known:
         return Items(more=Items(map(_any_of, columns)))
@@ -212,6 +218,15 @@ def zips(call: Call) -> Value:
         Items(c.items[index] if index < len(c.items) else _any_of(c) for c in columns)
         for index in range(min(known))
     )
+
+
+def _unzipped(row: Items) -> Items:
+    """`zip(*rows)` gives a list of all the rows for each of their fields."""
+
+    def column(field: Value) -> Items:
+        return Items(more=Table(field.data.but(is_part=False)) if type(field) is Table else field)
+
+    return Items(map(column, row.items), row.more and column(row.more))
 
 
 def enumerates(call: Call) -> Value:
@@ -286,6 +301,7 @@ def sorts(call: Call) -> Value:
     if convert.names_in(found) is not None and key is None:
         return Items(found.items)
     result = Items(more=_ranked(call, found, key))
+    listings.listing(result, listings.all_names(call.first or NONE) if key is None else None)
     if call.name == "sort" and isinstance(call.first, Items):
         call.flow.memory.write(call.first, "items", ())
         call.flow.memory.write(call.first, "more", result.more)

@@ -7,7 +7,7 @@ import libcst as cst
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Period
 from leaklint.domain.data import Data, Order, Window
-from leaklint.domain.facts import Fact, Kind, Mark
+from leaklint.domain.facts import Fact, Kind, Mark, of_kind
 from leaklint.domain.landmarks import as_statistics, is_dated, names_a_date
 from leaklint.interp import convert
 from leaklint.interp.library import Call
@@ -48,7 +48,22 @@ def shifts(call: Call) -> Value:
         return Table(reductions.ungrouped(data))
     if kind is Kind.LAG:
         data = _past(data, (fact for fact in data.formed if any(map(_is_period, fact.groups))))
-    return Table(reductions.ungrouped(marked(call, kind, data).each(Column.detached)))
+    shifted = reductions.ungrouped(marked(call, kind, data).each(Column.detached))
+    count = call.literal(1, "periods", "n", "offset", "shift", default=1)
+    return Table(_reaching(call, shifted, -count if isinstance(count, int) else None))
+
+
+def _reaching(call: Call, data: Data, ahead: int | None) -> Data:
+    """A shift may put a centred window wholly in the past, whichever of the two comes first."""
+    given, reaches = call.input, call.flow.record.reaches
+    is_known = given.term in reaches or not of_kind(given.marks, Kind.LOOK_AHEAD)
+    if ahead is None or not is_known or given.order is Order.BACKWARD:
+        return data
+    reach = reaches.get(given.term, 0) + ahead
+    if reach <= 0:
+        data = _past(data, (mark.fact for mark in of_kind(data.marks, Kind.LOOK_AHEAD)))
+    reaches[data.term] = reach
+    return data
 
 
 def moved(call: Call, data: Data) -> Data:
@@ -66,9 +81,9 @@ def _is_period(key: Hashable) -> bool:
     return isinstance(key, Period) or names_a_date(key)
 
 
-def _past(data: Data, by_period: Iterable[Fact]) -> Data:
-    """The statistics of earlier periods are known by then, like any other lag."""
-    known = set(by_period)
+def _past(data: Data, facts: Iterable[Fact]) -> Data:
+    """What these facts have read now lies before each row, like any other lag."""
+    known = set(facts)
     gone = {mark for mark in data.marks if mark.fact in known}
     return data.each(lambda column: column._replace(marks=column.marks - gone)) if gone else data
 
@@ -119,7 +134,9 @@ def rolled(call: Call) -> Value:
     data = marked(call, kind, call.input)
     if call.literal(None, "closed") in ("left", "neither", "none"):
         data = data.each(Column.detached)
-    return Table(reductions.ungrouped(data).each(unnamed))
+    width = call.literal(1, "window", "window_size")
+    ahead = width // 2 if is_centred and isinstance(width, int) else None
+    return Table(_reaching(call, reductions.ungrouped(data).each(unnamed), ahead))
 
 
 def indicates(call: Call) -> Value:
@@ -131,7 +148,8 @@ def indicates(call: Call) -> Value:
 
 
 def rolls(call: Call) -> Value:
-    return Table(convert.as_rows(rolled(call)).but(window=Window.MOVING))
+    data = convert.as_rows(rolled(call))
+    return Table(data.but(window=Window.MOVING, term=data.term))
 
 
 def accumulates(call: Call) -> Value:

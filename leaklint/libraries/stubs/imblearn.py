@@ -1,6 +1,8 @@
 """imbalanced-learn."""
 
 from leaklint.domain.facts import Kind
+from leaklint.interp.values import Entries
+from leaklint.libraries.disk import files
 from leaklint.libraries.learning import pipelines, scoring
 from leaklint.libraries.learning.models import Predicts
 from leaklint.libraries.learning.transformers import Learns
@@ -17,6 +19,7 @@ STUB = Stub(
             NeighbourhoodCleaningRule InstanceHardnessThreshold SMOTEENN SMOTETomek""",
             Learns(Kind.SAMPLER, refit=Refit("sampler", random=True)),
         ),
+        "fetch_datasets": lambda call: Entries(more=files.dataset(call)),
         "FunctionSampler": Learns(Kind.SAMPLER),
         **each("Pipeline make_pipeline", pipelines.Pipeline),
         **each(

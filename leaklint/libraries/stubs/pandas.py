@@ -142,7 +142,8 @@ METHODS: Effects = {
     "searchsorted": ordering.searches,
     "truncate": rows.truncates,
     **each("nlargest nsmallest", ordering.takes_extremes),
-    **each("get_group between_time at_time xs", rows.some_rows),
+    "get_group": rows.takes_group,
+    **each("between_time at_time xs", rows.some_rows),
     **each("sort_values sort_index sort", ordering.sorts),
     **each("iterrows itertuples items iteritems", rows.iterates),
     **each("tolist to_list", rows.lists),
@@ -151,6 +152,7 @@ METHODS: Effects = {
     # Columns
     "drop": columns.drops,
     "difference": columns.difference,
+    "intersection": columns.intersection,
     "pop": columns.pops,
     "insert": columns.inserts,
     "update": columns.updates,
@@ -160,6 +162,7 @@ METHODS: Effects = {
     "columns=": columns.sets_names,
     **each("add_prefix add_suffix", columns.affixes),
     "to_frame": columns.to_frame,
+    "get_level_values": columns.level,
     "reset_index": columns.resets_index,
     "set_index": columns.sets_index,
     **each("select_dtypes _get_numeric_data set_axis reindex_like", columns.some_columns),
@@ -171,7 +174,7 @@ METHODS: Effects = {
     **each(
         """copy squeeze to_records convert_dtypes infer_objects rename_axis droplevel
         swaplevel to_period to_timestamp tz_convert tz_localize compute
-        to_series intersection""",
+        to_series""",
         passing.keeps,
     ),
     "to_dict": rows.as_dict,
@@ -194,7 +197,8 @@ ATTRIBUTES: Effects = {
     "shape": rows.shape,
     "T": layouts.transposes,
     "codes": categories.codes,
-    **each("dtype ndim empty", passing.scalar),
+    "dtype": categories.dtype_of,
+    **each("ndim empty", passing.scalar),
     **each("str cat", columns.accessor()),
     "dt": dates.accessor,
     **each("plot style", passing.shows),
@@ -205,6 +209,7 @@ STUB = Stub(
     FUNCTIONS,
     METHODS,
     ATTRIBUTES,
+    constants={"IndexSlice": columns.Levels()},
     aliases={"pd": "pandas"},
     well_known=True,
 )

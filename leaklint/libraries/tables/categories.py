@@ -117,6 +117,12 @@ def category_type(call: Call) -> Value:
     return Const(_WRITTEN_OUT, convert.marks_of(listed)) if listed else Const("category")
 
 
+def dtype_of(call: Call) -> Value:
+    """That of a categorical column holds its categories."""
+    declared = with_influence(of_kind(call.input.marks, Kind.DISTINCT), Influence.GUARD)
+    return Table(Data.scalar(declared))
+
+
 def _as_categorical(call: Call, listed: Value | None) -> Value:
     data = call.input
     if listed is not None:
@@ -137,6 +143,10 @@ def casts(call: Call) -> Value:
                 column = convert.as_data(casts(call.having(Table(data.column(key)), wanted)))
                 data = tables.store_columns(call.flow, data, Const(key), column, weak=False)
         return Table(data)
+    if declared := of_kind(convert.marks_of(target), Kind.DISTINCT):  # another column's type
+        target = Const(
+            _WRITTEN_OUT, frozenset(Mark(mark.fact, about=mark.about) for mark in declared)
+        )
     name = str(convert.literal(target) or getattr(target, "name", ""))
     if name in ("category", _WRITTEN_OUT):
         return _as_categorical(

@@ -8,11 +8,21 @@ from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Influence, Kind, as_choice, of_kind
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act
-from leaklint.interp import convert
+from leaklint.interp import convert, listings
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.rows import indexing, selection, tables
-from leaklint.interp.values import NONE, Const, Entries, Indexer, Items, LibraryObject, Table, Value
+from leaklint.interp.values import (
+    NONE,
+    Const,
+    Entries,
+    Indexer,
+    Items,
+    LibraryObject,
+    Slice,
+    Table,
+    Value,
+)
 from leaklint.libraries.tables import passing, reductions
 from leaklint.libraries.training.monitoring import History
 
@@ -180,6 +190,24 @@ def index(call: Call) -> Value:
     return Table(tables.one_entry(data).vague())
 
 
+def level(call: Call) -> Value:
+    """One level of an index, as the column that it was."""
+    data, name = call.input, call.literal(1, "level")
+    if not isinstance(name, str):
+        return Table(data.but(content=Content.VALUES, term=hash((data.term, name))))
+    return Table(data.but(content=Content.VALUES).column(name))
+
+
+class Levels(LibraryObject):
+    """A key for each level of an index. One slice among them picks rows as any slice does."""
+
+    def method(self, call: Call) -> Value:
+        picking = [key for key in indexing.keys_of(call.args[-1]) if key != indexing.ALL]
+        if len(picking) == 1 and isinstance(picking[0], Slice):
+            return picking[0]
+        return Items(picking)
+
+
 def indexer(positional: bool) -> Effect:
     def effect(call: Call) -> Value:
         table = call.args[0]
@@ -213,6 +241,12 @@ def drops(call: Call) -> Value:
 def difference(call: Call) -> Value:
     less = tables.minus(call.input, call.get(1, "other") or NONE)
     return Table(less) if less else call.passed_through()
+
+
+def intersection(call: Call) -> Value:
+    if call.input.content is not Content.NAMES or not call.args[1:]:
+        return passing.keeps(call)
+    return Table(selection.pick_columns(call.flow, call.input, listings.as_key(call.args[1])))
 
 
 def pops(call: Call) -> Value:

@@ -23,7 +23,8 @@ def column(method: str | None = None) -> Effect:
             args = calls.resolved(call, data).args
             key = Items(args) if len(args) > 1 and not method else next(iter(args), Const("*"))
             chosen = _evaluated(call, data, key)
-            chosen = chosen.but(window=data.window, keys=data.keys, order=data.order)
+            term = hash((data.term, *map(convert.symbol, args[:1])))  # the same each time
+            chosen = chosen.but(window=data.window, keys=data.keys, order=data.order, term=term)
             name = chosen.name
             series = Table(chosen.but(shape=Shape.SERIES) if name is None else chosen.column(name))
             return call.invoke_method(series, method, args[1:]) if method else series

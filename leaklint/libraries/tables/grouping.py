@@ -58,7 +58,9 @@ def grouped(call: Call, data: Data, by: list[Value]) -> Data:
 
 def groups(call: Call) -> Value:
     by = [call.kwargs["by"]] if "by" in call.kwargs else call.args[1:]
-    return Table(grouped(call, call.input, by))
+    data = grouped(call, call.input, by)
+    levels = tuple(n for n in convert.names_in(call.get(None, "level")) or () if isinstance(n, str))
+    return Table(data.but(keys=levels) if levels and not by else data)
 
 
 def aggregates(call: Call) -> Value:

@@ -143,7 +143,8 @@ def merges(call: Call) -> Value:
     how = str(call.literal(3, "how"))
     for right in _listed(call.get(1, "right", "other")):
         if how.endswith(("anti", "semi")) and not how.startswith("right"):  # It only picks rows.
-            picked = tables.pick_rows(call.flow, left, right.holding(right.flat))
+            right = right.holding(right.flat._replace(marks=tables.positions_of(right).marks))
+            picked = tables.pick_rows(call.flow, left, right)
             return Table(tables.drop_rows(left, right) if how.endswith("anti") else picked)
         if how in ("None", "inner", "right") and (sides := _sides_of_ids(right, left)):
             return Table(left.but(rows=left.rows.where(*sides), segments=()))
@@ -153,6 +154,8 @@ def merges(call: Call) -> Value:
             )
         if call.literal(None, "direction", "strategy") in ("forward", "nearest"):
             left, right = _with_seen_columns(left), time.marked(call, Kind.LOOK_AHEAD, right)
+        if call.literal(None, "allow_exact_matches") is False:  # No row meets itself.
+            right = right.each(Column.detached)
         if right.moved and right.moved != left.moved and right.moved[0] in (keys or right.moved):
             right = time.moved(call, right)
         if not right.is_per_row:

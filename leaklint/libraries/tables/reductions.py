@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import libcst as cst
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Dtype, Period
+from leaklint.domain.columns import Column, Dtype, Period
 from leaklint.domain.conditions import OnColumn, OnPosition, ends_at_each_row
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind, row_draws
@@ -87,12 +87,7 @@ class Reduces:
         if call.name in ("std", "nanstd", "stdev", "var", "sem"):
             call.flow.record.note(Act.MEASURES_SPREAD, call.site, data)
         if data.window is Window.MOVING:
-            total = (
-                {Mark(learn(call, Kind.RUNNING, data), about=about(data))}
-                if call.name == "sum"
-                else ()
-            )
-            return Table(data.marked(frozenset(total)).but(window=Window.ALL))
+            return Table(self._of_window(call, data))
         if names := _columns_named(call):
             chosen = data.column(names[0]) if len(names) == 1 else data.select(names)
             return Table(self.reduce(call, chosen))
@@ -109,6 +104,17 @@ class Reduces:
         if is_size and data.window is Window.ALL and not data.keys:
             return Table(summary(tables.unmarked(data)))
         return Table(self.reduce(call, data))
+
+    def _of_window(self, call: Call, data: Data) -> Data:
+        result = data.each(Column.detached) if self.counts else data
+        if call.name == "sum":
+            result = result.marked(
+                frozenset({Mark(learn(call, Kind.RUNNING, data), about=about(data))})
+            )
+        result, reaches = result.but(window=Window.ALL), call.flow.record.reaches
+        if data.term in reaches:
+            reaches[result.term] = reaches[data.term]
+        return result
 
     def reduce(self, call: Call, data: Data) -> Data:
         if not (has_rows(data) or _is_of_vectors(call, data)):

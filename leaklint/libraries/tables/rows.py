@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from leaklint.domain.amounts import counting
 from leaklint.domain.columns import Column, Dtype
-from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval
+from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval, OnColumn, OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Act, Scheme, Split
@@ -188,7 +188,10 @@ def _end(call: Call, cut: Callable[[Data, Value], Data]) -> Value:
     data = call.input
     if data.window is Window.GROUP:
         entities = data.keys if call.literal(1, "n") == 1 else data.entities
-        return Table(tables.subset(reductions.ungrouped(data)).but(entities=entities))
+        ends = cut(data.but(segments=()), call.get(1, "n") or Const(5)).rows.conditions[-1:]
+        within = OnPosition(hash((data.keys, data.rows)), runs_forward=False)
+        rows = data.rows.where(*(end._replace(cut=within) for end in ends))
+        return Table(reductions.ungrouped(data).but(rows=rows, segments=(), entities=entities))
     result = cut(data, call.get(1, "n") or Const(5))
     call.flow.record.took(call.site, result.rows.conditions[-1:])
     if data.is_ranked and call.literal(1, "n") == 1:
@@ -208,6 +211,14 @@ def some_rows(call: Call) -> Value:
         return Table(part)
     data = reductions.ungrouped(convert.as_rows(passing.reorders(call)))
     return Table(tables.subset(data) if data.is_per_row else data)
+
+
+def takes_group(call: Call) -> Value:
+    data, name = call.input, call.get(1, "name")
+    if not (isinstance(name, Const) and len(data.keys) == 1 and data.window is Window.GROUP):
+        return some_rows(call)
+    picked = Condition.one_of(OnColumn(data.keys[0]), name.value)
+    return Table(reductions.ungrouped(data).but(rows=data.rows.where(picked), segments=()))
 
 
 def drops_missing(call: Call) -> Value:
@@ -360,7 +371,9 @@ def bounds(call: Call) -> Value:
 def as_dict(call: Call) -> Value:
     """Records are gone through row by row, unlike the frame that they come from."""
     is_listed = call.literal(1, "orient") == "records"
-    return passing.becomes(Shape.ARRAY)(call) if is_listed else passing.keeps(call)
+    if not is_listed or call.input.grain is not Grain.ROWS:
+        return passing.becomes(Shape.ARRAY)(call) if is_listed else passing.keeps(call)
+    return Items(more=Table(tables.one_row(call.input.but(shape=Shape.ARRAY))))
 
 
 def iterates(call: Call) -> Value:
