@@ -83,6 +83,14 @@ def as_landmarks(data: Data) -> Data:
     return _recast(data, found, Influence.LANDMARK)
 
 
+def as_amplitude(data: Data) -> Data:
+    """A deviation that only says how large random numbers are to be."""
+    last = max((mark.fact for mark in data.marks), key=lambda fact: fact.serial, default=None)
+    is_spread = last is not None and last.statistic == "std" and not data.is_per_row
+    found = frozenset(mark for mark in data.marks if is_spread and mark.fact is last)
+    return _recast(data, found, Influence.LANDMARK)
+
+
 def as_statistics(data: Data) -> Data:
     return _recast(
         data, frozenset(m for m in data.marks if m.influence is Influence.LANDMARK), Influence.VALUE

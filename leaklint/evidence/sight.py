@@ -78,8 +78,9 @@ def _is_head(fact: Fact, boundary: Boundary) -> bool:
 def _is_of_training(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
     """Whether it learned from the training rows of another experiment than this boundary's."""
     claim = uses.roles.of(fact.rows)
-    if claim and claim.role is Role.TRAINING and fact.rows.conditions:
-        return not shares_rows(fact.rows, boundary.held)
+    if claim and claim.role is Role.TRAINING and all(part.conditions for part in fact.rows):
+        is_alone = uses.roles.is_own(fact.rows) and not fact.rows.overlaps(boundary.train)
+        return is_alone or not shares_rows(fact.rows, boundary.held)
     is_apart = not fact.rows.overlaps(boundary.train)
     return is_apart and any(
         fit.rows.within(fact.rows) and fit.rows != fact.rows for fit in uses.fits

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Kind, Mark
-from leaklint.domain.landmarks import as_landmarks, as_statistics
+from leaklint.domain.landmarks import as_amplitude, as_landmarks, as_statistics
 from leaklint.interp.values import Const, Value
 
 _SUBTRACTING = ("Subtract", "sub", "subtract")
@@ -20,11 +20,17 @@ def as_used(operation: str, values: Sequence[Value], operands: list[Data]) -> li
         return operands
     if operation in _DIVIDING and others and not last.is_per_row:
         return [*others, as_statistics(last)]
+    if operation == "Multiply" and any(map(_is_noise, operands)):
+        return list(map(as_amplitude, operands))
     is_size = operation == "Add" and Const(1) in values and last.grain is Grain.SUMMARY
     is_dated = operation in ("Add", "Subtract") and any(
         data.flat.dtype is Dtype.TIME and not data.rows for data in operands
     )
     return list(map(as_landmarks, operands)) if is_size or is_dated else operands
+
+
+def _is_noise(data: Data) -> bool:
+    return data.is_opaque and any(source.is_drawn for source in data.rows.sources)
 
 
 def _takes_own_share_out(total: Data, own: Data) -> bool:

@@ -184,4 +184,8 @@ def generated(call: Call) -> Value:
         marks = convert.marks_of(*call.args[:2])
     else:
         marks = convert.marks_of(*(v for v in call.values if isinstance(v, Table)))
-    return Table(Data.scalar(marks)) if marks else convert.unknown()
+    if marks:
+        return Table(Data.scalar(marks))
+    numbers = convert.unknown()
+    numbers.data.rows.sources[0].is_drawn = True
+    return numbers

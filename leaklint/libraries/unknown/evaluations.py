@@ -49,6 +49,8 @@ def as_evaluation(call: Call) -> Table | None:
 
 def as_errors(call: Call, result: Table) -> Table:
     """Unknown code that is given predictions and other rows compares them."""
+    if call.name.startswith(("fit", "predict", "transform")):  # To it they are one more input.
+        return result
     values = (
         v
         for value in call.values
