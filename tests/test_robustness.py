@@ -123,3 +123,9 @@ def test_ctrl_c_leaves_no_worker_and_no_traceback(long_run):
 def test_workers_end_when_the_run_is_killed(long_run):
     long_run.kill()
     assert long_run.communicate() == (b"", b"")  # The pipes close with the last worker.
+
+
+def test_a_number_in_a_query_may_be_longer_than_python_reads():
+    query = f"SELECT * FROM t WHERE a = {'9' * 5000}"
+    source = f"import pandas as pd\nrows = pd.read_sql({query!r}, con)\nRidge().fit(rows, labels)\n"
+    assert lint_source(source) == []

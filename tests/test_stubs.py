@@ -19,11 +19,13 @@ from sklearn.feature_extraction import image
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import all_estimators, get_tags
 
+from leaklint.config.contract import Declarations
 from leaklint.domain.facts import Kind
 from leaklint.libraries import stubs
 from leaklint.libraries.learning import boosting
 from leaklint.libraries.learning.models import Predicts
 from leaklint.libraries.learning.transformers import Learns
+from leaklint.libraries.registry import Libraries
 
 # They need a `fit`, but it only reads the number of columns, or draws random numbers.
 FITTED_WITHOUT_ROWS = """PolynomialFeatures RBFSampler SkewedChi2Sampler PolynomialCountSketch
@@ -189,6 +191,14 @@ def test_every_name_is_in_an_optional_library(table, modules, elsewhere):
         classes = [value for value in vars(module).values() if isinstance(value, type)]
         known.update(dir(module), *map(dir, classes))
     assert unknown([*table.functions, *table.methods, *table.attributes], known) == []
+
+
+def test_every_explainer_and_plot_of_shap_has_an_entry():
+    shap = pytest.importorskip("shap")
+    names = [name for name in dir(shap) if name.endswith(("Explainer", "_plot"))]
+    library = Libraries(Declarations())
+    assert len(names) > 10
+    assert [name for name in names if not library.function(f"shap.{name}")] == []
 
 
 def test_every_window_of_polars_has_an_entry():

@@ -46,14 +46,6 @@ def date_of(bound: Hashable) -> tuple[int, ...] | None:
     return tuple(int(part) for part in found.groups() if part) if found else None
 
 
-def as_date(bound: Hashable) -> Hashable:
-    """The bound as a date, if it is one or a number that is likely to be a year."""
-    value = plain(bound)
-    if type(value) is int and 1900 < value < 2100:
-        return JustAfter(str(value)) if isinstance(bound, JustAfter) else str(value)
-    return bound if date_of(bound) else None
-
-
 def in_order(first: Hashable, second: Hashable, by_position: bool = False) -> bool | None:
     """Whether `first <= second`, or None where that cannot be told."""
     if first == second:

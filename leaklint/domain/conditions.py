@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from leaklint.domain.bounds import Computed, as_date, in_order, just_after, plain
+from leaklint.domain.bounds import Computed, date_of, in_order, plain
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,8 @@ class Symbol(Computed):
     """A value that is not known. Equal symbols are the same value."""
 
     term: Hashable
-    is_per_row: bool = field(default=False, compare=False, kw_only=True)  # another for each row
+    is_moving: bool = field(default=False, compare=False, kw_only=True)  # another for each row
+    is_taken_in: bool = field(default=False, compare=False, kw_only=True)  # as an end, by `<=`
 
 
 class Interval(NamedTuple):
@@ -126,11 +127,12 @@ def negation(conjunction: Conditions) -> Conditions:
     return (conjunction[-1].complement(),)
 
 
-def ends_at_each_row(condition: Condition) -> bool:
-    """Whether it takes all that comes before a bound which moves on with a row or a counter."""
+def moving_end(condition: Condition) -> Symbol | None:
+    """The bound, if it takes all that comes before one which moves on with a row or a counter."""
     side = condition.side
-    is_head = type(side) is Interval and side.low is None and not condition.negated
-    return is_head and isinstance(high := tuple(side)[1], Symbol) and high.is_per_row
+    if type(side) is not Interval or side.low is not None or condition.negated:
+        return None
+    return side.high if isinstance(side.high, Symbol) and side.high.is_moving else None
 
 
 def surely_meet(first: Conditions, second: Conditions) -> bool:
@@ -154,16 +156,16 @@ def _meet(a: Condition, b: Condition) -> bool:
     return all(in_order(values[0], value) is not None for value in values)
 
 
-def ends_earlier(first: Conditions, second: Conditions) -> bool:
-    """By literal dates, whichever column, index or part of a date each is a condition on."""
-    highs = (as_date(_dates(c).high) for c in first if not c.negated)
-    lows = [low for c in second if not c.negated and (low := as_date(_dates(c).low))]
-    return any(in_order(high, low) for high in highs if high for low in lows)
-
-
-def _dates(condition: Condition) -> Interval:
-    low, high = _ends(condition.side)
-    return Interval(low, high if isinstance(condition.side, Interval) else just_after(high))
+def ends_earlier(a: Condition, b: Condition) -> bool:
+    """Whether `a` ends at a date before `b` starts, which may be by the index or by the year."""
+    end, start = _ends(a.side)[1], _ends(b.side)[0]
+    by_year = not isinstance(b.cut, OnPosition | OnColumn) or b.cut == OnColumn("year")
+    if a.negated or b.negated or not date_of(end):
+        return False
+    if by_year and type(year := plain(start)) is int:
+        start = str(year + (start != year))
+    is_other_column = isinstance(a.cut, OnColumn) and isinstance(b.cut, OnColumn) and not by_year
+    return not is_other_column and bool(date_of(start) and in_order(end, start))
 
 
 def lies_after(a: Condition, b: Condition) -> bool:

@@ -68,6 +68,13 @@ class Stream(NamedTuple):
     reshuffle: Shuffle | None = None  # what gives it another order each time
 
 
+class Move(NamedTuple):
+    """A column of dates or periods was moved by a constant step."""
+
+    column: Hashable
+    is_forward: bool
+
+
 class Turn(NamedTuple):
     """A table was transposed, so what runs down it now runs along each of `rows`."""
 
@@ -109,7 +116,7 @@ class Data:
     turn: Turn | None = None
     amount: Amount | None = None  # its value, if it is a size or a position that was computed
     numbered: tuple[Rows, Rows] | None = None  # a table, and the rows of it that a loop looks up
-    moved: tuple[Hashable, bool] | None = None  # a column that was moved by a step, and if forward
+    moved: Move | None = None
     renumbered: Rows | None = None  # the rows that it had when its index was last reset
     of_keys: Marks = NO_MARKS  # what is on its columns only since they are grouped by it
     blanked: tuple[tuple[Hashable, Conditions], ...] = ()  # columns, and where they were emptied

@@ -68,6 +68,7 @@ class Fact:
     draw: Condition | None = None  # the rows that a sample took
     enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer
     example_in: int = 0  # the loop in each pass of which it learned from one file or window
+    is_up_to_its_row: bool = False  # taken anew for each row, over its past and itself
     making: Making | None = None
     is_curve: bool = False  # a score for each of many thresholds or epochs
     is_for_a_row: bool = False  # examples that are put together anew for each row that is asked

@@ -8,7 +8,7 @@ import re
 from collections.abc import Hashable
 from functools import lru_cache
 
-from leaklint.domain.columns import Dtype
+from leaklint.domain.columns import Dtype, Period
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Fact, Influence, Kind, Marks, of_kind
 
@@ -26,6 +26,7 @@ _DATES = {
     "at",
 }
 _IDS = re.compile(r"(?:^|_)(?i:ids?)$|[a-z]I[dD]s?$")
+_CUTOFF = re.compile(r"(?i)as_?of|cut_?off|snapshot|predict")
 _AGE = re.compile(r"(?i)(?<![a-z])(?:ago|age|recency|until|before|back|left)(?![a-z])")
 _STEP = re.compile(r"(?i)time_?(?:idx|index|id|step)(?![a-z])")
 # These may be lengths of time as well.
@@ -43,6 +44,15 @@ def names_a_date(name: Hashable, or_a_time: bool = True) -> bool:
     words = re.findall("[a-z]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower())
     is_date = not _DATES.isdisjoint(words[-1:]) or "date" in words or _STEP.search(name)
     return bool(is_date) or (or_a_time and not _TIMES.isdisjoint(words))
+
+
+def is_period(key: Hashable) -> bool:
+    return isinstance(key, Period) or names_a_date(key)
+
+
+def names_a_cutoff(name: Hashable) -> bool:
+    """A column with the moment at which each row is to be predicted."""
+    return _CUTOFF.search(str(name)) is not None
 
 
 def names_an_age(name: Hashable) -> bool:

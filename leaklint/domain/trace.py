@@ -249,8 +249,8 @@ class Trace:
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)
     discarded: set[Condition] = field(default_factory=set)  # sides that were bound to `_`
-    # The branches on which each part was first held under a name for training.
-    for_training_if: dict[Part, Conditions] = field(default_factory=dict)
+    # The branches on which each part came to be held under a name for training.
+    for_training_if: dict[Part, tuple[Conditions, ...]] = field(default_factory=dict)
     permuted: dict[int, Rows] = field(default_factory=dict)  # by serial: one column was shuffled
     fold_loops: set[int] = field(default_factory=set)  # each pass of which is one fold
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot

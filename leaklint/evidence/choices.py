@@ -13,7 +13,17 @@ from leaklint.domain.facts import Fact, Influence, Kind, are_alike, values_of
 from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Certainty, Rows
-from leaklint.domain.trace import Choice, Chose, Event, Reported, Scoring, Split, Trace, Trained
+from leaklint.domain.trace import (
+    Choice,
+    Chose,
+    Event,
+    Predicted,
+    Reported,
+    Scoring,
+    Split,
+    Trace,
+    Trained,
+)
 from leaklint.evidence.scores import Score, is_meant_as_held_out, shares_rows
 
 
@@ -156,15 +166,16 @@ class Choices:
             return False
         ends = {end for act in self._acts[fact] for end in re.findall(r"min|max", act.site.text)}
         is_of_groups = len(loops) == 1 and any(map(_picks_a_group, fact.rows.conditions))
-        is_worst = ends == {"min"} and self._is_of_one_model(fact) and "score(" in fact.site.text
+        is_worst = ends == {"min"} and self._stresses_one_model(fact)
         return len(ends) == 2 or is_worst or is_of_groups or self._is_after_folds(fact, loops)
 
-    def _is_of_one_model(self, fact: Fact) -> bool:
-        """Whether the scores that were compared differ in the rows' values alone."""
+    def _stresses_one_model(self, fact: Fact) -> bool:
+        """Whether the scores that were compared are of one model, on several altered inputs."""
         scores = [self._by_fact.get(each) for act in self._acts[fact] for each in act.scores]
-        trainings = {score.trainings if score else () for score in scores}
-        are_cut = any(s and s.event.predictions.content is Content.MASK for s in scores)
-        return len(trainings) == 1 and all(trainings) and not are_cut
+        trainings, *others = {score.trainings if score else () for score in scores}
+        models = frozenset(training.model for training in trainings)
+        runs = (run for run in self._trace.of(Predicted) if run.loops and run.models == models)
+        return not others and len({run.features and run.features.term for run in runs}) > 1
 
     def _is_after_folds(self, fact: Fact, loops: tuple[int, ...]) -> bool:
         """A choice by all the folds together is a cross-validation, whatever they are called."""

@@ -158,7 +158,7 @@ class Case:
             return True
         if self.on_labels and (self._numbers_classes() or self._ends_each_life()):
             return True
-        if self._stays_on_its_side() and not self._spreads_target():
+        if (fact.is_up_to_its_row or self._stays_on_its_side()) and not self._spreads_target():
             return True
         # What is given to a model from a file may be one image, unless it has named columns.
         is_frame = self.use.features is not None and self.use.features.shape is Shape.FRAME

@@ -16,7 +16,9 @@ from leaklint.domain.conditions import (
     contradict,
     surely_meet,
 )
+from leaklint.domain.data import Grain
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
+from leaklint.domain.landmarks import is_period
 from leaklint.domain.roles import Role, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
 from leaklint.domain.trace import Chose, Predicted, Reported, Scored, Scoring, Trace, Trained
@@ -57,9 +59,12 @@ class Score:
 
 
 def _are_other_totals(training: Trained, event: Scored) -> bool:
-    """Two aggregations make different rows, also of the same events, as two snapshots do."""
-    mine, theirs = training.features and training.features.formed, event.predictions.formed
-    return bool(mine and theirs) and training.rows != event.rows and theirs.isdisjoint(mine or ())
+    """Two snapshots of each entity are different rows, though they total the same events."""
+    mine = training.features.formed if training.features else frozenset()
+    theirs = event.predictions.formed
+    if not (mine and theirs and mine.isdisjoint(theirs)) or training.rows == event.rows:
+        return False
+    return not any(is_period(key) for fact in mine for key in fact.groups)
 
 
 def _are_other_fields(training: Trained, event: Scored) -> bool:
@@ -107,15 +112,16 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
                     fact for fact in dict.fromkeys(choices) if shares_rows(fact.rows, event.rows)
                 ),
                 is_loss and any(event.rows.within(t.rows) for t in trainings.values() if t.losses),
-                event.fact in unheeded or (event.fact in by_hand and _is_algebra(models, run)),
+                event.fact in unheeded
+                or (event.fact in by_hand and _is_algebra(event, models, run)),
             )
         )
     return scores
 
 
-def _is_algebra(models: list[Fact], run: set[Fact]) -> bool:
-    """The coefficients of a model that is never run go into a gradient or a variance."""
-    return bool(models) and run.isdisjoint(models)
+def _is_algebra(event: Scored, models: list[Fact], run: set[Fact]) -> bool:
+    """The coefficients of a model that is never run go, row by row, into a gradient."""
+    return event.predictions.grain is Grain.ONE_ROW and bool(models) and run.isdisjoint(models)
 
 
 def _heeded(trace: Trace) -> set[Fact]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product, starmap
+
 from leaklint.domain.conditions import Cut, OnPosition, contradict, ends_earlier
 from leaklint.domain.data import Grain
 from leaklint.domain.facts import Fact
@@ -15,7 +17,7 @@ from leaklint.evidence.uses import Uses
 
 def sight_of(fact: Fact, boundary: Boundary, uses: Uses) -> bool | None:
     if fact.example_in and not any(fact.example_in in use.loops for use in boundary.uses):
-        return None  # Each file was rescaled by itself, before it became one row.
+        return None  # It is of one file, or of one row's past, and went into that row alone.
     held_only = is_held_only(fact, boundary)
     if held_only is None or boundary.is_cv:
         return held_only
@@ -54,7 +56,8 @@ def is_held_only(fact: Fact, boundary: Boundary) -> bool | None:
         and _is_head(fact, boundary)
     ):
         return None
-    is_earlier = ends_earlier(fact.rows.conditions, boundary.held.conditions)
+    parting = (c for c in boundary.held.conditions if c not in boundary.train.conditions)
+    is_earlier = any(starmap(ends_earlier, product(fact.rows.conditions, parting)))
     if is_earlier or _ends_with_training(fact, boundary):
         return None
     return None if fact.rows.within(boundary.train) else not fact.rows.overlaps(boundary.train)

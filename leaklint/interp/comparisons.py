@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import libcst as cst
 
 from leaklint.domain.bounds import just_after
-from leaklint.domain.conditions import Condition, Conditions, Interval, both, negation
+from leaklint.domain.conditions import Condition, Conditions, Interval, Symbol, both, negation
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import NO_MARKS, Marks
-from leaklint.domain.landmarks import as_landmarks
+from leaklint.domain.landmarks import as_landmarks, names_a_cutoff
 from leaklint.interp import branches, convert, operators
 from leaklint.interp.rows import replies, scores, tables
 from leaklint.interp.runs import settings
@@ -140,8 +141,10 @@ def _predicate(name: str, left: Value, right: Value) -> Conditions:
         return branches.truth(left) if holds else negation(branches.truth(left))
     cut: Hashable = left.data.cut if isinstance(left, Table) else convert.symbol(left)
     bound = convert.symbol(right)
+    if isinstance(bound, Symbol) and isinstance(right, Table) and names_a_cutoff(right.data.name):
+        bound = replace(bound, is_moving=right.data.grain is Grain.ROWS or bound.is_moving)
     if name in ("LessThanEqual", "GreaterThan"):
-        bound = just_after(bound)
+        bound = replace(bound, is_taken_in=True) if type(bound) is Symbol else just_after(bound)
     if name.startswith("Less"):
         return (Condition(cut, Interval(None, bound)),)
     if name.startswith("Greater"):

@@ -208,8 +208,8 @@ def symbol(value: Value) -> Hashable:
         return value.value
     if isinstance(value, Table):
         data = value.data
-        is_per_row = data.grain is Grain.ONE_ROW or (data.is_per_row and data.name is not None)
-        return Symbol(data.term, amount=data.amount, is_per_row=is_per_row and not data.is_opaque)
+        is_moving = data.grain is Grain.ONE_ROW and not data.is_opaque
+        return Symbol(data.term, amount=data.amount, is_moving=is_moving)
     if isinstance(value, External):
         return Symbol(value.name)
     return Symbol(value.serial if isinstance(value, Container | Instance) else value)

@@ -68,8 +68,7 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
 
 def _entries_of(data: Data) -> Items:
     if data.window is Window.GROUP:
-        plain = data.each(lambda column: column._replace(marks=column.marks - data.of_keys))
-        group = tables.subset(plain if data.of_keys else data, OneGroup()).but(window=Window.ALL)
+        group = tables.subset(_without_marks_of_keys(data), OneGroup()).but(window=Window.ALL)
         return Items(more=Items([Table(Data.scalar()), Table(group)]))
     if data.shape is Shape.ACROSS:
         return Items(more=Table(data.but(shape=Shape.SERIES)))
@@ -82,6 +81,15 @@ def _entries_of(data: Data) -> Items:
     if data.grain is Grain.SUMMARY:  # such as a grid of values between two extremes
         data = as_landmarks(data)
     return Items(more=Table(tables.one_row(data).but(is_part=data.grain is Grain.ONE_ROW)))
+
+
+def _without_marks_of_keys(data: Data) -> Data:
+    """What made the groups has changed no other column."""
+    if not data.of_keys:
+        return data
+    plain = data.each(lambda column: column._replace(marks=column.marks - data.of_keys))
+    keys = {name: column for name, column in data.columns.items() if name in data.keys}
+    return plain.but(columns={**plain.columns, **keys})
 
 
 def run_for(

@@ -11,7 +11,7 @@ import libcst as cst
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import both, negation
-from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.data import Content, Data, Grain, Move, Shape
 from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.landmarks import is_dated
 from leaklint.domain.rows import Certainty
@@ -149,7 +149,7 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
     if name in ("Add", "Subtract") and a and b:
         result = counters.around(a, b) or counters.around(b, a) or result
     if name in ("Add", "Subtract") and a and a.is_table and a.name and _is_step(a, right):
-        flow.record.offsets[result.term] = name == "Add"
+        flow.record.moves[result.term] = Move(a.name, is_forward=name == "Add")
     amount = counters.computed(name, left, right, result)
     return Table(result.but(amount=amount, term=result.term) if amount else result)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from leaklint.domain.columns import Family, Remainder
 from leaklint.domain.conditions import Condition, Conditions, Cut, contradict
-from leaklint.domain.data import Content, Data
+from leaklint.domain.data import Content, Data, Move
 from leaklint.domain.facts import Fact, Influence, Kind, Marks, values_of
 from leaklint.domain.losses import Cause, Loss
 from leaklint.domain.roles import Claim, Role, role_of, role_of_part
@@ -64,7 +64,7 @@ class Recorder:
         self.files: dict[Path, Value] = {}  # what the program has written
         self.endings: dict[Hashable, str] = {}  # of texts that are known only in part
         self.loaded: dict[Hashable, Source] = {}
-        self.offsets: dict[int, bool] = {}  # by term: a column plus a constant, and if it grew
+        self.moves: dict[int, Move] = {}  # by the term of the moved column
         self.totals: set[int] = set()  # the terms of what was reduced within a row or a batch
         self.reaches: dict[int, int] = {}  # by term: how many rows ahead a column reads
         self.size = 0  # the facts and events so far that a finding could stand on
@@ -184,7 +184,9 @@ class Recorder:
         if role is Role.TRAINING:
             self._training_tables.add(data.term)
             for part in data.rows:
-                self.trace.for_training_if.setdefault(part, self._branches)
+                known = self.trace.for_training_if.get(part, ())
+                if not known or all(contradict(path, self._branches) for path in known):
+                    self.trace.for_training_if[part] = (*known, self._branches)
         elif data.term in self._training_tables and "eval" not in name.lower():
             self.trace.aliases.setdefault(data.rows, (name, new_serial()))
 

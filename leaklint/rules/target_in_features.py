@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from leaklint.domain.columns import Column, Dtype, Named, Origin, Remainder
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Kind, of_kind
-from leaklint.domain.landmarks import is_extreme
+from leaklint.domain.facts import Kind, Mark, of_kind
+from leaklint.domain.landmarks import is_extreme, names_a_date
 from leaklint.domain.rows import Certainty
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Use
@@ -76,12 +76,18 @@ def _made_of(labels: Data) -> Origin | None:
     flat = labels.flat
     loaded = [o for o in flat.origins if not isinstance(o, Named) or o.version == 0]
     reads_others = of_kind(flat.marks, Kind.LAG, Kind.LOOK_AHEAD, Kind.RUNNING, Kind.MODEL)
-    reads_others |= {m for m in flat.marks if m.fact.groups and is_extreme(m.fact)}  # a life's end
+    reads_others |= set(filter(_is_end_of_life, flat.marks))
     is_made_up = not all(source.name and source.site for source in labels.rows.sources)
     is_made_up |= any(mark.fact.statistic == "std" for mark in flat.marks)  # as noise is
     if len(loaded) != 1 or reads_others or labels.formed or is_made_up:
         return None
     return loaded[0] if isinstance(loaded[0], Named) and loaded[0] in flat.holds else None
+
+
+def _is_end_of_life(mark: Mark) -> bool:
+    """Each entity's last moment, from which its remaining time is counted."""
+    is_time = any(names_a_date(key) or "cycle" in str(key).lower() for key in mark.about or ())
+    return is_time and bool(mark.fact.groups) and is_extreme(mark.fact)
 
 
 def _window(column: Column, target: Origin) -> Site | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product, starmap
 
-from leaklint.domain.conditions import Conditions, OnPosition, contradict, ends_at_each_row
+from leaklint.domain.conditions import Condition, Conditions, OnPosition, contradict, moving_end
 from leaklint.domain.facts import Kind, values_of
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Part, Rows
@@ -144,13 +144,23 @@ def _walks_forward(training: Trained, score: Score, evidence: Evidence) -> bool:
     """Whether a loop has lengthened the history by the rows that it has forecast already."""
     if training.loops and training.loops[-1] not in score.event.loops:
         seen = (part for part in training.rows if Rows((part,)).overlaps(score.rows))
-        if all(any(map(ends_at_each_row, part.conditions)) for part in seen):
+        if all(any(map(_stops_before_its_step, part.conditions)) for part in seen):
             return True
     return bool(training.loops) and any(
         (earlier.site, earlier.loops) == (training.site, training.loops)
         and earlier.serial < training.serial
         and not earlier.rows.overlaps(score.rows)
         for earlier in evidence.trace.of(Trained)
+    )
+
+
+def _stops_before_its_step(condition: Condition) -> bool:
+    """As `test[:i]` does, and `test[: i + 1]` does not."""
+    end = moving_end(condition)
+    return (
+        end is not None
+        and not end.is_taken_in
+        and not (end.amount and end.amount.at_first.number == 1)
     )
 
 
@@ -190,7 +200,8 @@ def _is_apart_on_each_branch(training: Trained, score: Score, evidence: Evidence
         # The branch that sets the scored rows aside may narrow the training rows to the others.
         others = (part for part in trained.source.narrowings if not part.overlaps(scored))
         is_narrowed = any(trained.sides <= part.sides for part in others)
-        if contradict(evidence.trace.for_training_if.get(trained, ()), score.event.path):
+        paths = evidence.trace.for_training_if.get(trained, ())
+        if paths and all(contradict(path, score.event.path) for path in paths):
             return True
         return contradict(mine, theirs) or (is_narrowed and not set(theirs) <= set(training.path))
 

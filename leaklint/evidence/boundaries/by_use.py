@@ -55,7 +55,7 @@ def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
 def _is_another_arm(held: Rows, trace: Trace, uses: Uses) -> bool:
     """Within the training side, each arm of a trial has a model that is run on the other."""
     claim = trace.roles.of(held)
-    is_fitted = any(fit.rows == held for fit in uses.fits)
+    is_fitted = all(part.sides for part in held) and any(fit.rows == held for fit in uses.fits)
     return is_fitted and claim is not None and claim.role is Role.TRAINING
 
 

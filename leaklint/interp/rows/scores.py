@@ -55,9 +55,9 @@ def record(
     curve: str = "",
 ) -> Marks:
     """`curve` names a metric that gives a score for each of many thresholds or epochs."""
-    is_restored = truth is not None and _builds_on_history(flow, predictions, truth)
-    if truth and (is_restored or truth.rows.certainty > predictions.rows.certainty):
-        if is_restored or predictions.rows.certainty is Certainty.BLANK:  # It was given no rows.
+    is_forecast = truth is not None and _builds_on_history(flow, predictions, truth)
+    if truth and (is_forecast or truth.rows.certainty > predictions.rows.certainty):
+        if is_forecast or predictions.rows.certainty is Certainty.BLANK:  # It was given no rows.
             models = values_of(predictions.marks, Kind.MODEL)
             flow.record.event(Predicted, site, features=truth, models=models)
         predictions = predictions.but(rows=truth.rows)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column
-from leaklint.domain.conditions import Interval, OnPosition, negation
+from leaklint.domain.conditions import Interval, OnPosition, both, negation
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Influence, row_draws, with_influence
 from leaklint.domain.rows import Certainty
@@ -93,16 +93,18 @@ def _write_table(
     tables.overwrite(flow, table, changed)
 
 
-def _as_mask(blank: Data, key: Value, value: Value) -> Data | None:
+def _as_mask(data: Data, key: Value, value: Value) -> Data | None:
     """As in `keep = np.ones(n, bool)`, and then `keep[held] = False`."""
-    is_flag = isinstance(value, Const) and isinstance(value.value, bool)
-    if not (is_flag and isinstance(key, Table) and blank.rows.certainty is Certainty.BLANK):
+    if not (isinstance(value, Const) and isinstance(value.value, bool) and isinstance(key, Table)):
         return None
     picked, last = key.data, key.data.rows.conditions[-1:]
     if picked.content is not Content.POSITIONS or picked.grain is not Grain.ROWS or not last:
         return None
-    predicate = last if value == Const(True) else negation(last)
-    return picked.but(rows=picked.rows.ignoring(last), content=Content.MASK, predicate=predicate)
+    if data.content is Content.MASK and not value.value:
+        return data.but(predicate=both(data.truth, negation(last)))
+    predicate = last if value.value else negation(last)
+    mask = picked.but(rows=picked.rows.ignoring(last), content=Content.MASK, predicate=predicate)
+    return mask if data.rows.certainty is Certainty.BLANK else None
 
 
 def _is_missing(value: Value) -> bool:

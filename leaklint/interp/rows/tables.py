@@ -70,7 +70,7 @@ def added_over_rows(flow: Interpreter, site: NodeSite, total: Value, part: Data)
     so_far = convert.as_data(total)
     is_of_row = so_far is not None and so_far.is_per_row and so_far.rows.overlaps(part.rows)
     is_input = part.rows.certainty is Certainty.LOADED and not (part.is_prediction or part.is_part)
-    if is_of_row or not is_input or not any(loop.over_rows for loop in flow.frame.loops):
+    if is_of_row or not is_input or not any(loop.over_rows for loop in flow.frame.loops[-1:]):
         return part
     fact = flow.record.fact(Kind.STATISTIC, site, part.rows, statistic="sum")
     return Data.scalar(part.marks | {Mark(fact, about=part.flat.keys)}, part.rows)
@@ -278,9 +278,8 @@ def store_columns(
     if value and data.rows.certainty is Certainty.BLANK and value.grain is not Grain.SUMMARY:
         rows = {"rows": value.rows, "keys": value.keys, "formed": value.formed}
         data = data.but(**rows, grain=value.grain if value.grain is Grain.GROUPS else Grain.ROWS)
-    if value and isinstance(key, Const) and value.term in flow.record.offsets and not weak:
-        is_itself = value.name == key.value
-        data = data.but(moved=(key.value, flow.record.offsets[value.term])) if is_itself else data
+    if value and not weak and (move := flow.record.moves.get(value.term)):
+        data = data.but(moved=move) if move.column == convert.literal(key) else data
     if value and algebra.same_grain(value, data):
         data = data.but(formed=data.formed | value.formed)
     value = algebra.spread(value, data) if value else Data.scalar()

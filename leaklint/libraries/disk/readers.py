@@ -137,11 +137,10 @@ def query(call: Call) -> Value:
     bound = call.get(None, "params", "execute_options", "args") or NONE
     values = tuple(map(convert.symbol, convert.contents(bound)))
     part = sql.part_of_table(convert.literal(text))
-    if part:  # Other queries may ask for the same rows.
-        connection = call.site_of(call.get(1, "con", "connection"))
-        source = files.source_of(
-            call, Const(part.table), (), ("sql", connection and connection.text)
-        )
+    if part:  # Other queries may ask for the same rows, unless they go by another flag.
+        flags = frozenset(column for column, sign, _ in part.filters if sign == "=")
+        connection = convert.symbol(call.get(1, "con", "connection") or NONE)
+        source = files.source_of(call, Const(part.table), (), (connection, flags))
     else:
         source = files.source_of(call, text, (), values)
     if sql.is_query(convert.literal(text)):  # Its words are no name.

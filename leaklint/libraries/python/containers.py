@@ -62,7 +62,7 @@ def removes(call: Call) -> Value:
 
 
 def removes_row(call: Call) -> Value:
-    """From a list that was loaded whole. A frame of polars takes a mask, and is left as it is."""
+    """From a list that was loaded whole, in place. polars takes a mask, and gives a new frame."""
     holder, row = call.args[0], call.data(1)
     if row and row.content is Content.MASK:
         return Table(

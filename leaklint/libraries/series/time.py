@@ -1,14 +1,14 @@
 """Calls that read other rows by their order: earlier ones, or later ones."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 
 import libcst as cst
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Period
-from leaklint.domain.data import Data, Order, Window
+from leaklint.domain.data import Data, Move, Order, Window
 from leaklint.domain.facts import Fact, Kind, Mark, of_kind
-from leaklint.domain.landmarks import as_statistics, is_dated, names_a_date
+from leaklint.domain.landmarks import as_statistics, is_dated, is_period
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import Items, LibraryObject, Table, Value
@@ -47,7 +47,7 @@ def shifts(call: Call) -> Value:
     if kind is None or not reductions.runs_down_rows(call, None):
         return Table(reductions.ungrouped(data))
     if kind is Kind.LAG:
-        data = _past(data, (fact for fact in data.formed if any(map(_is_period, fact.groups))))
+        data = _past(data, (fact for fact in data.formed if any(map(is_period, fact.groups))))
     shifted = reductions.ungrouped(marked(call, kind, data).each(Column.detached))
     count = call.literal(1, "periods", "n", "offset", "shift", default=1)
     return Table(_reaching(call, shifted, -count if isinstance(count, int) else None))
@@ -66,19 +66,14 @@ def _reaching(call: Call, data: Data, ahead: int | None) -> Data:
     return data
 
 
-def moved(call: Call, data: Data) -> Data:
+def moved(call: Call, data: Data, move: Move) -> Data:
     """A table whose periods were moved on, so that a join gives each row an earlier one."""
-    assert data.moved
-    key, is_forward = data.moved
+    key, is_forward = move
     if is_forward:
         data = _past(
             data, (fact for fact in data.formed if {key, Period(key, True)} & {*fact.groups})
         )
     return marked(call, Kind.LAG if is_forward else Kind.LOOK_AHEAD, data).each(Column.detached)
-
-
-def _is_period(key: Hashable) -> bool:
-    return isinstance(key, Period) or names_a_date(key)
 
 
 def _past(data: Data, facts: Iterable[Fact]) -> Data:

@@ -286,7 +286,9 @@ def sets_index(call: Call) -> Value:
 
 
 def resets_index(call: Call) -> Value:
-    data = call.input.but(renumbered=call.input.rows, predicate=call.input.predicate)
+    data = call.input
+    if call.get(1, "level") is None:
+        data = data.but(renumbered=data.rows, predicate=data.predicate)
     if call.literal(None, "drop") is True:
         return Table(data.but(index=(), predicate=data.predicate))
     call.flow.record.note(Act.RESTORES_INDEX, call.site, data)

@@ -156,8 +156,8 @@ def merges(call: Call) -> Value:
             left, right = _with_seen_columns(left), time.marked(call, Kind.LOOK_AHEAD, right)
         if call.literal(None, "allow_exact_matches") is False:  # No row meets itself.
             right = right.each(Column.detached)
-        if right.moved and right.moved != left.moved and right.moved[0] in (keys or right.moved):
-            right = time.moved(call, right)
+        if right.moved and _is_moved_copy(right, left, keys):
+            right = time.moved(call, right, right.moved)
         if not right.is_per_row:
             call.flow.record.applied(call.site, right.marks, left)
         right = _of_its_own(right if right.is_single else right.drop(keys), left)
@@ -173,6 +173,13 @@ def merges(call: Call) -> Value:
             )
         )
     return Table(left)
+
+
+def _is_moved_copy(right: Data, left: Data, keys: list[str | int]) -> bool:
+    """The dates of another table may only have been put right, as for a time zone."""
+    is_own = not set(right.rows.sources).isdisjoint(left.rows.sources)
+    is_key = right.moved is not None and (not keys or right.moved.column in keys)
+    return is_own and is_key and right.moved != left.moved
 
 
 def _sides_of_ids(ids: Data, whole: Data) -> Conditions:

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 import libcst as cst
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Column, Dtype, Period
-from leaklint.domain.conditions import OnColumn, OnPosition, ends_at_each_row
+from leaklint.domain.columns import Column, Dtype
+from leaklint.domain.conditions import OnColumn, OnPosition, Symbol, moving_end
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind, row_draws
-from leaklint.domain.landmarks import is_extreme, names_a_date, role_of
+from leaklint.domain.landmarks import is_extreme, is_period, names_a_date, role_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act, Scoring
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import scores, siblings, tables
+from leaklint.interp.rows import scores, siblings, tables, takings
 from leaklint.interp.values import Const, Items, Table, Value
 from leaklint.libraries.tables import choosing, passing
 
@@ -31,19 +31,24 @@ def learn(call: Call, kind: Kind, data: Data) -> Fact:
     groups = data.keys if data.grain is Grain.ROWS else ()
     fields: dict[str, object] = {"subject": subject, "groups": groups, "statistic": call.name}
     record = call.flow.record
-    if kind is Kind.STATISTIC and _is_as_of_a_row(data.rows):
-        fields["example_in"] = record.loops[-1] if record.loops else new_serial()
+    is_for_each = bool(groups) or takings.is_for_a_row(call.flow)
+    if kind is Kind.STATISTIC and is_for_each and (end := _present_in(data.rows)):
+        fields["is_up_to_its_row"] = end.is_taken_in
+        if not end.is_taken_in:
+            fields["example_in"] = record.loops[-1] if record.loops else new_serial()
     return record.fact(kind, call.site, data.filled_rows, **fields)
 
 
-def _is_as_of_a_row(rows: Rows) -> bool:
-    """Whether these are the past of one row, which has a statistic of its own."""
+def _present_in(rows: Rows) -> Symbol | None:
+    """The date or the position of the one row whose past these rows are."""
     dates = {name for source in rows.sources for name in source.dates}
-    return any(
-        isinstance(cut, OnPosition)
-        or (isinstance(cut, OnColumn) and (cut.column in dates or names_a_date(cut.column)))
-        for cut, _, _ in filter(ends_at_each_row, rows.conditions)
+    in_time = (
+        c
+        for c in rows.conditions
+        if isinstance(c.cut, OnPosition)
+        or (isinstance(c.cut, OnColumn) and (c.cut.column in dates or names_a_date(c.cut.column)))
     )
+    return next(filter(None, map(moving_end, in_time)), None)
 
 
 def about(data: Data) -> frozenset[Hashable] | None:
@@ -199,7 +204,7 @@ def _without_row_facts(data: Data) -> Data:
     """How the rows came to be does not pass on to what is computed from them. Nor does their
     order, unless they are grouped by time."""
     gone = row_draws(data.marks) | {mark for mark in data.marks if mark.fact in data.formed}
-    if not any(isinstance(key, Period) or names_a_date(key) for key in data.keys):
+    if not any(map(is_period, data.keys)):
         gone |= of_kind(data.marks, Kind.LAG)
     return data.each(lambda column: column._replace(marks=column.marks - gone)) if gone else data
 

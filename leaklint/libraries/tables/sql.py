@@ -71,7 +71,8 @@ def part_of_table(text: object) -> PartOfTable | None:
         return None
     tests = _conjuncts(clauses["where"].this) if "where" in clauses else []
     filters = list(map(_filters, tests))
-    if not isinstance(table := clauses["from"].this, exp.Table) or not all(filters):
+    table = clauses["from"].this
+    if not (isinstance(table, exp.Table) and table.this.key == "identifier" and all(filters)):
         return None
     name = ".".join(part.name for part in table.parts).lower()
     return PartOfTable(name, [each for found in filters for each in found])
@@ -98,7 +99,9 @@ def _filters(test: exp.Expr) -> list[tuple[str, str, object]]:
 def _literal(term: exp.Expr) -> object:
     if term.is_string:
         return term.name
-    return int(term.name) if term.key == "literal" and term.name.isdecimal() else None
+    return (
+        int(term.name) if term.key == "literal" and re.fullmatch(r"\d{1,18}", term.name) else None
+    )
 
 
 def selected(call: Call, data: Data, query: object, dialect: str | None = None) -> Data:
