@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from command import COMMAND, places, run, spawn
 
+from leaklint import lint_source
 from leaklint.engine import linter
 
 CASES = Path(__file__).parent / "cases"
