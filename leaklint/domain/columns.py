@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
-from leaklint.domain.facts import NO_MARKS, Marks
+from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
 from leaklint.domain.rows import Source
 
 T = TypeVar("T")
@@ -156,6 +156,8 @@ class Column(NamedTuple):
 
     def member(self, name: str | int) -> Column:
         """The column called `name`, out of the many that this one stands for."""
+        if not self.origins and of_kind(self.marks, Kind.LAG, Kind.LOOK_AHEAD):  # of other rows
+            return self
         named = Named(name)
         itself = frozenset({named})
         others = [origin for origin in self.origins if type(origin) is Named]

@@ -154,6 +154,8 @@ class Case:
 
     def _is_no_statistic_of_rows(self) -> bool:
         fact = self.mark.fact
+        if fact.statistic == "rank" and fact.groups and self.mark.influence is Influence.FILTER:
+            return True  # It picks each entity's latest or first row.
         if is_extreme(fact) and self.mark.about == frozenset({self.uses.time}):
             return True
         if self.on_labels and (self._numbers_classes() or self._ends_each_life()):

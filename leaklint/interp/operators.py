@@ -103,6 +103,8 @@ def augmented(flow: Interpreter, node: cst.AugAssign) -> Value:
 
 
 def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Value) -> Value:
+    if isinstance(left, Deferred) and (combined := left.combined(name, right)):
+        return combined
     if isinstance(left, Deferred) or isinstance(right, Deferred):
         return Deferred(
             lambda d: arithmetic(flow, site, name, resolved_on(left, d), resolved_on(right, d))
@@ -264,7 +266,8 @@ def unary(flow: Interpreter, node: cst.UnaryOperation) -> Value:
 
 def _unary(flow: Interpreter, node: cst.UnaryOperation, site: NodeSite, value: Value) -> Value:
     if isinstance(value, Deferred):
-        return Deferred(lambda data: _unary(flow, node, site, value.on(data)))
+        own = value.combined(type(node.operator).__name__)
+        return own or Deferred(lambda data: _unary(flow, node, site, value.on(data)))
     if isinstance(node.operator, cst.Not) and (outcome := branches.decided(value)) is not None:
         return settings.derived(Const(not outcome), [value])
     if isinstance(node.operator, cst.Not | cst.BitInvert):

@@ -325,6 +325,12 @@ class Deferred(Value):
 
     on: Callable[[Data], Value]
 
+    def combined(self, operator: str, other: Value | None = None) -> Deferred | None:
+        """What an operator gives, where the expression has its own meaning for it."""
+        combine = getattr(self.on, "combined", None)
+        result = combine and combine(operator, getattr(other, "on", None))
+        return Deferred(result) if result else None
+
 
 def options(value: Value | None) -> tuple[Value, ...]:
     if value is None:

@@ -168,6 +168,12 @@ def runs_query(call: Call) -> Value:
     return query(call.without_receiver()) if is_query else call.passed_through()
 
 
+def reads_table(call: Call) -> Value:
+    """A method of a Spark session."""
+    is_named = len(call.args) == 2 and call.input.is_opaque
+    return _load(call.without_receiver()) if is_named else call.passed_through()
+
+
 class SparkReader(LibraryObject):
     def method(self, call: Call) -> Value:
         if call.name in ("format", "option", "options", "schema"):

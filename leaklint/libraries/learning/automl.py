@@ -11,19 +11,21 @@ from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Split
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import selection
+from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import NONE, Const, Table, Value
 from leaklint.libraries.disk import files
 from leaklint.libraries.learning import scoring, splitting
 from leaklint.libraries.learning.estimators import features_of
 from leaklint.libraries.learning.models import Model, Predicts
 from leaklint.libraries.learning.stopping import Stopping, Watched
-from leaklint.libraries.tables import columns
+from leaklint.libraries.tables import columns, reductions
 from leaklint.libraries.training.monitoring import Monitor
 
 _TUNES = Stopping((), by_default=True)
 _SCORED = ("data", "test_data")
 _SCORES = ("evaluate", "leaderboard", "model_performance")
+# On the rows that the tool has held out by itself.
+_OWN_SCORES = ("leaderboard", "best_loss", "best_result", "cross_validation_metrics_summary")
 
 
 def table(call: Call) -> Value:
@@ -60,9 +62,13 @@ class Tool(Model):
         rows = call.get(1, *_SCORED)
         if call.name in _SCORES and rows and not isinstance(rows, Const):
             return scoring.score(call, self.predict(call, rows), None)
+        if call.name in _OWN_SCORES or not {"xval", "valid"}.isdisjoint(call.kwargs):
+            scoring.out_of_bag(call, self.marks)
         return super().method(call)
 
     def attribute(self, call: Call) -> Value:
+        if call.name in _OWN_SCORES:
+            scoring.out_of_bag(call, self.marks)
         return self if call.name in ("leader", "model") else super().attribute(call)
 
 
@@ -110,6 +116,23 @@ class H2O(Tool):
         watched = call.get(None, "leaderboard_frame", "validation_frame") or NONE
         self.fit(call.but(kwargs={"eval_set": watched}), call.get(3, "training_frame"), None)
         return self
+
+
+def imputes(call: Call) -> Value:
+    """H2O fills the gaps of a frame in place, or those of one of its columns."""
+    frame, name = call.args[0], call.get(1, "column")
+    if not isinstance(frame, Table) or frame.data.is_opaque or call.get(None, "values"):
+        return call.passed_through()
+    names = convert.names_in(name)
+    part = selection.pick_columns(call.flow, frame.data, name) if name and names else frame.data
+    filled = convert.as_rows(reductions.rescales()(call.having(Table(part))))
+    whole = (
+        tables.store_columns(call.flow, frame.data, name, filled, False)
+        if name and names
+        else filled
+    )
+    tables.overwrite(call.flow, frame, whole)
+    return Table(Data.scalar())
 
 
 class Experiment(Tool):

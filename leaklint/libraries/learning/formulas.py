@@ -5,6 +5,7 @@ import re
 from leaklint.domain.data import Data, Shape
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
+from leaklint.interp.rows import tables
 from leaklint.interp.values import Items, Table, Value
 from leaklint.libraries.learning.estimators import features_of
 from leaklint.libraries.learning.models import Model, Predicts, is_predicting
@@ -47,7 +48,10 @@ def regression(call: Call) -> Value:
 def by_formula(call: Call) -> Value:
     formula = call.literal(0, "formula")
     spec = Predicts(by_column=lambda _, later, data: _sides(later, formula, data))
-    return BuiltOnRows(call, spec, call.get(1, "data"), None)
+    rows, subset = call.get(1, "data"), call.data(2, "subset")
+    if rows and subset:
+        rows = Table(tables.pick_rows(call.flow, convert.as_rows(rows), subset))
+    return BuiltOnRows(call, spec, rows, None)
 
 
 def matrices(labels_first: bool) -> Effect:

@@ -82,6 +82,12 @@ def layer(call: Call) -> Value:
     return Layer(of_kind(convert.marks_of(*values), Kind.STATISTIC))
 
 
+def normalization(call: Call) -> Value:
+    """A layer that learns its statistics, unless it is given them."""
+    is_given = call.get(1, "mean") not in (None, NONE)
+    return layer(call) if is_given else transformers.Learns()(call)
+
+
 class Model(Estimator):
     def __init__(self, call: Call, spec: Predicts) -> None:
         super().__init__(call)
@@ -204,7 +210,7 @@ class Model(Estimator):
         features.take_for_rows()
         sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
         fact = record.fact(Kind.MODEL, call.site, features.rows, owner=self.serial, **sites)
-        resumes = self.spec.resumes or call.name == "partial_fit"
+        resumes = self.spec.resumes or call.name == "partial_fit" or self.state.get("goes_on")
         record.event(
             Trained,
             call.site,

@@ -174,7 +174,8 @@ def _is_spark(pipeline: Pipeline) -> bool:
 
 
 def _for_final_step(call: Call) -> dict[str, Value]:
-    return {name.rpartition("__")[2]: v for name, v in call.kwargs.items() if "__" in name}
+    routed = {name: v for name, v in call.kwargs.items() if "__" in name or name.endswith("_val")}
+    return {name.rpartition("__")[2]: value for name, value in routed.items()}
 
 
 def _only_facts_of(given: Data, result: Data) -> Data:

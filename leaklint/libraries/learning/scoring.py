@@ -2,7 +2,7 @@
 
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Kind, Mark, Marks, of_kind
+from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, of_kind
 from leaklint.domain.trace import Scored, Scoring
 from leaklint.interp import convert
 from leaklint.interp.library import Call
@@ -102,6 +102,12 @@ def out_of_bag(call: Call, model: Marks) -> None:
     call.flow.record.event(
         Scored, call.site, features=None, predictions=unseen, how=Scoring.PERHAPS
     )
+
+
+def out_of_sight(call: Call) -> Value:
+    """An evaluation that loads its model by itself."""
+    out_of_bag(call, NO_MARKS)
+    return call.passed_through()
 
 
 class Evaluator(LibraryObject):

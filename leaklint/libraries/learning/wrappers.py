@@ -51,6 +51,10 @@ def tunes_threshold(call: Call) -> Value:
     return ThresholdTuner(call) if _is_trained(call) else Model(call, Predicts())
 
 
+def fixes_threshold(call: Call) -> Value:
+    return Frozen(call) if _is_trained(call) else Model(call, Predicts())
+
+
 class Calibrator(Model):
     def fit(self, call: Call, rows: Value | None, given_labels: Value | None) -> None:
         super().fit(call, rows, given_labels)

@@ -27,6 +27,7 @@ STUBS = (
             "load_model": files.restores,
         },
         methods={
+            "impute": automl.imputes,
             "split_frame": splitting.splits_by_shares,
             **each("asfactor as_data_frame", passing.keeps),
         },

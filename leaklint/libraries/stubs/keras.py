@@ -54,7 +54,9 @@ KERAS = Stub(
         "ImageDataGenerator": partial(
             Batcher, flags="featurewise_center featurewise_std_normalization zca_whitening"
         ),
-        **each("Normalization Discretization", Learns()),
+        "Normalization": models.normalization,
+        "Discretization": Learns(),
+        "FeatureSpace": Learns(mixes=True),
         **each("Tokenizer TextVectorization", Learns(mixes=True, fixed_by=given("vocabulary"))),
         **each("StringLookup IntegerLookup", Learns(Kind.CATEGORIES, fixed_by=given("vocabulary"))),
         **each("to_categorical pad_sequences one_hot cast", passing.keeps),

@@ -36,7 +36,11 @@ STUBS = (
     ),
     Stub(
         ("mlflow",),
-        {**each("log_model save_model", files.saves(0, 1)), "load_model": files.restores},
+        {
+            **each("log_model save_model", files.saves(0, 1)),
+            "load_model": files.restores,
+            "evaluate": scoring.out_of_sight,
+        },
     ),
     Stub(
         ("tqdm",),

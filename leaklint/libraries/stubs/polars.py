@@ -17,6 +17,7 @@ from leaklint.libraries.tables import (
     passing,
     reductions,
     rows,
+    selectors,
     windows,
 )
 from leaklint.libraries.tables.reductions import COUNT, STATISTIC
@@ -67,7 +68,7 @@ STUB = Stub(
         "set_random_seed": splitting.seeds,
         **each("int_range arange row_index", windows.numbers_rows),
         "exclude": expressions.all_but,
-        "selectors.*": expressions.some_columns,
+        "selectors.*": selectors.selects,
         "lit": passing.same,
         "when": passing.entrywise,
         "corr": reductions.associates,
@@ -81,6 +82,7 @@ STUB = Stub(
         "exclude": columns.drops,
         "with_columns": expressions.adds_columns,
         **each("expr.then expr.otherwise", expressions.branch),
+        "expr.rolling": expressions.in_windows,
         "expr.over": expressions.over_groups,
         "alias": columns.renames,
         **each("then otherwise when", passing.entrywise),

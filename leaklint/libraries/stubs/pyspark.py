@@ -97,6 +97,7 @@ STUB = Stub(
         "withColumn": expressions.adds_column,
         "withColumns": expressions.adds_named_columns,
         "selectExpr": expressions.in_sql,
+        "table": readers.reads_table,
         "sql": readers.runs_query,
         "lead": time.leads,
         **each("desc expr.desc", windows.descends),

@@ -129,7 +129,7 @@ _ESTIMATORS: Effects = each(
     IsotonicRegression PLSRegression PLSCanonical CCA OneVsRestClassifier OneVsOneClassifier
     OutputCodeClassifier MultiOutputClassifier MultiOutputRegressor ClassifierChain
     RegressorChain TransformedTargetRegressor LabelPropagation LabelSpreading
-    SelfTrainingClassifier FixedThresholdClassifier""",
+    SelfTrainingClassifier""",
     Predicts(),
 )
 MODELS: Effects = {
@@ -145,6 +145,7 @@ MODELS: Effects = {
         wrappers.may_resume,
     ),
     "CalibratedClassifierCV": wrappers.calibrates,
+    "FixedThresholdClassifier": wrappers.fixes_threshold,
     "TunedThresholdClassifierCV": wrappers.tunes_threshold,
 }
 

@@ -23,7 +23,7 @@ from leaklint.interp.values import (
     Table,
     Value,
 )
-from leaklint.libraries.tables import passing, reductions
+from leaklint.libraries.tables import passing, reductions, selectors
 from leaklint.libraries.training.monitoring import History
 
 
@@ -226,6 +226,9 @@ def drops(call: Call) -> Value:
         is_text = all(isinstance(n, str) for n in convert.names_in(labels) or [0])
         if is_text and all(isinstance(convert.literal(v), str) for v in call.args[2:]):
             columns = Items(call.args[1:]) if len(call.args) > 2 else labels
+        elif found and _are_own_columns(found, data):  # an expression, or a selector
+            sure = (name for name, column in found.columns.items() if column.holds)
+            return Table(data.drop(sure) if found.names else data.drop(sure).vague())
         elif not reductions.runs_down_rows(call, 2) or (found and found.content is Content.NAMES):
             columns = labels
         elif found and found.is_opaque and call.get(2, "axis") is None:
@@ -235,7 +238,13 @@ def drops(call: Call) -> Value:
     if columns:
         call.flow.record.saw_columns(data, *convert.names_in(columns) or ())
         data = selection.drop_columns(data, columns).marked(as_choice(call.flow.guards))
+        data = selectors.without_matches(data, list(convert.contents(columns)))
     return Table(tables.drop_rows(data, convert.as_data(rows)) if rows else data)
+
+
+def _are_own_columns(given: Data, data: Data) -> bool:
+    is_values = given.content is Content.VALUES and given.shape is Shape.SERIES
+    return is_values and given.grain is Grain.ROWS and given.rows == data.rows
 
 
 def difference(call: Call) -> Value:
@@ -314,13 +323,11 @@ def some_columns(call: Call) -> Value:
 
 
 def _unlike(call: Call, data: Data) -> list[str]:
-    """The known names that `like` or `regex` rules out. No pattern is run that could be slow."""
+    """The known names that `like` or `regex` rules out."""
     like, pattern = call.literal(None, "like"), call.literal(None, "regex")
-    if isinstance(like, str):
-        pattern = re.escape(like)
-    elif not (isinstance(pattern, str) and re.fullmatch(r"[\w|^$]+", pattern)):
-        return []
-    return [name for name in data.columns if isinstance(name, str) and not re.search(pattern, name)]
+    test = selectors.matching(re.escape(like) if isinstance(like, str) else pattern)
+    named = ((key, column) for key, column in data.columns.items() if isinstance(key, str))
+    return [name for name, column in named if test(name, column) is False]
 
 
 def _are_numbers(call: Call) -> bool:

@@ -1,6 +1,5 @@
 """Column expressions, as in polars and Spark: written without rows, then evaluated on a table."""
 
-import re
 from dataclasses import dataclass
 
 from leaklint.domain import algebra
@@ -10,9 +9,8 @@ from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
 from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import NONE, Const, Deferred, Entries, Items, Table, Value
-from leaklint.libraries.tables import applying, grouping, passing, sql, windows
-
-_PREFIX = re.compile(r"\^(\w+)\.\*\$")  # as a pattern of polars
+from leaklint.libraries.series import time
+from leaklint.libraries.tables import applying, columns, grouping, passing, sql, windows
 
 
 def column(method: str | None = None) -> Effect:
@@ -96,16 +94,7 @@ def in_sql(call: Call) -> Value:
 
 
 def all_but(call: Call) -> Value:
-    given = _listed(call.args)
-    patterns = [text for value in given if (text := str(convert.literal(value))).startswith("^")]
-    prefixes = tuple(match[1] for text in patterns if (match := _PREFIX.fullmatch(text)))
-
-    def on(data: Data) -> Value:
-        kept = selection.drop_columns(data, Items(given))
-        kept = kept.drop(n for n in data.columns if isinstance(n, str) and n.startswith(prefixes))
-        return Table(kept.vague() if patterns else kept)
-
-    return Deferred(on)
+    return Deferred(lambda data: columns.drops(call.having(Table(data), Items(_listed(call.args)))))
 
 
 def _listed(values: list[Value]) -> list[Value]:
@@ -175,5 +164,14 @@ def over_groups(call: Call) -> Value:
     return Deferred(on)
 
 
-def some_columns(call: Call) -> Value:
-    return Deferred(lambda data: Table(data.vague().but(shape=Shape.SERIES)))
+def in_windows(call: Call) -> Value:
+    """polars' `rolling` comes after the reduction that it moves, and that of pandas before it."""
+    expression = call.args[0]
+    assert isinstance(expression, Deferred)
+
+    def on(data: Data) -> Value:
+        if call.get(None, "period") is None:
+            return call.flow.call_method(expression.on(data), call.without_receiver())
+        return expression.on(convert.as_rows(time.rolls(call.but(args=[Table(data)]))))
+
+    return Deferred(on)

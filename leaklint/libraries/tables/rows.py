@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from leaklint.domain.amounts import counting
 from leaklint.domain.columns import Column, Dtype
@@ -18,6 +18,8 @@ from leaklint.interp.runs.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value
 from leaklint.libraries.series.shuffling import by_chance, shuffled
 from leaklint.libraries.tables import applying, columns, grouping, passing, reductions, written
+
+_FILTER_OPTIONS = frozenset({"items", "like", "regex", "func", "function", "condition", "**"})
 
 
 def length(call: Call) -> Value:
@@ -253,6 +255,9 @@ def filters(call: Call) -> Value:
     if len(call.args) > 2 and all(isinstance(value, Table) for value in call.args[1:]):
         return reduce(lambda table, mask: filters(call.having(table, mask)), call.args)
     data, key = call.input, call.get(1, "items")
+    if not call.args[1:] and call.kwargs and _FILTER_OPTIONS.isdisjoint(call.kwargs):
+        pairs = ((OnColumn(name), convert.symbol(value)) for name, value in call.kwargs.items())
+        return Table(data.but(rows=data.rows.where(*starmap(Condition.one_of, pairs)), segments=()))
     if applying.is_callable(key) and key:
         row = data.but(window=Window.ALL) if data.window is Window.GROUP else tables.one_row(data)
         mask = convert.as_rows(call.invoke(key, Table(row)))

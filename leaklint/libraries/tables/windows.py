@@ -80,7 +80,9 @@ class Specification(LibraryObject):
         column = data.column(name) if isinstance(name, str) else convert.as_data(key)
         if column is None or is_dated(column):
             return data.holding(Column())
-        return convert.as_rows(reductions.rescales()(call.having(Table(column))))
+        keys = tuple(map(convert.symbol, self.groups))
+        ranked = reductions.rescales()(call.having(Table(column.but(keys=keys)), name="rank"))
+        return convert.as_rows(ranked).but(keys=())
 
 
 def _rank(data: Data) -> Value:

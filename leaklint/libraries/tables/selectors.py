@@ -1,0 +1,89 @@
+"""Columns that are chosen by their spelling or their type, as polars' selectors choose them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from leaklint.domain.columns import Column, Dtype
+from leaklint.domain.data import Data, Shape
+from leaklint.interp import convert
+from leaklint.interp.library import Call
+from leaklint.interp.values import Deferred, Items, Table, Value
+
+Test = Callable[[str, Column], bool | None]  # None where it cannot be told
+_PLAIN = re.compile(r"[\w^$|.\\+*?\[\]-]{1,80}")
+_MOST_REPEATS = 3
+
+
+def matching(pattern: object) -> Test:
+    """By the user's regular expression, unless it is one that could take long."""
+    is_plain = isinstance(pattern, str) and _PLAIN.fullmatch(pattern)
+    try:
+        is_quick = is_plain and len(re.findall("[+*?]", str(pattern))) <= _MOST_REPEATS
+        compiled = re.compile(str(pattern)) if is_quick and "[[" not in str(pattern) else None
+    except re.error:
+        compiled = None
+    return lambda name, _: compiled and compiled.search(name[:100]) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Selector:
+    test: Test
+
+    def __call__(self, data: Data) -> Value:
+        """The known columns that pass, and perhaps any of the others."""
+        named = {key: column for key, column in data.columns.items() if isinstance(key, str)}
+        verdicts = {name: self.test(name, column) for name, column in named.items()}
+        kept = data.drop(name for name, passes in verdicts.items() if passes is False).vague()
+        sure = {name: named[name] for name, passes in verdicts.items() if passes}
+        return Table(kept.but(columns={**kept.columns, **sure}, shape=Shape.SERIES))
+
+    def combined(self, operator: str, other: object = None) -> Selector | None:
+        """As sets of columns. With no other, the complement."""
+        if operator == "BitInvert":
+            return Selector(lambda *column: _not(self.test(*column)))
+        if not isinstance(other, Selector):
+            return None
+        if operator == "BitAnd":
+            return Selector(lambda *column: _both(self.test(*column), other.test(*column)))
+        if operator == "Subtract":
+            return Selector(lambda *column: _both(self.test(*column), _not(other.test(*column))))
+        if operator == "BitOr":
+            return Selector(lambda *c: _not(_both(_not(self.test(*c)), _not(other.test(*c)))))
+        return None
+
+
+def _not(verdict: bool | None) -> bool | None:
+    return None if verdict is None else not verdict
+
+
+def _both(first: bool | None, second: bool | None) -> bool | None:
+    return False if False in (first, second) else first and second
+
+
+def selects(call: Call) -> Value:
+    given = [convert.literal(value) for value in convert.contents(Items(call.args))]
+    words = tuple(word for word in given if isinstance(word, str))
+    tests: dict[str, Test] = {
+        "starts_with": lambda name, _: name.startswith(words),
+        "ends_with": lambda name, _: name.endswith(words),
+        "contains": lambda name, _: any(word in name for word in words),
+        "by_name": lambda name, _: name in words,
+        "matches": matching(next(iter(words), None)),
+        "numeric": lambda _, column: column.dtype is Dtype.NUMBER or None,
+        "all": lambda *_: True,
+    }
+    test = tests.get(call.name) if len(words) == len(given) else None
+    return Deferred(Selector(test or (lambda *_: None)))
+
+
+def without_matches(data: Data, patterns: list[Value]) -> Data:
+    """polars takes a name between `^` and `$` for a pattern."""
+    for pattern in map(convert.literal, patterns):
+        if isinstance(pattern, str) and pattern.startswith("^") and pattern.endswith("$"):
+            test = matching(pattern)
+            named = ((key, column) for key, column in data.columns.items() if isinstance(key, str))
+            data = data.drop(name for name, column in named if test(name, column)).vague()
+    return data
