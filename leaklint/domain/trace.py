@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
@@ -253,6 +253,7 @@ class Trace:
     for_training_if: dict[Part, tuple[Conditions, ...]] = field(default_factory=dict)
     permuted: dict[int, Rows] = field(default_factory=dict)  # by serial: one column was shuffled
     fold_loops: set[int] = field(default_factory=set)  # each pass of which is one fold
+    loop_of: dict[Hashable, int] = field(default_factory=dict)  # by the term of its element
     shown: set[Fact] = field(default_factory=set)  # facts that reached a print or a plot
     reads: set[tuple[Path, ...]] = field(default_factory=set)  # the places that each may mean
     handovers: list[Handover] = field(default_factory=list)

@@ -13,11 +13,12 @@ from leaklint.domain.conditions import (
     Interval,
     OnPosition,
     Sliding,
+    Symbol,
     contradict,
     surely_meet,
 )
 from leaklint.domain.data import Grain
-from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind, values_of
 from leaklint.domain.landmarks import is_period
 from leaklint.domain.roles import Role, is_by_role, is_held_out
 from leaklint.domain.rows import Part, Rows
@@ -91,13 +92,7 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
         marks = _in_order(event.predictions.marks)
         facts = [mark for mark in marks if not contradict(mark.fact.path, event.path)]
         models = [m.fact for m in facts if m.fact in trainings and m.influence is Influence.VALUE]
-        is_error = (
-            m
-            for m in facts
-            if (m.fact in by_hand and m.influence is Influence.VALUE)
-            or (m.influence is Influence.FILTER and (m.fact in by_hand or m.fact not in deciding))
-        )
-        choices = [m.fact for m in _in_order(of_kind(facts, Kind.SCORE).difference(is_error))]
+        choices = _choices_among(of_kind(facts, Kind.SCORE), by_hand, deciding)
         is_loss = event.fact in losses or any(
             mark.fact in losses for mark in marks if mark.influence is Influence.VALUE
         )
@@ -117,6 +112,20 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
             )
         )
     return scores
+
+
+def _choices_among(marks: Marks, by_hand: set[Fact], deciding: set[Fact]) -> list[Fact]:
+    """The earlier scores that chose something. Errors may themselves be what is predicted, as an
+    anomaly score is, and a score may only pick the rows to look at."""
+    errors = values_of(marks, Kind.SCORE) & by_hand
+
+    def chose(mark: Mark) -> bool:
+        if mark.fact in by_hand and mark.influence in (Influence.VALUE, Influence.FILTER):
+            return False
+        is_passive = mark.fact in errors or mark.influence is Influence.FILTER
+        return mark.fact in deciding or not is_passive
+
+    return [mark.fact for mark in _in_order(marks) if chose(mark)]
 
 
 def _is_algebra(event: Scored, models: list[Fact], run: set[Fact]) -> bool:
@@ -194,8 +203,8 @@ def _share(a: Part, b: Part) -> bool:
     mine, theirs = a.beyond(b), b.beyond(a)
     if any(map(is_by_role, (*mine, *theirs))):  # A name proves no overlap.
         return False
-    if _slides_over_all(mine) and not a.conditions[1:] and len(theirs) == 2:
-        return _slides_over_all(theirs[1:]) and isinstance(theirs[0].cut, OnPosition)
+    if _slides_over_all(a.conditions) and _slides_over_all(b.conditions[-1:]):
+        return all(isinstance(condition.cut, OnPosition) for condition in b.conditions)
     if not mine or not theirs or surely_meet(mine, theirs):
         return True
     for first, second in product(mine, theirs):
@@ -207,8 +216,11 @@ def _share(a: Part, b: Part) -> bool:
 
 
 def _slides_over_all(conditions: Conditions) -> bool:
-    """Whether these only say where one window lies, and nothing of how far it goes."""
-    return len(conditions) == 1 and isinstance(conditions[0].side, Sliding)
+    """Whether these only say where a window lies that starts at the first row."""
+    if len(conditions) != 1 or not isinstance(side := conditions[0].side, Sliding):
+        return False
+    amount = side.low.amount if isinstance(side.low, Symbol) else None
+    return amount is not None and amount.at_first.number == 0
 
 
 def _is_any_piece(part: Part) -> bool:

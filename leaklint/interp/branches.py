@@ -63,7 +63,8 @@ def influence(test: Value) -> Marks:
     if not isinstance(test, Table):
         return as_guard(marks)
     data, judged = test.data, of_kind(marks, Kind.SCORE)
-    if judged and any(condition.asks_if_missing for condition in data.predicate):
+    is_compared = with_influence(judged, Influence.BEST)
+    if judged and not is_compared and any(c.asks_if_missing for c in data.predicate):
         return NO_MARKS  # That a score is a number at all is no choice.
     if data.grain is not Grain.ONE_ROW:
         return as_guard(marks)

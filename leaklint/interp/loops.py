@@ -123,6 +123,8 @@ def run_over(
         flow.frame.loops[-1].element, flow.frame.loops[-1].iterable = element, iterable
         if type(element) is Items and any(map(_is_fold, convert.contents(element))):
             flow.record.trace.fold_loops.add(flow.record.loops[-1])
+        if type(element) is Table:
+            flow.record.trace.loop_of[element.data.term] = flow.record.loops[-1]
         body(element)
 
     found = elements(flow, iterable)

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from itertools import product, starmap
 
-from leaklint.domain.conditions import Condition, Conditions, OnPosition, contradict, moving_end
+from leaklint.domain.conditions import (
+    Condition,
+    Conditions,
+    OnPosition,
+    Symbol,
+    contradict,
+    moving_end,
+)
 from leaklint.domain.facts import Kind, values_of
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Part, Rows
@@ -38,7 +45,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             ):
                 continue
             cause = None
-            if _is_carried_across_folds(training, score):
+            if _is_carried_across_folds(training, score, evidence):
                 message = (
                     f"{model} keeps its weights from fold to fold, so it has been trained on "
                     "the rows that the later folds score it on"
@@ -224,7 +231,7 @@ def _taken_if(part: Part, evidence: Evidence) -> Conditions:
     return tuple(condition for path in paths for condition in path)
 
 
-def _is_carried_across_folds(training: Trained, score: Score) -> bool:
+def _is_carried_across_folds(training: Trained, score: Score, evidence: Evidence) -> bool:
     if training.resumes_from is None:
         return False
     loops = [loop for loop in training.loops if loop in score.event.loops]
@@ -235,6 +242,10 @@ def _is_carried_across_folds(training: Trained, score: Score) -> bool:
         return (
             training.resumes_from < split.serial and split.cut.side(0) in training.rows.conditions
         )
+    left_out = (c for c in training.rows.conditions if c.negated and isinstance(c.side, frozenset))
+    values = (v for c in left_out if c.complement() in score.rows.conditions for v in c.side)
+    if any(evidence.trace.loop_of.get(v.term) in loops for v in values if isinstance(v, Symbol)):
+        return True  # Each subject is left out in its turn.
     latest = score.trainings[-1]  # folds that are cut by hand
     is_earlier = latest is not training and latest.site == training.site
     return is_earlier and score.surely_overlaps(training) and not score.surely_overlaps(latest)

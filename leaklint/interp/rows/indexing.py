@@ -10,6 +10,7 @@ from leaklint.domain.bounds import date_of
 from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import Condition, OneGroup, Sliding, Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
+from leaklint.domain.facts import as_choice
 from leaklint.domain.landmarks import is_dated
 from leaklint.domain.roles import part_for, role_of_array, role_of_part
 from leaklint.domain.siblings import Stretch
@@ -313,8 +314,8 @@ def _symbol(amount: Amount) -> Symbol:
 
 
 def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None) -> Data:
-    if key == ALL or data.is_single:
-        return data.but()
+    if key == ALL or data.is_single:  # A field of a record may be a whole matrix.
+        return data.but().marked(as_choice(convert.marks_of(key)))
     if data.shape is Shape.ACROSS:
         is_one = not isinstance(key, Slice | Items)
         return data.but(shape=Shape.SERIES if is_one else data.shape)

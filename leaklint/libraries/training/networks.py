@@ -102,7 +102,7 @@ class Network(Model):
             and (result := _forward(self, given))
         ):
             return result
-        if name in _VISITS:
+        if name in _VISITS or _RESETS.search(name):
             self._start_afresh(call)
             return self if name == "apply" else convert.unknown()
         return super().method(call)
@@ -193,10 +193,15 @@ def _networks_behind(call: Call, marks: Marks) -> list[Value]:
     return [model for fact in facts for model in passes[fact].networks]
 
 
+def _may_be_one(holder: Table) -> bool:
+    """Its class may have been given the sizes of a data set."""
+    return holder.data.is_opaque or holder.is_object
+
+
 def as_network(call: Call) -> Value:
     """An unknown object that has parameters, or modes for training and evaluation, is a network."""
     holder = call.args[0]
-    if not (isinstance(holder, Table) and holder.data.is_opaque):
+    if not (isinstance(holder, Table) and _may_be_one(holder)):
         return call.passed_through()
     if call.name in ("train", "eval") and not isinstance(call.literal(1, default=True), bool):
         return call.without_receiver().passed_through()
@@ -220,7 +225,7 @@ def is_called(call: Call) -> Value:
 def moves(call: Call) -> Value:
     """To another device or type. An unknown object stays itself, since it may be a network."""
     holder = call.args[0]
-    return holder if isinstance(holder, Table) and holder.data.is_opaque else passing.keeps(call)
+    return holder if isinstance(holder, Table) and _may_be_one(holder) else passing.keeps(call)
 
 
 def own_loss(call: Call) -> Value:
