@@ -83,7 +83,7 @@ def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
     losses = {
         fact for event in trainings.values() for fact in event.losses if fact not in trainings
     }
-    by_hand = {event.fact for event in trace.of(Scored) if event.how is Scoring.BY_HAND}
+    by_hand = {e.fact for e in trace.of(Scored) if e.fact and e.how is Scoring.BY_HAND}
     deciding = {fact for act in trace.of(Chose) for fact in act.scores}
     run = {model for use in trace.of(Predicted) for model in use.models}
     run |= {model for model, training in trainings.items() if training.losses}
