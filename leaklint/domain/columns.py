@@ -156,9 +156,9 @@ class Column(NamedTuple):
 
     def member(self, name: str | int) -> Column:
         """The column called `name`, out of the many that this one stands for."""
-        if not self.origins and of_kind(self.marks, Kind.LAG, Kind.LOOK_AHEAD):  # of other rows
-            return self
-        named = Named(name)
+        shifts = () if self.origins else of_kind(self.marks, Kind.LAG, Kind.LOOK_AHEAD)
+        # What was shifted has the name of that column, and the values of other rows.
+        named = Named(name, max((mark.fact.serial for mark in shifts), default=0))
         itself = frozenset({named})
         others = [origin for origin in self.origins if type(origin) is Named]
         return Column(self.marks, itself.union(others), itself, named, self.dtype)

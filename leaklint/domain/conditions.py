@@ -15,7 +15,7 @@ class Symbol(Computed):
 
     term: Hashable
     is_moving: bool = field(default=False, compare=False, kw_only=True)  # another for each row
-    is_taken_in: bool = field(default=False, compare=False, kw_only=True)  # as an end, by `<=`
+    is_inclusive: bool = field(default=False, compare=False, kw_only=True)  # as an end, by `<=`
 
 
 class Interval(NamedTuple):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from leaklint.domain.accesses import Access
 from leaklint.domain.conditions import Condition, Conditions, Cut
 from leaklint.domain.data import Data
-from leaklint.domain.facts import NO_MARKS, Fact, Marks
+from leaklint.domain.facts import NO_MARKS, Fact, Kind, Marks, values_of
 from leaklint.domain.handovers import Handover
 from leaklint.domain.losses import Loss
 from leaklint.domain.roles import Roles
@@ -87,7 +87,10 @@ class Trained(Use):
     @property
     def sees_answers(self) -> bool:
         """A surrogate or a student is given another model's output in their place."""
-        return self.labels is not None and not self.labels.is_prediction
+        if self.labels is None:
+            return False
+        are_residuals = bool(values_of(self.labels.marks, Kind.SCORE))
+        return are_residuals or not self.labels.is_prediction
 
 
 @dataclass(frozen=True, eq=False)

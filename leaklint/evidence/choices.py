@@ -165,9 +165,17 @@ class Choices:
         if fact.is_curve or not self._training_loops.keys().isdisjoint(loops):
             return False
         ends = {end for act in self._acts[fact] for end in re.findall(r"min|max", act.site.text)}
-        is_of_groups = len(loops) == 1 and any(map(_picks_a_group, fact.rows.conditions))
+        is_of_groups = len(loops) == 1 and any(map(self._picks_a_group, fact.rows.conditions))
         is_worst = ends == {"min"} and self._stresses_one_model(fact)
         return len(ends) == 2 or is_worst or is_of_groups or self._is_after_folds(fact, loops)
+
+    def _picks_a_group(self, condition: Condition) -> bool:
+        """As `rows["site"] == site` does, in a loop over the sites."""
+        is_by_value = isinstance(condition.cut, OnColumn) and isinstance(condition.side, frozenset)
+        are_moving = (
+            isinstance(v, Symbol) and v.term in self._trace.loop_of for v in condition.side
+        )
+        return is_by_value and not condition.negated and all(are_moving)
 
     def _stresses_one_model(self, fact: Fact) -> bool:
         """Whether the scores that were compared are of one model, on several altered inputs."""
@@ -209,12 +217,6 @@ class Choices:
         ):
             return False
         return not any(score.rows.overlaps(training.rows) for training in score.trainings)
-
-
-def _picks_a_group(condition: Condition) -> bool:
-    """As `rows["site"] == site` does, in a loop over the sites."""
-    is_by_value = isinstance(condition.cut, OnColumn) and isinstance(condition.side, frozenset)
-    return is_by_value and not condition.negated and all(type(v) is Symbol for v in condition.side)
 
 
 def _is_by_library(act: Chose) -> bool:

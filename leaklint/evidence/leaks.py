@@ -90,10 +90,16 @@ class Case:
         """A helper that repeats the preparation of the training rows is a leak. One that has no
         counterpart there, and is called by other helpers, belongs to a metric or an explanation."""
         fact, event = self.mark.fact, self.boundary.event
-        shared = event.callers if event else ()
+        fits = (use for use in self.boundary.uses if isinstance(use, Trained))
+        shared = {site for each in (event, *fits) if each for site in each.callers[:1]}
+        shared.update(event.callers if event else ())
         if self.boundary.is_served or sum(site not in shared for site in fact.callers) < 2:
             return False
-        return not self.uses.has_counterpart(fact, self.boundary.train)
+        is_scored = any(
+            isinstance(use, Scored) and use.labels and use.site.statement == self.use.site.statement
+            for use in self.boundary.uses
+        )
+        return not (is_scored or self.uses.has_counterpart(fact, self.boundary.train))
 
     def _only_groups(self) -> bool:
         """The rows that the filter leaves out are scored as well."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Data, Grain, Shape
-from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.facts import Kind, of_kind, values_of
 from leaklint.domain.roles import part_for, role_of, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import attributes, branches, containers, convert, expressions, loops
@@ -81,6 +81,8 @@ def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> 
     if isinstance(holder, Instance):
         flow.memory.write(holder, name, branches.guarded(flow, value))
         flow.record.named(name, value)
+        if flow.record.last_score and scores.names_a_measure(name):  # a result, though unprinted
+            flow.record.trace.shown.update(values_of(convert.marks_of(value), Kind.SCORE))
     elif isinstance(holder, Class | Module):
         flow.memory.write(holder.scope, name, value)
     elif isinstance(holder, LibraryObject):

@@ -144,7 +144,7 @@ def _predicate(name: str, left: Value, right: Value) -> Conditions:
     if isinstance(bound, Symbol) and isinstance(right, Table) and names_a_cutoff(right.data.name):
         bound = replace(bound, is_moving=right.data.grain is Grain.ROWS or bound.is_moving)
     if name in ("LessThanEqual", "GreaterThan"):
-        bound = replace(bound, is_taken_in=True) if type(bound) is Symbol else just_after(bound)
+        bound = replace(bound, is_inclusive=True) if type(bound) is Symbol else just_after(bound)
     if name.startswith("Less"):
         return (Condition(cut, Interval(None, bound)),)
     if name.startswith("Greater"):

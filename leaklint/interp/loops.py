@@ -78,7 +78,7 @@ def _entries_of(data: Data) -> Items:
         if names := convert.names_in(Table(data)):
             return Items(Const(name, data.columns[name].marks) for name in names)
         return Items(more=Table(data.vague().but(shape=Shape.SERIES)))
-    if data.grain is Grain.SUMMARY:  # such as a grid of values between two extremes
+    if data.grain is Grain.SUMMARY and not data.rows:  # such as a grid between two extremes
         data = as_landmarks(data)
     return Items(more=Table(tables.one_row(data).but(is_part=data.grain is Grain.ONE_ROW)))
 
@@ -123,8 +123,9 @@ def run_over(
         flow.frame.loops[-1].element, flow.frame.loops[-1].iterable = element, iterable
         if type(element) is Items and any(map(_is_fold, convert.contents(element))):
             flow.record.trace.fold_loops.add(flow.record.loops[-1])
-        if type(element) is Table:
-            flow.record.trace.loop_of[element.data.term] = flow.record.loops[-1]
+        for part in element.items if type(element) is Items else (element,):
+            if type(part) is Table:
+                flow.record.trace.loop_of[part.data.term] = flow.record.loops[-1]
         body(element)
 
     found = elements(flow, iterable)

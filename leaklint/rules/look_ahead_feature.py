@@ -1,9 +1,8 @@
 """LK304."""
 
-import re
 from collections.abc import Iterator
 
-from leaklint.domain.columns import Named, Remainder
+from leaklint.domain.columns import Named
 from leaklint.domain.facts import Fact, Kind, Mark
 from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
@@ -65,17 +64,8 @@ def _may_be_the_label(fact: Fact, fit: Use) -> bool:
         return False  # a smoothed series, forecast from its own past
     is_by_position = not labels.flat.holds and labels.name is None
     sure = [origin for c in bearers for origin in (c.origins if c.has_numbers else c.holds)]
-    if any(isinstance(origin, Remainder) and _is_joined_whole(origin, fact) for origin in sure):
-        return False
     is_assigned = any(isinstance(origin, Named) and origin.version for origin in sure)
     return is_by_position or (fact.kind is Kind.LOOK_AHEAD and not is_assigned)
-
-
-def _is_joined_whole(columns: Remainder, fact: Fact) -> bool:
-    """Whether these are all that another table has, which is more than labels."""
-    source = columns.source
-    is_of_labels = re.search(r"(?i)label|target|outcome", source.name)
-    return fact.statistic.endswith("asof") and fact.rows.sources == (source,) and not is_of_labels
 
 
 def _spanned(fact: Fact, fit: Use, evidence: Evidence) -> Boundary | None:

@@ -8,7 +8,7 @@ from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Fact, Kind, values_of
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Chose, Predicted, Reported, Scoring, Trained, Validated
+from leaklint.domain.trace import Choice, Chose, Predicted, Reported, Scoring, Trained, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.coverage import is_traced
 from leaklint.evidence.scores import Score, is_meant_as_held_out
@@ -54,7 +54,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _only_chooses(score: Score, evidence: Evidence, shown: set[Fact]) -> bool:
     """As a step of an algorithm does. Nobody takes it for a result."""
     fact = score.event.fact
-    return fact not in shown and any(fact in act.scores for act in evidence.trace.of(Chose))
+    acts = {act.what for act in evidence.trace.of(Chose) if fact in act.scores}
+    is_gate = acts == {Choice.CHECKPOINT} and not score.event.loops  # to release the model or not
+    return fact not in shown and bool(acts) and not is_gate
 
 
 def _comes_before_each_step(score: Score, evidence: Evidence) -> bool:

@@ -166,7 +166,7 @@ def _stops_before_its_step(condition: Condition) -> bool:
     end = moving_end(condition)
     return (
         end is not None
-        and not end.is_taken_in
+        and not end.is_inclusive
         and not (end.amount and end.amount.at_first.number == 1)
     )
 
@@ -232,23 +232,36 @@ def _taken_if(part: Part, evidence: Evidence) -> Conditions:
 
 
 def _is_carried_across_folds(training: Trained, score: Score, evidence: Evidence) -> bool:
-    if training.resumes_from is None:
-        return False
     loops = [loop for loop in training.loops if loop in score.event.loops]
-    if not loops or loops[0] < training.resumes_from:
+    if training.resumes_from is None or not loops or loops[0] < training.resumes_from:
+        return False
+    if _is_renewed(training, evidence):
         return False
     split = score.boundary.split if score.boundary else None
     if split and split.cut.folds:
-        return (
-            training.resumes_from < split.serial and split.cut.side(0) in training.rows.conditions
-        )
-    left_out = (c for c in training.rows.conditions if c.negated and isinstance(c.side, frozenset))
-    values = (v for c in left_out if c.complement() in score.rows.conditions for v in c.side)
-    if any(evidence.trace.loop_of.get(v.term) in loops for v in values if isinstance(v, Symbol)):
-        return True  # Each subject is left out in its turn.
+        is_of_folds = split.cut.side(0) in training.rows.conditions
+        is_older = training.resumes_from < split.serial
+        return is_of_folds and is_older and not split.scheme.keeps_time_order
+    if _leaves_each_out(training, score, evidence) in loops:
+        return True
     latest = score.trainings[-1]  # folds that are cut by hand
     is_earlier = latest is not training and latest.site == training.site
     return is_earlier and score.surely_overlaps(training) and not score.surely_overlaps(latest)
+
+
+def _is_renewed(training: Trained, evidence: Evidence) -> bool:
+    """A later pass starts from other weights, or each takes its own model from a list."""
+    learner, outermost = training.model.learner, training.loops[0]
+    passes = (e for e in evidence.trace.of(Trained) if e.site == training.site)
+    starts = (e.resumes_from or 0 for e in passes if e.loops[:1] == training.loops[:1])
+    return (learner is not None and learner.text.endswith("]")) or max(starts) > outermost
+
+
+def _leaves_each_out(training: Trained, score: Score, evidence: Evidence) -> int | None:
+    """The loop whose element is the subject that is scored, and left out of the training."""
+    left_out = (c for c in training.rows.conditions if c.negated and isinstance(c.side, frozenset))
+    values = (v for c in left_out if c.complement() in score.rows.conditions for v in c.side)
+    return next((evidence.trace.loop_of.get(v.term) for v in values if isinstance(v, Symbol)), None)
 
 
 RULE = Rule(

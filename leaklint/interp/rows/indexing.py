@@ -314,7 +314,7 @@ def _symbol(amount: Amount) -> Symbol:
 
 
 def _columns(flow: Interpreter, data: Data, key: Value, positional: bool | None) -> Data:
-    if key == ALL or data.is_single:  # A field of a record may be a whole matrix.
+    if key == ALL or data.is_single:  # One field may be a whole matrix, whose columns are chosen.
         return data.but().marked(as_choice(convert.marks_of(key)))
     if data.shape is Shape.ACROSS:
         is_one = not isinstance(key, Slice | Items)

@@ -175,7 +175,7 @@ def at_an_end(flow: Interpreter, site: Site, found: Value, key: Value) -> Value:
         return found
     ranked = of_kind(convert.marks_of(found), Kind.SCORE)
     marks = frozenset(Mark(mark.fact) for mark in ranked)
-    return convert.marked(found, best_of(flow, site, marks, is_list=True))
+    return convert.marked(found, best_of(flow, site, marks, is_list=len(marks) > 1))
 
 
 def _best(flow: Interpreter, site: Site, facts: frozenset[Fact]) -> Marks:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leaklint.domain.data import Data, Shape
-from leaklint.domain.facts import NO_MARKS, Influence, Kind, of_kind
+from leaklint.domain.facts import NO_MARKS, Influence, Kind, of_kind, with_influence
 from leaklint.domain.roles import role_of
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.trace import Choice, Escape, Escaped, Saved
@@ -188,7 +188,7 @@ def save(call: Call, value: Value, where: Value | None, suffix: str = "") -> Val
 def keep_steps(call: Call) -> None:
     """What transformers have learned is written out, in a form of the code's own."""
     for part in convert.contents(Items(call.values)):
-        marks = convert.marks_of(part)
+        marks = with_influence(convert.marks_of(part), Influence.VALUE)
         is_state = all(m.fact.learner and m.fact.kind is not Kind.MODEL for m in marks)
         if marks and is_state and not (isinstance(part, Table) and part.data.is_per_row):
             call.flow.record.event(Saved, call.site, marks=marks)

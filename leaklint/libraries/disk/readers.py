@@ -170,7 +170,9 @@ def runs_query(call: Call) -> Value:
 
 def reads_table(call: Call) -> Value:
     """A method of a Spark session."""
-    is_named = len(call.args) == 2 and call.input.is_opaque
+    name = call.get(1, "tableName")
+    is_text = isinstance(name, Const) or (isinstance(name, Table) and not name.data.marks)
+    is_named = is_text and call.input.is_opaque
     return _load(call.without_receiver()) if is_named else call.passed_through()
 
 

@@ -62,7 +62,7 @@ class Tool(Model):
         rows = call.get(1, *_SCORED)
         if call.name in _SCORES and rows and not isinstance(rows, Const):
             return scoring.score(call, self.predict(call, rows), None)
-        if call.name in _OWN_SCORES or not {"xval", "valid"}.isdisjoint(call.kwargs):
+        if call.name in _OWN_SCORES or call.literal(None, "xval") or call.literal(None, "valid"):
             scoring.out_of_bag(call, self.marks)
         return super().method(call)
 
@@ -121,7 +121,7 @@ class H2O(Tool):
 def imputes(call: Call) -> Value:
     """H2O fills the gaps of a frame in place, or those of one of its columns."""
     frame, name = call.args[0], call.get(1, "column")
-    if not isinstance(frame, Table) or frame.data.is_opaque or call.get(None, "values"):
+    if not isinstance(frame, Table) or frame.data.is_opaque or call.get(None, "values", "value"):
         return call.passed_through()
     names = convert.names_in(name)
     part = selection.pick_columns(call.flow, frame.data, name) if name and names else frame.data
@@ -132,7 +132,7 @@ def imputes(call: Call) -> Value:
         else filled
     )
     tables.overwrite(call.flow, frame, whole)
-    return Table(Data.scalar())
+    return frame
 
 
 class Experiment(Tool):

@@ -40,8 +40,10 @@ class Booster(Model):
 
     def fit(self, call: Call, rows: Value | None, given_labels: Value | None) -> None:
         earlier = of_kind(convert.marks_of(call.get(None, "init_model", "xgb_model")), Kind.MODEL)
-        if any(mark.fact.site == call.site for mark in earlier):  # from the pass before
-            self.state.update(goes_on=True, since=0)
+        record = call.flow.record
+        folds = record.trace.fold_loops.intersection(record.loops[-1:])
+        if any(mark.fact.serial > loop for mark in earlier for loop in folds):  # the last fold's
+            self.state.update(resumes=True, since=0)
         super().fit(call, rows, given_labels)
         call.flow.memory.write(self, "marks", self.state["marks"] | earlier)
 

@@ -70,7 +70,7 @@ class Estimator(Mutable, LibraryObject):
         return self.copy()
 
     def cloned(self) -> Self:
-        twin = self.copy(marks=NO_MARKS)
+        twin = self.copy(marks=NO_MARKS, since=new_serial())
         twin.serial = new_serial()
         return twin
 

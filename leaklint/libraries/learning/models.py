@@ -210,7 +210,7 @@ class Model(Estimator):
         features.take_for_rows()
         sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
         fact = record.fact(Kind.MODEL, call.site, features.rows, owner=self.serial, **sites)
-        resumes = self.spec.resumes or call.name == "partial_fit" or self.state.get("goes_on")
+        resumes = self.spec.resumes or call.name == "partial_fit" or self.state.get("resumes")
         record.event(
             Trained,
             call.site,

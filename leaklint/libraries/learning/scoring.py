@@ -3,7 +3,7 @@
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, of_kind
-from leaklint.domain.trace import Scored, Scoring
+from leaklint.domain.trace import Scored, Scoring, Trained
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import Mutable
@@ -104,9 +104,13 @@ def out_of_bag(call: Call, model: Marks) -> None:
     )
 
 
-def out_of_sight(call: Call) -> Value:
+def of_stored_model(call: Call) -> Value:
     """An evaluation that loads its model by itself."""
-    out_of_bag(call, NO_MARKS)
+    rows = call.rows(call.get(1, "data")).rows
+    if not any(
+        event.rows == rows for event in call.flow.record.trace.events if type(event) is Trained
+    ):
+        out_of_bag(call, NO_MARKS)
     return call.passed_through()
 
 

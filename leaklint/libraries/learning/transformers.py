@@ -103,6 +103,8 @@ class Transformer(Estimator):
         seen: Data | None = self.state.get("seen")
         if seen and call.name in _OF_FITTED_ROWS:
             return Table(seen.holding(seen.flat.vague().marked(self.marks)))
+        if call.name.startswith(("n_", "explained_variance_ratio")):  # These only describe it.
+            return Table(Data.scalar(self.marks).recast(Influence.VALUE, Influence.LANDMARK))
         return super().attribute(call)
 
     def fit(self, call: Call, data: Data, rows: Value) -> None:

@@ -11,7 +11,7 @@ import libcst as cst
 from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.conditions import Condition, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
-from leaklint.domain.facts import as_guard
+from leaklint.domain.facts import Influence, Kind, as_guard, of_kind, with_influence
 from leaklint.interp import classes, containers, convert, listings, loops, operators, strings
 from leaklint.interp.library import Call
 from leaklint.interp.rows import counters, scores, tables, texts
@@ -306,7 +306,8 @@ def sorts(call: Call) -> Value:
         call.flow.memory.write(call.first, "items", ())
         call.flow.memory.write(call.first, "more", result.more)
         result = call.first
-    result.is_ranked = True
+    deciding = with_influence(convert.marks_of(result), Influence.GUARD)
+    result.is_ranked = bool(of_kind(deciding, Kind.SCORE))
     return result
 
 

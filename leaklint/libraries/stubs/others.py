@@ -39,7 +39,7 @@ STUBS = (
         {
             **each("log_model save_model", files.saves(0, 1)),
             "load_model": files.restores,
-            "evaluate": scoring.out_of_sight,
+            "evaluate": scoring.of_stored_model,
         },
     ),
     Stub(

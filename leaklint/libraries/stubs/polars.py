@@ -68,7 +68,7 @@ STUB = Stub(
         "set_random_seed": splitting.seeds,
         **each("int_range arange row_index", windows.numbers_rows),
         "exclude": expressions.all_but,
-        "selectors.*": selectors.selects,
+        **each("selectors.* selectors.all", selectors.selects),
         "lit": passing.same,
         "when": passing.entrywise,
         "corr": reductions.associates,

@@ -97,7 +97,7 @@ TORCH = Stub(
         "__iter__": passing.same,
         **each("next __next__", loaders.next_batch),
     },
-    attributes={"loss": networks.own_loss, "dataset": loaders.dataset},
+    attributes={"loss": networks.own_loss, "dataset": loaders.dataset, "indices": loaders.indices},
     inherited={"DataLoader.__init__": loaders.extended},
 )
 

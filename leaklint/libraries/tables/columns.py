@@ -1,6 +1,7 @@
 """Calls that build tables, and that pick, drop or rename their columns."""
 
 import re
+from functools import reduce
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key
@@ -40,8 +41,19 @@ def frame(call: Call) -> Value:
     data = data.but(shape=Shape.FRAME, content=Content.VALUES)
     if data.grain is Grain.ONE_ROW:
         data = data.but(grain=Grain.ROWS)
+    for name in _settings_in(given) if of_kind(data.marks, Kind.SCORE) else ():
+        data = data.assign(name, Column(), new_serial())
     names = call.get(2, "columns", "schema")
     return Table(_relabelled(call, data, names) if names else data)
+
+
+def _settings_in(results: Value) -> list[str]:
+    """The fields of a list of records that hold no score."""
+    listed = (*results.items, results.more) if isinstance(results, Items) else ()
+    records = [each.entries for each in listed if isinstance(each, Entries)]
+    fields = [(name, convert.marks_of(v)) for record in records for name, v in record.items()]
+    scored = {name for name, marks in fields if of_kind(marks, Kind.SCORE)}
+    return sorted({name for name, _ in fields if isinstance(name, str) and name not in scored})
 
 
 def _from_columns(call: Call, entries: Entries) -> Data:
@@ -226,9 +238,8 @@ def drops(call: Call) -> Value:
         is_text = all(isinstance(n, str) for n in convert.names_in(labels) or [0])
         if is_text and all(isinstance(convert.literal(v), str) for v in call.args[2:]):
             columns = Items(call.args[1:]) if len(call.args) > 2 else labels
-        elif found and _are_own_columns(found, data):  # an expression, or a selector
-            sure = (name for name, column in found.columns.items() if column.holds)
-            return Table(data.drop(sure) if found.names else data.drop(sure).vague())
+        elif found and _are_own_columns(found, data):  # expressions, or selectors
+            return Table(reduce(_without, passing.operands(call)[1:], data))
         elif not reductions.runs_down_rows(call, 2) or (found and found.content is Content.NAMES):
             columns = labels
         elif found and found.is_opaque and call.get(2, "axis") is None:
@@ -245,6 +256,11 @@ def drops(call: Call) -> Value:
 def _are_own_columns(given: Data, data: Data) -> bool:
     is_values = given.content is Content.VALUES and given.shape is Shape.SERIES
     return is_values and given.grain is Grain.ROWS and given.rows == data.rows
+
+
+def _without(data: Data, chosen: Data) -> Data:
+    left = data.drop(name for name, column in chosen.columns.items() if column.holds)
+    return left if chosen.names else left.vague()
 
 
 def difference(call: Call) -> Value:

@@ -1,5 +1,7 @@
 """Calls that learn nothing: rows and facts pass through them."""
 
+import libcst as cst
+
 from leaklint.domain import algebra
 from leaklint.domain.bounds import just_after
 from leaklint.domain.columns import Column, Dtype
@@ -86,7 +88,11 @@ def exponential(call: Call) -> Value:
     """A maximum is taken off beforehand only to keep a softmax from overflowing."""
     result = convert.as_rows(entrywise(call))
     is_shifted = {fact.statistic for fact in values_of(result.marks, Kind.STATISTIC)} == {"max"}
-    return Table(as_landmarks(result) if is_shifted else result)
+    given = call.site_of(call.first)
+    operator = getattr(given and given.node, "operator", None)
+    return Table(
+        as_landmarks(result) if is_shifted and type(operator) is not cst.Divide else result
+    )
 
 
 _SETTINGS = {"axis", "dtype", "inplace", "decimals", "errors", "format"}

@@ -33,8 +33,8 @@ def learn(call: Call, kind: Kind, data: Data) -> Fact:
     record = call.flow.record
     is_for_each = bool(groups) or takings.is_for_a_row(call.flow)
     if kind is Kind.STATISTIC and is_for_each and (end := _present_in(data.rows)):
-        fields["is_up_to_its_row"] = end.is_taken_in
-        if not end.is_taken_in:
+        fields["is_up_to_its_row"] = end.is_inclusive
+        if not end.is_inclusive:
             fields["example_in"] = record.loops[-1] if record.loops else new_serial()
     return record.fact(kind, call.site, data.filled_rows, **fields)
 
@@ -282,7 +282,7 @@ def ranks(call: Call) -> Value:
     subject = call.site_of(call.first)
     if subject and re.fullmatch(r"(\w+_)?pred(iction)?s?", subject.text):
         return Table(ungrouped(call.input))
-    return rescales()(call)
+    return rescales()(call.but(name="percent_rank") if call.literal(None, "pct") else call)
 
 
 def standardizes(call: Call) -> Value:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from leaklint.domain.columns import Column, Dtype
@@ -19,12 +21,11 @@ _MOST_REPEATS = 3
 
 def matching(pattern: object) -> Test:
     """By the user's regular expression, unless it is one that could take long."""
+    compiled = None
     is_plain = isinstance(pattern, str) and _PLAIN.fullmatch(pattern)
-    try:
-        is_quick = is_plain and len(re.findall("[+*?]", str(pattern))) <= _MOST_REPEATS
-        compiled = re.compile(str(pattern)) if is_quick and "[[" not in str(pattern) else None
-    except re.error:
-        compiled = None
+    if is_plain and len(re.findall("[+*?]", str(pattern))) <= _MOST_REPEATS:
+        with suppress(re.error, OverflowError), warnings.catch_warnings(action="ignore"):
+            compiled = re.compile(str(pattern))
     return lambda name, _: compiled and compiled.search(name[:100]) is not None
 
 
@@ -66,11 +67,12 @@ def _both(first: bool | None, second: bool | None) -> bool | None:
 def selects(call: Call) -> Value:
     given = [convert.literal(value) for value in convert.contents(Items(call.args))]
     words = tuple(word for word in given if isinstance(word, str))
+    has_patterns = any(word.startswith("^") for word in words)
     tests: dict[str, Test] = {
         "starts_with": lambda name, _: name.startswith(words),
         "ends_with": lambda name, _: name.endswith(words),
         "contains": lambda name, _: any(word in name for word in words),
-        "by_name": lambda name, _: name in words,
+        "by_name": lambda name, _: name in words or (None if has_patterns else False),
         "matches": matching(next(iter(words), None)),
         "numeric": lambda _, column: column.dtype is Dtype.NUMBER or None,
         "all": lambda *_: True,

@@ -103,7 +103,7 @@ def backpropagates_argument(call: Call) -> Value:
 def steps(call: Call) -> Value:
     """`step` of an optimiser, which may be given a closure, or of a schedule that gets a score."""
     waiting = call.flow.process.kept(_Gradients)
-    while waiting:
+    while waiting and "sched" not in call.site.text.lower():
         waiting.pop(0)()
     marks = with_influence(convert.marks_of(*call.values[1:]), Influence.VALUE)
     scores.chose(call.flow, call.site, Choice.SCHEDULE, marks)

@@ -127,6 +127,13 @@ def dataset(call: Call) -> Value:
     return call.args[0]
 
 
+def indices(call: Call) -> Value:
+    """Those of a subset, within its data set. Of anything else, this is a column."""
+    if isinstance(call.first, Table) and call.first.whole:
+        return Table(tables.positions_of(call.input))
+    return indexing.read(call.flow, call.site, call.args[0], Const(call.name))
+
+
 def sets_examples(call: Call) -> Value:
     """A data set is given other examples, or another mode. Of a table, this sets a column."""
     holder, value = call.args

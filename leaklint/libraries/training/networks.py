@@ -193,15 +193,15 @@ def _networks_behind(call: Call, marks: Marks) -> list[Value]:
     return [model for fact in facts for model in passes[fact].networks]
 
 
-def _may_be_one(holder: Table) -> bool:
-    """Its class may have been given the sizes of a data set."""
+def _may_be_a_network(holder: Table) -> bool:
+    """Anything unknown, and any object of an unknown class, even one that was given data."""
     return holder.data.is_opaque or holder.is_object
 
 
 def as_network(call: Call) -> Value:
     """An unknown object that has parameters, or modes for training and evaluation, is a network."""
     holder = call.args[0]
-    if not (isinstance(holder, Table) and _may_be_one(holder)):
+    if not (isinstance(holder, Table) and _may_be_a_network(holder)):
         return call.passed_through()
     if call.name in ("train", "eval") and not isinstance(call.literal(1, default=True), bool):
         return call.without_receiver().passed_through()
@@ -225,7 +225,9 @@ def is_called(call: Call) -> Value:
 def moves(call: Call) -> Value:
     """To another device or type. An unknown object stays itself, since it may be a network."""
     holder = call.args[0]
-    return holder if isinstance(holder, Table) and _may_be_one(holder) else passing.keeps(call)
+    return (
+        holder if isinstance(holder, Table) and _may_be_a_network(holder) else passing.keeps(call)
+    )
 
 
 def own_loss(call: Call) -> Value:

@@ -14,11 +14,12 @@ from leaklint.domain.trace import Act
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.rows import scores, tables
-from leaklint.interp.values import Const, Instance, Items, Table, Value
+from leaklint.interp.values import Const, Instance, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import files
 from leaklint.libraries.unknown import evaluations
 
 _STORES = re.compile(r"(?i)save|dump|upload|store|persist|export|write|serializ|^put|^log_")
+_RESETS = re.compile(r"reset|re_?init|init\w*_(?:weight|param)")
 _ADDS = ("add", "append", "extend", "insert", "push", "put", "set", "load")
 
 
@@ -28,6 +29,9 @@ def unknown(call: Call) -> Value:
     shown = (value for value in call.values if not isinstance(value, Instance))
     scores.report(call.flow, call.site, *shown)  # as to a log
     evaluations.may_choose(call)
+    for value in call.values if _RESETS.match(call.name) else ():
+        if isinstance(value, LibraryObject):
+            call.invoke_method(value, "reset_parameters")
     if _STORES.search(call.name):
         files.keep_steps(call)
     return evaluations.as_evaluation(call) or evaluations.as_errors(call, result)
