@@ -42,7 +42,7 @@ class Case:
         kind, influence = self.mark.fact.kind, self.mark.influence
         if influence in (Influence.GUARD, Influence.BEST, Influence.LANDMARK):
             return None
-        if self.held_only and self._describes_held_out_rows():
+        if (self.held_only and self._describes_held_out_rows()) or self._only_tunes_itself():
             return None
         if influence is Influence.CHOICE:
             return Leak.SELECTION if not self.on_labels and self._chose_by_labels() else None
@@ -59,6 +59,12 @@ class Case:
         if self.mark.fact.enclosed and leak in (Leak.CATEGORIES, Leak.STATISTIC):
             return self._of_transformer()
         return leak
+
+    def _only_tunes_itself(self) -> bool:
+        """An estimator that cross-validates within its own `fit` is judged from outside."""
+        fact, use = self.mark.fact, self.use
+        is_within = fact.enclosed and isinstance(use, Validated) and fact.site in use.callers
+        return is_within and self.boundary.is_cv and not self.uses.shows_a_score_of(fact)
 
     def _describes_held_out_rows(self) -> bool:
         """A model that is fitted to them with no answers, as an explanation or a metric is."""

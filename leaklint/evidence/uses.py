@@ -19,6 +19,7 @@ from leaklint.domain.trace import (
     Escape,
     Escaped,
     Predicted,
+    Reported,
     Scored,
     Split,
     Trace,
@@ -173,6 +174,12 @@ class Uses:
         if not isinstance(fit, Trained) or fit.labels or fit.losses or fit.is_known:
             return False
         return not any(fit.model in use.models for use in self._trace.of(Predicted))
+
+    def shows_a_score_of(self, fit: Fact) -> bool:
+        """Whether a score that was taken within the same `fit` is printed or logged."""
+        reported = (mark.fact for report in self._trace.of(Reported) for mark in report.marks)
+        shown = (*reported, *self._trace.shown)
+        return any(fact.kind is Kind.SCORE and fact.site == fit.site for fact in shown)
 
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""
