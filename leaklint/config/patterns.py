@@ -15,7 +15,7 @@ from leaklint.core.files import absolute
 
 _TOKEN = re.compile(
     r"""(?P<folders>(?<![^/])\*\*+/) | (?P<rest>(?<![^/])\*\*+$) | (?P<name>\*+) | (?P<one>\?)
-    | \[(?P<negated>[!^]?+)(?P<members>\]?+(?:\[:\w+:\]|\\.|[^\]\\])*+)\] | \\?(?P<plain>.)""",
+    | \[(?P<negated>[!^]?+)(?P<members>\]?+(?>\[:\w+:\]|\\.|[^\]\\])*+)\] | \\?(?P<plain>.)""",
     re.VERBOSE | re.DOTALL,
 )
 _WILDCARDS = {"folders": "(?:[^/]+/)*", "rest": ".+", "name": "[^/]*", "one": "[^/]"}

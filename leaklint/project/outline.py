@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from leaklint.project import signs
 
-_IMPORT = re.compile(r"import\b(?:[ \t]*\((?:[^)#]|#.*)*+\)|(?:[^\n;#\\]|\\\n)*+)")
+_IMPORT = re.compile(r"import\b(?:[ \t]*\((?>[^)#]|#.*)*+\)|(?>[^\n;#\\]|\\\n)*+)")
 _BEFORE_IMPORT = re.compile(r"(?:^|[:;])[ \t]*((?:from\b(?:[\w. \t]|\\\n)*)?)\Z", re.MULTILINE)
 _LONGEST_FROM = 300
 _RUN = re.compile(r"""(?:%run|["']run["'],\s*["'])[ \t]*(?:-\w[ \t]+)*["']?([^\n"']+)""")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from leaklint.core.lines import PROSE
 
 _TOKEN = re.compile(rf"{PROSE.pattern} | [][(){{}}\n]", PROSE.flags)
-_TOP_LEVEL = re.compile(r"(?:[ \t]*\f)*+(?!(?:else|elif|except|finally)\b)([^\s#])")
+_TOP_LEVEL = re.compile(r"(?>[ \t]*\f)*+(?!(?:else|elif|except|finally)\b)([^\s#])")
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ _AUTOMAGIC = (
     r"""[ \t]+(?![-/]+=)[-\w./~$"'])"""
 )
 # Brackets must be closed, or `print("score = %f" % score)` would look like an assignment.
-_TARGETS = r"(?:[\w.,* \t]|\[[^\[\]\n]*\]|\([\w.,* ]*\))++=[ \t]*"
+_TARGETS = r"(?>[\w.,* \t]|\[[^\[\]\n]*\]|\([\w.,* ]*\))++=[ \t]*"
 _REST = r"(?:[^\n]*\\\n)*[^\n]*"
 
 _CELL_MAGIC = re.compile(r"\s*%%[\w!]")

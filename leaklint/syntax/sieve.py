@@ -9,20 +9,20 @@ from leaklint.syntax.glances import Glance, as_glance
 from leaklint.syntax.limits import MAX_CODE
 from leaklint.syntax.logical import logical_lines, scan_logical_line
 
-_SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
+_SHORT_STRING = r"""(?!\"\"\"|''')(?:"(?>[^"\\\n]++|\\.)*+"|'(?>[^'\\\n]++|\\.)*+')"""
 
 
 def _bracketed(depth: int) -> str:
     inner = f"|{_bracketed(depth - 1)}" if depth else ""
-    return rf"""[(\[{{](?:[^()\[\]{{}}'"#\\]++|{_SHORT_STRING}{inner})*+[)\]}}]"""
+    return rf"""[(\[{{](?>[^()\[\]{{}}'"#\\]++|{_SHORT_STRING}{inner})*+[)\]}}]"""
 
 
-_NO_CODE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
+_NO_CODE = re.compile(r"(?>[ \t]*+(?:#[^\n]*+)?\n)*+")
 _END = r"(?:#[^\n]*+)?\n?"
 # A name with attributes, calls and subscripts.
 _CHAIN = re.compile(
     r"[ \t]*+(?!(?:return|raise|pass|break|continue|yield|del|assert)\b)"
-    rf"[^\W\d]\w*+(?:\.\w++|{_bracketed(4)})*+[ \t;]*+{_END}"
+    rf"[^\W\d]\w*+(?>\.\w++|{_bracketed(4)})*+[ \t;]*+{_END}"
 )
 # This only saves time on a chain that is no glance, or would have to be parsed after all.
 _ACTS = re.compile(
@@ -30,7 +30,7 @@ _ACTS = re.compile(
     r"|\.add\(|_report\(|_error\(|_matrix\("
 )
 _IMPORT = r"(?:import|from) \w[\w., ]*+"
-_LITERAL = rf"\w++ *+=(?:[\d.,:()\[\]{{}} \t\n]++|{_SHORT_STRING}|True|False|None)++"
+_LITERAL = rf"\w++ *+=(?>[\d.,:()\[\]{{}} \t\n]++|{_SHORT_STRING}|True|False|None)++"
 # At the top level only: within a block, the analysis may ask what kind each statement is.
 _BINDING = re.compile(rf"(?:{_IMPORT}|{_LITERAL}){_END}", re.ASCII)
 _LONGEST_GLANCE = 500  # characters; so short a statement cannot nest deeply

@@ -26,7 +26,7 @@ _SIGNS = {
     **{"lt": ("<",), "lte": ("<=",), "gt": (">",), "gte": (">=",)},
 }
 _LONGEST = 50_000  # characters
-_QUERY = re.compile(r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:select|with)\s", re.IGNORECASE | re.DOTALL)
+_QUERY = re.compile(r"(?>\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:select|with)\s", re.IGNORECASE | re.DOTALL)
 _WHOLE_TABLE = re.compile(r"\s*(?:select\s[^()]*?\sfrom\s+)?(\w+)[\s;]*", re.IGNORECASE)
 
 
