@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.amounts import Amount, Counter
+from leaklint.domain.conditions import Condition, Interval, Symbol
 from leaklint.domain.data import Content, Data, Grain
 from leaklint.interp import convert
 from leaklint.interp.rows import tables
@@ -55,6 +56,31 @@ def around(place: Data, offsets: Data) -> Data | None:
     if are_positions and place.grain is Grain.ONE_ROW and offsets.grain is Grain.ROWS:
         return place.but(grain=Grain.ROWS) if tables.span_of(place) else None
     return None
+
+
+def moved(name: str, positions: Value, offset: Value) -> Data | None:
+    """`np.arange(n) + k` holds the positions from `k` to `n + k`."""
+    data = convert.as_data(positions)
+    if not data or data.content is not Content.POSITIONS or data.grain is not Grain.ROWS:
+        return None
+    if not _is_number(offset) or is_moving(offset) or len(data.rows.sources) != 1:
+        return None
+    size = None if data.rows.conditions else data.rows.sources[0].size
+    span = tables.span_of(data) if len(data.rows.conditions) == 1 else size and Interval(0, size)
+    if not isinstance(span, Interval):
+        return None
+    ends = Interval(*(_moved_end(name, end, offset) for end in span))
+    return data.but(rows=convert.unknown().data.rows.where(Condition(tables.COUNTED, ends)))
+
+
+def _moved_end(name: str, end: Hashable, offset: Value) -> Hashable:
+    if end == 0 and name == "Add":
+        return convert.symbol(offset)
+    known = end.amount or Amount.unknown(end.term) if isinstance(end, Symbol) else None
+    amount = _OPERATIONS[name](known or amount_of(Const(end)), amount_of(offset))
+    if amount.number is not None:
+        return int(amount.number)
+    return Symbol(hash((name, end, convert.symbol(offset))), amount=amount)
 
 
 def is_moving(value: Value) -> bool:
