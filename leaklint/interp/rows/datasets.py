@@ -45,6 +45,20 @@ def hear(instance: Instance, call: Call) -> None:
             instance.claim = Claim(role, word, len(call.flow.record.callers))
 
 
+def under_key(entries: Entries, key: Value) -> Instance | None:
+    """One data set stands for all whose keys were not known. Each key that is asked for has its
+    own, so that the role of one does not pass to the others."""
+    stand_in, word = entries.more, convert.literal(key)
+    if not (isinstance(stand_in, Instance) and isinstance(word, str) and has_examples(stand_in)):
+        return None
+    if word in entries.entries:
+        return None
+    own = Instance(stand_in.cls)
+    own.state.update(stand_in.state)
+    own.base = stand_in.base
+    return own
+
+
 def rows_of(flow: Interpreter, instance: Instance) -> Data:
     """The features, with the labels bundled. They are worked out again if an attribute changes."""
     attributes = list(instance.state.values())

@@ -16,7 +16,7 @@ from leaklint.domain.roles import part_for, role_of_array, role_of_part
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import containers, convert, strings
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, scores, selection, siblings, tables
+from leaklint.interp.rows import counters, datasets, scores, selection, siblings, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -67,6 +67,8 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
         case Entries():
             flow.settings.looked_up(flow, site, holder, key)
             containers.fill_in(Call(flow, site, "", []), holder, key)
+            if own := datasets.under_key(holder, key):
+                containers.store(flow, holder, key, own)
             return containers.lookup(holder, key)
         case LibraryObject() | Instance():
             return flow.call_method(holder, Call(flow, site, "__getitem__", [key]))

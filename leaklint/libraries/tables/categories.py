@@ -28,7 +28,8 @@ def _encoded(call: Call, kind: Kind, data: Data) -> Data:
         # A column that was made categorical earlier got its categories then.
         earlier = sorted(of_kind(data.marks, Kind.DISTINCT), key=lambda mark: mark.fact.serial)
         declared = [mark.fact for mark in earlier if mark.influence is Influence.GUARD]
-        source = data.but(rows=declared[-1].rows) if declared and data.is_single else data
+        is_one = data.is_single or call.name.endswith("codes")
+        source = data.but(rows=declared[-1].rows) if declared and is_one else data
         mark = Mark(reductions.learn(call, kind, source), about=reductions.about(data))
         data = data.marked(frozenset({mark}))
     return data.each(lambda column: column._replace(dtype=Dtype.NUMBER))
