@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -153,6 +154,10 @@ class Chose(Event):
 
     what: Choice
     scores: frozenset[Fact]
+
+    @cached_property
+    def is_by_library(self) -> bool:
+        return any(fact.site == self.site for fact in self.scores)
 
 
 @dataclass(frozen=True, eq=False)

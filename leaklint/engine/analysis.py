@@ -64,11 +64,8 @@ def diagnose(rule: Rule, *evidence: Evidence) -> Iterator[Diagnostic]:
 def _handed_on(finding: Finding, evidence: Evidence) -> Finding:
     """Add the places at which what was learned went from one stage to the next."""
     steps = dict.fromkeys(finding.steps)
-    for name, given, taken, marks in evidence.trace.handovers:
-        if any(mark.fact.site == finding.site for mark in marks):
-            steps[given, f"handed on as `{name}`"] = steps[taken, f"`{name}` is taken up here"] = (
-                None
-            )
+    for name, given, taken, _ in evidence.handovers.get(finding.site, ()):
+        steps[given, f"handed on as `{name}`"] = steps[taken, f"`{name}` is taken up here"] = None
     return replace(finding, steps=tuple(steps))
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 
 from leaklint.config.contract import Contract
 from leaklint.domain.facts import Fact
+from leaklint.domain.handovers import Handover
 from leaklint.domain.roles import role_of
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
@@ -49,6 +50,15 @@ class Evidence:
             for crossing in crossings:
                 found[crossing.fact.site][boundary.site] = None
         return {site: tuple(boundaries) for site, boundaries in found.items()}
+
+    @cached_property
+    def handovers(self) -> dict[Site, list[Handover]]:
+        """For each call that learned, where that went from one stage to the next."""
+        found: dict[Site, list[Handover]] = {}
+        for handover in self.trace.handovers:
+            for site in {mark.fact.site for mark in handover.marks}:
+                found.setdefault(site, []).append(handover)
+        return found
 
     @cached_property
     def scores(self) -> list[Score]:

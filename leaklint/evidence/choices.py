@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from leaklint.domain.conditions import Condition, Cut, OnColumn, Symbol, contradict
 from leaklint.domain.data import Content
@@ -59,7 +60,7 @@ class Choices:
 
     def _is_clear(self, act: Chose) -> bool:
         """Where validation and test scores lie in one table, the first are taken to decide."""
-        if _is_by_library(act):
+        if act.is_by_library:
             return True
         if self._ranks_columns(act):
             return False
@@ -89,6 +90,7 @@ class Choices:
 
     def _scored_again(self) -> Iterator[Tuning]:
         steering = {fact: acts for fact in self._acts if (acts := self._steering(fact))}
+        share = cache(shares_rows)  # Many scores are of the same rows.
         for score in self._scores:
             if not score.is_reported or not (score.choices or steering):
                 continue
@@ -97,7 +99,7 @@ class Choices:
                 fact
                 for fact, acts in steering.items()
                 if any(a.what is not Choice.CHECKPOINT and a.loops[-1] in loops for a in acts)
-                and shares_rows(fact.rows, score.rows)
+                and share(fact.rows, score.rows)
             )
             for fact in dict.fromkeys((*score.choices, *steered)):
                 acts = self._acts.get(fact, [])
@@ -118,8 +120,7 @@ class Choices:
             if self._role(fact) is not Role.TEST or self._is_spread(fact):
                 continue
             is_kept = any(
-                act.what is Choice.CHECKPOINT and not _is_by_library(act)
-                for act in self._acts[fact]
+                act.what is Choice.CHECKPOINT and not act.is_by_library for act in self._acts[fact]
             )
             # One score that is held against a fixed bar chooses among nothing.
             is_kept &= any(act.loops or act.what is Choice.BEST for act in self._acts[fact])
@@ -149,7 +150,7 @@ class Choices:
         ]
 
     def _is_in_training(self, act: Chose) -> bool:
-        return not _is_by_library(act) and bool(act.loops) and act.loops[-1] in self._training_loops
+        return not act.is_by_library and bool(act.loops) and act.loops[-1] in self._training_loops
 
     def _role(self, fact: Fact) -> Role | None:
         score = self._by_fact.get(fact)
@@ -217,10 +218,6 @@ class Choices:
         ):
             return False
         return not any(score.rows.overlaps(training.rows) for training in score.trainings)
-
-
-def _is_by_library(act: Chose) -> bool:
-    return any(fact.site == act.site for fact in act.scores)
 
 
 def _is_never_given(rows: Rows) -> bool:

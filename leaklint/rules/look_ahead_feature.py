@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.columns import Named
-from leaklint.domain.facts import Fact, Kind, Mark
+from leaklint.domain.facts import Fact, Kind
 from leaklint.domain.trace import Use
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
@@ -27,8 +27,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         in_time = is_time_ordered(fit, evidence.contract)
         kinds = [Kind.LOOK_AHEAD, *([Kind.BACKFILL, Kind.TWO_SIDED] * in_time)]
+        chains: dict[object, Fact] = {}  # `interpolate().bfill()` is one cause.
         for mark in feature_marks(fit, *kinds):
             fact, model = mark.fact, wording.code(fit.subject, "a model")
+            first = chains.setdefault((fact.kind, mark.about, fact.site.statement), fact)
             if _may_be_the_label(fact, fit):
                 continue
             if fact.kind is not Kind.TWO_SIDED:
@@ -48,7 +50,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 _HELP[fact.kind],
                 "looks ahead",
                 wording.steps(fact.site, cut, wording.use_step(fit)),
-                key=_first_in_chain(mark, fit).site.span,
+                key=first.site.span,
                 columns=tuple(name for name in mark.about or () if isinstance(name, str)),
                 reaches=(fit.site,),
             )
@@ -74,12 +76,6 @@ def _spanned(fact: Fact, fit: Use, evidence: Evidence) -> Boundary | None:
         if fit.rows.overlaps(boundary.train) and is_held_only(fact, boundary) is False:
             return boundary
     return None
-
-
-def _first_in_chain(mark: Mark, fit: Use) -> Fact:
-    """`interpolate().bfill()` is one cause."""
-    alike = (other for other in feature_marks(fit, mark.fact.kind) if other.about == mark.about)
-    return next(m.fact for m in alike if m.fact.site.statement == mark.fact.site.statement)
 
 
 RULE = Rule(
