@@ -12,6 +12,7 @@ import libcst as cst
 from leaklint.domain.amounts import Amount, Counter
 from leaklint.domain.conditions import Condition, Interval, Symbol
 from leaklint.domain.data import Content, Data, Grain
+from leaklint.domain.rows import Rows
 from leaklint.interp import convert
 from leaklint.interp.rows import tables
 from leaklint.interp.values import Const, Either, Table, Value
@@ -63,14 +64,15 @@ def moved(name: str, positions: Value, offset: Value) -> Data | None:
     data = convert.as_data(positions)
     if not data or data.content is not Content.POSITIONS or data.grain is not Grain.ROWS:
         return None
-    if not _is_number(offset) or is_moving(offset) or len(data.rows.sources) != 1:
+    is_drawn = isinstance(offset, Table) and any(s.is_drawn for s in offset.data.rows.sources)
+    if not _is_number(offset) or is_moving(offset) or is_drawn or len(data.rows.sources) != 1:
         return None
     size = None if data.rows.conditions else data.rows.sources[0].size
     span = tables.span_of(data) if len(data.rows.conditions) == 1 else size and Interval(0, size)
     if not isinstance(span, Interval):
         return None
     ends = Interval(*(_moved_end(name, end, offset) for end in span))
-    return data.but(rows=convert.unknown().data.rows.where(Condition(tables.COUNTED, ends)))
+    return data.but(rows=Rows.of(data.rows.sources[0]).where(Condition(tables.COUNTED, ends)))
 
 
 def _moved_end(name: str, end: Hashable, offset: Value) -> Hashable:
