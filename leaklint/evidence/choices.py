@@ -142,11 +142,14 @@ class Choices:
         return Tuning(fact, acts, score, result, training, of_epochs, fact.is_curve or is_cut)
 
     def _steering(self, fact: Fact) -> list[Chose]:
-        """What it did to a training that was under way."""
+        """What it did to a training that was under way. An earlier one may have left it behind."""
+        own = self._by_fact.get(fact)
+        earlier = own.event.loops[:1] if own else ()
         return [
             a
             for a in self._acts.get(fact, ())
             if a.what is not Choice.BEST and self._is_in_training(a)
+            if not earlier or earlier[0] in a.loops or earlier[0] not in self._training_loops
         ]
 
     def _is_in_training(self, act: Chose) -> bool:

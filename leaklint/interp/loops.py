@@ -46,8 +46,8 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
         case Entries():
             return iterable.keys
         case Either():
-            members = [m for option in iterable.options for m in elements(flow, option).members]
-            return Items(more=convert.join(members) if members else None)
+            present = (option for option in iterable.options if option != NONE)
+            return _of_either([elements(flow, option) for option in present])
         case LibraryObject():
             site = flow.site(flow.frame.statement)
             found = iterable.method(Call(flow, site, "__iter__", [iterable]))
@@ -64,6 +64,21 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
         case Const():
             return Items(more=Table(Data.scalar(iterable.marks)))
     return _entries_of(convert.unknown().data)
+
+
+def _of_either(alternatives: list[Items]) -> Items:
+    """Dicts with the same keys are gone through key by key, so that their sides stay apart."""
+    keys = {tuple(map(_key_of, each.items)) for each in alternatives}
+    is_alike = len(keys) == 1 and all(isinstance(key, str) for key in next(iter(keys)))
+    if is_alike and not any(each.more for each in alternatives):
+        return Items(map(convert.join, zip(*(each.items for each in alternatives), strict=True)))
+    members = [member for each in alternatives for member in each.members]
+    return Items(more=convert.join(members) if members else None)
+
+
+def _key_of(element: Value) -> object:
+    key = element.items[0] if isinstance(element, Items) and element.items else element
+    return key.value if isinstance(key, Const) else None
 
 
 def _entries_of(data: Data) -> Items:
