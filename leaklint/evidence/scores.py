@@ -209,10 +209,19 @@ def _share(a: Part, b: Part) -> bool:
         return True
     for first, second in product(mine, theirs):
         if isinstance(first.cut, Cut) and isinstance(second.cut, Cut):
-            return True  # two draws know nothing of each other
+            return _are_drawn_from_shared_rows(mine, theirs)
         if isinstance(first.cut, OnPosition) and first.cut == second.cut:
             return _reach_into(first.side, second.side) and len(mine) == len(theirs) == 1
     return False
+
+
+def _are_drawn_from_shared_rows(mine: Conditions, theirs: Conditions) -> bool:
+    """Two draws know nothing of each other, but the filters before them may keep them apart."""
+    a, b = (
+        tuple(takewhile(lambda condition: not isinstance(condition.cut, Cut), conditions))
+        for conditions in (mine, theirs)
+    )
+    return not a or not b or surely_meet(a, b)
 
 
 def _slides_over_all(conditions: Conditions) -> bool:
