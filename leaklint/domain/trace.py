@@ -256,7 +256,7 @@ class Trace:
     examined_from: float = math.inf  # the serial from which on uncalled functions were run
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)
-    discarded: set[Condition] = field(default_factory=set)  # sides that were bound to `_`
+    discarded: set[Condition] = field(default_factory=set)  # sides bound to `_`, or never taken
     # The branches on which each part came to be held under a name for training.
     for_training_if: dict[Part, tuple[Conditions, ...]] = field(default_factory=dict)
     permuted: dict[int, Rows] = field(default_factory=dict)  # by serial: one column was shuffled

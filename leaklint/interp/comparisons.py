@@ -81,7 +81,8 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
     mask = operators.entrywise(flow, site, name, [left, right])
     if name in ("Equal", "NotEqual") or (is_in and not isinstance(left, Const)):
         mask = scores.compared(flow, site, convert.as_data(left), convert.as_data(right), mask)
-    if best := scores.better(flow, site, left, right) or _gain(flow, site, left):
+    is_ordering = name.startswith(("Less", "Greater"))
+    if is_ordering and (best := scores.better(flow, site, left, right) or _gain(flow, site, left)):
         mask = Data.scalar(mask.marks | best).but(term=mask.term)
     if name == "Equal":  # the rows of the latest snapshot
         mask = as_landmarks(mask)

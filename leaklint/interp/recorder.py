@@ -179,6 +179,15 @@ class Recorder:
             if isinstance(side.cut, Cut) and data.rows not in self.trace.names:
                 self.trace.discarded.add(side)
 
+    def took_one_side(self, data: Data, results: Items) -> None:
+        """As `train_test_split(X)[0]` does. The other is thrown away, unless it is taken too."""
+        for side in data.rows.conditions[-1:]:
+            others = (each.data.rows for each in results.items if isinstance(each, Table))
+            if isinstance(side.cut, Cut) and side.cut.sides == 2 and not side.cut.folds:
+                unnamed = (rows for rows in others if rows not in self.trace.names)
+                if any(side.complement() in rows.conditions for rows in unnamed):
+                    self.trace.discarded.add(side.complement())
+
     def _held_as(self, name: str, role: Role, data: Data) -> None:
         """Notices the very same table under a name for training, and then under a held-out one."""
         if role is Role.TRAINING:

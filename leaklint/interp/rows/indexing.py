@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import libcst as cst
+
 from leaklint.domain.amounts import Amount
 from leaklint.domain.bounds import date_of
 from leaklint.domain.columns import Column, Dtype
@@ -63,6 +65,8 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
             return read(flow, site, Table(convert.as_rows(holder).but(shape=Shape.ARRAY)), key)
         case Items():
             found = containers.lookup(holder, key)
+            if isinstance(found, Table) and _is_assigned(flow, site):
+                flow.record.took_one_side(found.data, holder)
             return scores.at_an_end(flow, site, found, key) if holder.is_ranked else found
         case Entries():
             flow.settings.looked_up(flow, site, holder, key)
@@ -79,6 +83,11 @@ def read(flow: Interpreter, site: NodeSite, holder: Value, key: Value) -> Value:
         case Class():  # as in `class Scaler(Step[Frame])`
             return holder
     return Table(Data.scalar(convert.marks_of(holder, key)))
+
+
+def _is_assigned(flow: Interpreter, site: NodeSite) -> bool:
+    statement = flow.frame.statement
+    return isinstance(statement, cst.Assign) and statement.value is site.node
 
 
 def _on(flow: Interpreter, site: NodeSite, table: Table, key: Value) -> Value:

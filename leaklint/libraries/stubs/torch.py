@@ -76,6 +76,7 @@ TORCH = Stub(
     },
     methods={
         **each("to cuda cpu half", networks.moves),
+        **each("new_zeros new_ones new_empty new_full", passing.blank),
         **each(
             """float double long int detach numpy unsqueeze permute contiguous t type type_as
             view_as expand_as topk softmax log_softmax sigmoid""",
