@@ -43,6 +43,7 @@ class Source:
     maker: str = field(default="", repr=False)  # the unknown function or class that gave it
     is_told_columns: bool = field(default=False, repr=False)  # by the arguments of that call
     is_published: bool = field(default=False, repr=False)  # a named part of a set on a hub
+    is_many_files: bool = field(default=False, repr=False)  # one for each pass of a loop
     is_drawn: bool = field(default=False, repr=False)  # as random numbers
     is_used: bool = field(default=False, repr=False)  # as rows, whatever its origin
     is_adrift: bool = field(default=False, repr=False)  # They may be the rows of any other source.

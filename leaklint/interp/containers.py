@@ -216,6 +216,8 @@ def lookup(container: Items | Entries, key: Value) -> Value:
         found = container.entries.get(index) if index is not key else None
         if found is None and isinstance(index, str) and container.more is None:
             return convert.unknown(index)  # It is none of the others.
+    elif files := _some_files(container, key):
+        return files
     elif isinstance(key, Slice):
         return _sliced(container, key)
     else:
@@ -227,6 +229,23 @@ def lookup(container: Items | Entries, key: Value) -> Value:
         found = convert.join(candidates) if candidates else convert.unknown()
         found = _for_role(found, index) if isinstance(index, str) else found
     return _picked(found, key)
+
+
+def _some_files(items: Items, key: Value) -> Value | None:
+    """One table stands for all the files that a loop has listed. Their places tell them apart."""
+    each = items.more
+    if items.items or not isinstance(each, Table) or not each.data.is_table:
+        return None
+    if not all(source.is_many_files for source in each.data.rows.sources):
+        return None
+    if isinstance(key, Slice) and key.step == NONE:
+        ends = convert.symbol(key.low), convert.symbol(key.high)
+        return Items(more=Table(tables.row_slice(each.data, *ends)))
+    if isinstance(key, Const) and type(key.value) is int:
+        file = Table(tables.row_slice(each.data, key.value, key.value + 1 or None))
+        items.files = {(key.value, each.data): file, **items.files}  # It may be changed in place.
+        return items.files[key.value, each.data]
+    return None
 
 
 def _for_role(found: Value, key: str) -> Value:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import libcst as cst
@@ -120,6 +121,7 @@ class Items(Container):
     """A list, tuple or set."""
 
     is_ranked = False  # whether it has been sorted
+    files: Mapping[tuple[int, Data], Table] = MappingProxyType({})  # those taken by their number
 
     def __init__(self, items: Iterable[Value] = (), more: Value | None = None) -> None:
         super().__init__(items=tuple(items), more=more)

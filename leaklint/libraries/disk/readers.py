@@ -34,6 +34,7 @@ def frame(call: Call) -> Value:
     data = table.data
     for source in data.rows.sources:
         source.dates.update(convert.names_in(call.get(None, "parse_dates")) or ())
+        source.is_many_files |= not isinstance(call.first, Const) and bool(call.flow.repeats_for())
     data = categories.as_declared(call, data, call.get(None, "dtype", "schema_overrides"))
     if (filters := call.get(None, "filters", "where")) not in (None, NONE):
         data = _filtered(call, data, filters)

@@ -191,7 +191,8 @@ def generated(call: Call) -> Value:
     else:
         marks = convert.marks_of(*(v for v in call.values if isinstance(v, Table)))
     if marks:
-        return Table(Data.scalar(marks))
+        drawn = Data.scalar(marks)
+        return Table(as_landmarks(drawn) if call.name in ("randint", "integers") else drawn)
     numbers = convert.unknown()
     numbers.data.rows.sources[0].is_drawn = True
     return numbers
