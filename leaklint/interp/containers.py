@@ -77,6 +77,7 @@ def _on_rows(value: Value, change: Callable[[Data], Data], depth: int = 2) -> Va
         data = value.data
         is_object = data.is_per_row and data.is_opaque and "model" not in value.state
         is_row = data.grain is Grain.ONE_ROW or is_object or bool(data.example_in)
+        is_row |= _is_each_file(data)
         return Table(change(data).but(is_part=data.is_part)) if is_row else value
     if not depth or not any(isinstance(part, Table) for part in convert.contents(value)):
         return value
@@ -202,7 +203,10 @@ def _taken_from(items: Items, some: Value) -> Condition | None:
 
 def take_out(flow: Interpreter, items: Items) -> Value | None:
     """One of the rows of a list, which is then no longer among the others."""
-    if items.items or not items.more or not any(map(loops.is_row, convert.contents(items))):
+    if items.items or not items.more:
+        return None
+    is_file = isinstance(items.more, Table) and _is_each_file(items.more.data)
+    if not (is_file or any(map(loops.is_row, convert.contents(items)))):
         return None
     taken, rows = Condition(new_term()), items.more
     others = _on_rows(rows, lambda row: row.but(rows=row.rows.where(taken.complement())))
@@ -234,9 +238,7 @@ def lookup(container: Items | Entries, key: Value) -> Value:
 def _some_files(items: Items, key: Value) -> Value | None:
     """One table stands for all the files that a loop has listed. Their places tell them apart."""
     each = items.more
-    if items.items or not isinstance(each, Table) or not each.data.is_table:
-        return None
-    if not all(source.is_many_files for source in each.data.rows.sources):
+    if items.items or not isinstance(each, Table) or not _is_each_file(each.data):
         return None
     if isinstance(key, Slice) and key.step == NONE:
         ends = convert.symbol(key.low), convert.symbol(key.high)
@@ -246,6 +248,11 @@ def _some_files(items: Items, key: Value) -> Value | None:
         items.files = {(key.value, each.data): file, **items.files}  # It may be changed in place.
         return items.files[key.value, each.data]
     return None
+
+
+def _is_each_file(data: Data) -> bool:
+    sources = data.rows.sources
+    return data.is_table and bool(sources) and all(source.is_many_files for source in sources)
 
 
 def _for_role(found: Value, key: str) -> Value:
@@ -293,7 +300,9 @@ def literal_slice(*bounds: Any) -> slice | None:
 
 def _sliced(items: Items, key: Slice) -> Value:
     bounds = [convert.literal(bound, bound) for bound in (key.low, key.high, key.step)]
-    if isinstance(items.more, Entries | Instance | Either) and not items.items and key.step == NONE:
+    are_pairs = isinstance(items.more, Items) and literal_slice(*bounds) is not None
+    are_records = are_pairs or isinstance(items.more, Entries | Instance | Either)
+    if items.more and are_records and not items.items and key.step == NONE:
         ends = convert.symbol(key.low), convert.symbol(key.high)
         return Items(more=_on_rows(items.more, lambda row: tables.row_slice(row, *ends)))
     if isinstance(items.more, Items) and not items.items and not literal_slice(*bounds):
