@@ -205,8 +205,7 @@ def take_out(flow: Interpreter, items: Items) -> Value | None:
     """One of the rows of a list, which is then no longer among the others."""
     if items.items or not items.more:
         return None
-    is_file = isinstance(items.more, Table) and _is_each_file(items.more.data)
-    if not (is_file or any(map(loops.is_row, convert.contents(items)))):
+    if not (_each_file(items) or any(map(loops.is_row, convert.contents(items)))):
         return None
     taken, rows = Condition(new_term()), items.more
     others = _on_rows(rows, lambda row: row.but(rows=row.rows.where(taken.complement())))
@@ -220,10 +219,10 @@ def lookup(container: Items | Entries, key: Value) -> Value:
         found = container.entries.get(index) if index is not key else None
         if found is None and isinstance(index, str) and container.more is None:
             return convert.unknown(index)  # It is none of the others.
-    elif files := _some_files(container, key):
-        return files
     elif isinstance(key, Slice):
         return _sliced(container, key)
+    elif file := _file_at(container, key):
+        return file
     else:
         count = len(container.items)
         known = isinstance(index, int) and (0 if container.more else -count) <= index < count
@@ -235,19 +234,22 @@ def lookup(container: Items | Entries, key: Value) -> Value:
     return _picked(found, key)
 
 
-def _some_files(items: Items, key: Value) -> Value | None:
+def _file_at(items: Items, key: Value) -> Table | None:
+    each = _each_file(items)
+    if not (each and isinstance(key, Const) and type(key.value) is int):
+        return None
+    if (key.value, each) not in items.files:  # It is kept, as it may be changed in place.
+        file = Table(tables.row_slice(each, key.value, key.value + 1 or None))
+        items.files = {**items.files, (key.value, each): file}
+    return items.files[key.value, each]
+
+
+def _each_file(items: Items) -> Data | None:
     """One table stands for all the files that a loop has listed. Their places tell them apart."""
     each = items.more
-    if items.items or not isinstance(each, Table) or not _is_each_file(each.data):
+    if items.items or not isinstance(each, Table):
         return None
-    if isinstance(key, Slice) and key.step == NONE:
-        ends = convert.symbol(key.low), convert.symbol(key.high)
-        return Items(more=Table(tables.row_slice(each.data, *ends)))
-    if isinstance(key, Const) and type(key.value) is int:
-        file = Table(tables.row_slice(each.data, key.value, key.value + 1 or None))
-        items.files = {(key.value, each.data): file, **items.files}  # It may be changed in place.
-        return items.files[key.value, each.data]
-    return None
+    return each.data if _is_each_file(each.data) else None
 
 
 def _is_each_file(data: Data) -> bool:
@@ -302,7 +304,7 @@ def _sliced(items: Items, key: Slice) -> Value:
     bounds = [convert.literal(bound, bound) for bound in (key.low, key.high, key.step)]
     are_pairs = isinstance(items.more, Items) and literal_slice(*bounds) is not None
     are_records = are_pairs or isinstance(items.more, Entries | Instance | Either)
-    if items.more and are_records and not items.items and key.step == NONE:
+    if items.more and (are_records or _each_file(items)) and not items.items and key.step == NONE:
         ends = convert.symbol(key.low), convert.symbol(key.high)
         return Items(more=_on_rows(items.more, lambda row: tables.row_slice(row, *ends)))
     if isinstance(items.more, Items) and not items.items and not literal_slice(*bounds):

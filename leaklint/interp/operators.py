@@ -151,8 +151,8 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
     if name in ("Add", "Subtract") and a and b:
         result = counters.around(a, b) or counters.around(b, a) or result
     if name in ("Add", "Subtract"):
-        from_right = counters.moved(name, right, left) if name == "Add" else None
-        result = counters.moved(name, left, right) or from_right or result
+        from_right = counters.moved(name, b, left) if name == "Add" else None
+        result = counters.moved(name, a, right) or from_right or result
     if name in ("Add", "Subtract") and a and a.is_table and a.name and _is_step(a, right):
         flow.record.moves[result.term] = Move(a.name, is_forward=name == "Add")
     amount = counters.computed(name, left, right, result)

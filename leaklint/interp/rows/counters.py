@@ -59,9 +59,8 @@ def around(place: Data, offsets: Data) -> Data | None:
     return None
 
 
-def moved(name: str, positions: Value, offset: Value) -> Data | None:
+def moved(name: str, data: Data | None, offset: Value) -> Data | None:
     """`np.arange(n) + k` holds the positions from `k` to `n + k`."""
-    data = convert.as_data(positions)
     if not data or data.content is not Content.POSITIONS or data.grain is not Grain.ROWS:
         return None
     is_drawn = isinstance(offset, Table) and any(s.is_drawn for s in offset.data.rows.sources)

@@ -241,14 +241,10 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
         return data.marked(convert.marks_of(key))
     if part := tables.segment(data, key):
         return part
-    if (
-        isinstance(key, Const)
-        and data.grain is Grain.ROWS
-        and len(date_of(key.value) or ()) in (1, 2)
-    ):
-        return _noted(
-            flow, _slice(flow, data, period := Slice(key, key)), period
-        )  # a year or month
+    is_year_or_month = isinstance(key, Const) and len(date_of(key.value) or ()) in (1, 2)
+    if is_year_or_month and data.grain is Grain.ROWS:
+        period = Slice(key, key)
+        return _noted(flow, _slice(flow, data, period), period)
     if isinstance(key, Const) and any(type(c.cut) is OneGroup for c in data.rows.conditions[-1:]):
         return data.but(grain=Grain.SUMMARY)  # The first or last row stands for its group.
     if isinstance(key, Const):

@@ -44,6 +44,10 @@ def is_predicting(method: str) -> bool:
     return _PREDICTS.fullmatch(method) is not None
 
 
+def is_of_models(method: str) -> bool:
+    return method in FITS or method in SCORES or is_predicting(method)
+
+
 @dataclass(frozen=True, eq=False)
 class Predicts:
     """The table's entry for a model class."""
@@ -275,8 +279,7 @@ def on_unknown_object(call: Call) -> Value:
     if model is None and is_restored and is_refitted:
         model = transformers.Transformer(call.having(name=""), transformers.Learns(frames=True))
         call.flow.memory.write(holder, "model", model)
-    is_of_models = call.name in FITS | SCORES or is_predicting(call.name)
-    if not (is_of_models or isinstance(model, transformers.Transformer)):
+    if not (is_of_models(call.name) or isinstance(model, transformers.Transformer)):
         return call.without_receiver().passed_through()
     if model is None and call.name in SCORES and _is_metric(call, holder.data):
         return call.without_receiver().passed_through()

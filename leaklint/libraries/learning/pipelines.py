@@ -24,7 +24,7 @@ from leaklint.interp.values import (
     options,
 )
 from leaklint.libraries.learning.estimators import FITS, Estimator, cloned, features_of, labels_of
-from leaklint.libraries.learning.models import SCORES, Model, is_predicting
+from leaklint.libraries.learning.models import SCORES, Model, is_of_models, is_predicting
 from leaklint.libraries.learning.transformers import Transformer
 
 _FITTING = FITS | {"fit_transform", "fit_resample", "fit_sample", "fit_predict"}
@@ -143,8 +143,7 @@ class Pipeline(Composite):
 
     def run(self, call: Call, rows: Value, fits: bool) -> Value:
         given, labels = convert.as_rows(rows), labels_of(call) or NONE
-        is_of_models = call.name in FITS | SCORES or is_predicting(call.name)
-        has_model = _predicts(self) and (is_of_models or _is_spark(self))
+        has_model = _predicts(self) and (is_of_models(call.name) or _is_spark(self))
         for step in self.steps[:-1] if has_model else self.steps:
             if not _is_sampler(step):
                 rows = self._through(call, step, rows, labels, fits)

@@ -342,8 +342,7 @@ def _unlike(call: Call, data: Data) -> list[str]:
     """The known names that `like` or `regex` rules out."""
     like, pattern = call.literal(None, "like"), call.literal(None, "regex")
     test = selectors.matching(re.escape(like) if isinstance(like, str) else pattern)
-    named = ((key, column) for key, column in data.columns.items() if isinstance(key, str))
-    return [name for name, column in named if test(name, column) is False]
+    return selectors.names_where(test, data, False)
 
 
 def _are_numbers(call: Call) -> bool:

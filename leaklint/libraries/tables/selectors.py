@@ -29,16 +29,20 @@ def matching(pattern: object) -> Test:
     return lambda name, _: compiled and compiled.search(name[:100]) is not None
 
 
+def names_where(test: Test, data: Data, verdict: bool) -> list[str]:
+    """The known columns that surely pass, or surely fail."""
+    named = ((key, column) for key, column in data.columns.items() if isinstance(key, str))
+    return [name for name, column in named if test(name, column) is verdict]
+
+
 @dataclass(frozen=True, eq=False)
 class Selector:
     test: Test
 
     def __call__(self, data: Data) -> Value:
         """The known columns that pass, and perhaps any of the others."""
-        named = {key: column for key, column in data.columns.items() if isinstance(key, str)}
-        verdicts = {name: self.test(name, column) for name, column in named.items()}
-        kept = data.drop(name for name, passes in verdicts.items() if passes is False).vague()
-        sure = {name: named[name] for name, passes in verdicts.items() if passes}
+        kept = data.drop(names_where(self.test, data, False)).vague()
+        sure = {name: data.columns[name] for name in names_where(self.test, data, True)}
         return Table(kept.but(columns={**kept.columns, **sure}, shape=Shape.SERIES))
 
     def combined(self, operator: str, other: object = None) -> Selector | None:
@@ -85,7 +89,5 @@ def without_matches(data: Data, patterns: list[Value]) -> Data:
     """polars takes a name between `^` and `$` for a pattern."""
     for pattern in map(convert.literal, patterns):
         if isinstance(pattern, str) and pattern.startswith("^") and pattern.endswith("$"):
-            test = matching(pattern)
-            named = ((key, column) for key, column in data.columns.items() if isinstance(key, str))
-            data = data.drop(name for name, column in named if test(name, column)).vague()
+            data = data.drop(names_where(matching(pattern), data, True)).vague()
     return data

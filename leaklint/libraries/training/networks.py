@@ -28,8 +28,8 @@ from leaklint.interp.values import (
 )
 from leaklint.libraries.disk import files
 from leaklint.libraries.learning import scoring
-from leaklint.libraries.learning.estimators import FITS, SAVES
-from leaklint.libraries.learning.models import SCORES, Model, Predicts, is_predicting
+from leaklint.libraries.learning.estimators import SAVES
+from leaklint.libraries.learning.models import Model, Predicts, is_of_models
 from leaklint.libraries.stub import words
 from leaklint.libraries.tables import passing
 
@@ -93,7 +93,7 @@ class Network(Model):
         if name in _WEIGHTS | SAVES:  # To save weights, however unpacked, is to save the model.
             kept = call.flow.record.checkpoint = self.copied(call)
             return Items(more=kept) if name in _WEIGHTS else files.save(call, kept, call.get(1))
-        is_run = name == "__call__" or not (name in FITS | SCORES or is_predicting(name))
+        is_run = name == "__call__" or not is_of_models(name)
         is_run &= name != "apply" or len(given.values) > 1
         is_fed = any(data and not data.is_opaque for data in map(_input, given.values))
         if (
