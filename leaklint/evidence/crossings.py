@@ -33,7 +33,8 @@ def most_specific(crossings: Iterable[Crossing]) -> list[Crossing]:
     for crossing in crossings:
         fact = crossing.fact
         place = fact.site.statement if fact.kind is Kind.STATISTIC else fact.site
-        found[place, fact.rows].append(crossing)
+        # A branch that trains and one that only serves each have their own leak and repair.
+        found[place, fact.rows, crossing.boundary.is_served].append(crossing)
     best = (min(_consistent(ways), key=_rank) for ways in found.values())
     return sorted(best, key=lambda crossing: crossing.fact.serial)
 

@@ -80,6 +80,8 @@ def _is_head(fact: Fact, boundary: Boundary) -> bool:
 
 def _is_of_training(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
     """Whether it learned from the training rows of another experiment than this boundary's."""
+    if boundary.is_served and fact.rows == boundary.held:
+        return False
     claim = uses.roles.of(fact.rows)
     if claim and claim.role is Role.TRAINING and all(part.conditions for part in fact.rows):
         is_alone = uses.roles.is_own(fact.rows) and not fact.rows.overlaps(boundary.train)

@@ -86,7 +86,8 @@ def _run(function: Function, call: Call) -> Value:
     flow.record.path, flow.record.callers, flow.guards, flow.pinned = before
     flow.budget.charge(_account(function), flow.budget.steps - steps)
     flow.budget.is_abroad = was_abroad
-    if flow.budget.refusals == refusals:  # Otherwise it is still to be traced by itself.
+    is_whole = flow.budget.refusals == refusals and not frame.is_partial
+    if is_whole:  # Otherwise it is still to be traced by itself.
         flow.record.trace.entered.add((function.site.path, function.name))
     result = convert.join(frame.returned) if frame.returned else convert.unknown()
     result = Items(more=convert.join(frame.yielded)) if frame.yielded else result

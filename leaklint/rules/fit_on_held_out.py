@@ -15,7 +15,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         train, test = wording.sides(evidence, boundary)
         held = wording.rows_named(evidence, fact.rows, "held-out")
         if boundary.is_served:
-            message = f"{wording.learner(fact)} learns anew from {held} that a saved model is given"
+            model = "trained model" if fact.is_refit else "saved model"
+            held = f"the rows ({wording.code(fact.subject, test)})" if fact.is_refit else held
+            message = f"{wording.learner(fact)} learns anew from {held} that a {model} is given"
             help = (
                 "Save what was learned in training beside the model, load it, and only apply it: "
                 "`transform`, not `fit_transform`."
@@ -54,7 +56,8 @@ RULE = Rule(
 The held-out rows stand in for the future, where rows arrive one by one and nothing can be
 fitted on them. Fitting on them also gives them another scale, or other category numbers, than
 the model was trained with. A table that is only predicted, such as a competition's `test.csv`,
-counts as held out, and so does a batch that is given to a model from a file.""",
+counts as held out, and so does a batch that is given to a model from a file, or to one that
+was handed in with its transformer.""",
     leaking="""\
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
 scaler = StandardScaler()

@@ -8,7 +8,16 @@ from collections.abc import Iterator
 from itertools import product
 
 from leaklint.domain.bounds import in_order
-from leaklint.domain.conditions import Condition, Cut, Interval, OnColumn, OnPosition, Sliding
+from leaklint.domain.conditions import (
+    Condition,
+    Conditions,
+    Cut,
+    Interval,
+    OnColumn,
+    OnPosition,
+    Sliding,
+    contradict,
+)
 from leaklint.domain.facts import Influence, Kind, values_of
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Certainty, Rows, Source
@@ -101,25 +110,31 @@ def _is_learned_from(use: Predicted, trace: Trace, uses: Uses) -> bool:
 
 
 def of_served_models(trace: Trace, uses: Uses) -> Iterator[Boundary]:
-    """A whole table that is given to a model from a file is held out from that model."""
+    """A whole table that is given to a model from elsewhere is held out from that model."""
     for use in trace.of(Predicted):
         rows = use.rows
-        if not use.restored or rows.certainty is Certainty.BLANK or _is_divided(rows, trace):
+        if not use.restored or rows.certainty is Certainty.BLANK or _is_divided(rows):
             continue
-        claim = trace.roles.of(rows)
-        is_trained_on = any(rows.overlaps(fit.rows) for fit in uses.fits)
-        if not (is_trained_on or (claim and claim.role is Role.TRAINING)):
+        # A file may hold what another branch has trained on these very rows, in an earlier run.
+        path = () if use.restored.certainty is Certainty.LOADED else use.path
+        if not _is_for_training(rows, path, trace, uses):
             yield Boundary(Form.BY_USE, use.site, use.restored, rows, (use,), is_served=True)
 
 
-def _is_divided(rows: Rows, trace: Trace) -> bool:
+def _is_divided(rows: Rows) -> bool:
     """Whether it is a side of a table, or was put together, as it would be to redo a training."""
     is_cut = any(isinstance(c.cut, Cut | OnPosition) for part in rows for c in part.conditions)
-    return (
-        is_cut
-        or len(rows.sources) > 1
-        or any(rows.overlaps(s.tables[0].rows) for s in trace.of(Split))
-    )
+    return is_cut or len(rows.sources) > 1
+
+
+def _is_for_training(rows: Rows, path: Conditions, trace: Trace, uses: Uses) -> bool:
+    """On this path, by what is done with them. Their name counts only if nothing is."""
+    paths = [fit.path for fit in uses.fits if rows.overlaps(fit.rows)]
+    paths += (split.path for split in trace.of(Split) if rows.overlaps(split.tables[0].rows))
+    if paths:
+        return not all(contradict(path, each) for each in paths)
+    claim = trace.roles.of(rows)
+    return claim is not None and claim.role is Role.TRAINING
 
 
 def _named(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:

@@ -286,12 +286,19 @@ def on_unknown_object(call: Call) -> Value:
     if model is None:
         spec = Predicts(picks_columns=holder.data.picks_columns)
         model = Model(call.having(name=""), spec)
-        model.state["restored"] = holder.data.rows if is_restored else None
+        is_trained = is_restored or _came_with_its_step(call)
+        model.state["restored"] = holder.data.rows if is_trained else None
         call.flow.memory.write(holder, "model", model)
     if node := call.nodes.get(id(holder)):
         call.nodes[id(model)] = node
     result = call.flow.call_method(model, call.without_receiver())
     return holder if result is model else result
+
+
+def _came_with_its_step(call: Call) -> bool:
+    """Both were handed in, and the model is used at once: it was trained on that step's output."""
+    marks = convert.marks_of(features_of(call) or NONE)
+    return call.name not in FITS and any(mark.fact.is_refit for mark in marks)
 
 
 def _is_metric(call: Call, holder: Data) -> bool:

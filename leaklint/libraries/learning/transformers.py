@@ -37,6 +37,7 @@ class Learns:
     mixes: bool = False  # an output column depends on several input columns
     frames: bool = False  # it gives a frame for a frame
     picks_columns: bool = False  # it may leave any out, in a way that is not known
+    is_handed_in: bool = False
     fixed_by: Callable[[Estimator], bool] = lambda estimator: False
     refit: Refit | None = None
 
@@ -120,6 +121,7 @@ class Transformer(Estimator):
             sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
             loop = data.example_in if tables.is_example(call.flow, data) else 0
             fields = {"owner": self.serial, "example_in": loop, **sites}
+            fields["is_refit"] = self.spec.is_handed_in
             fact = call.flow.record.fact(kind, call.site, data.rows, **fields)
             marks = frozenset({Mark(fact, about=reductions.about(read))})
         goes_on = call.name in ("partial_fit", "fit_on_texts")

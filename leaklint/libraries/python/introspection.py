@@ -32,6 +32,8 @@ from leaklint.interp.values import (
     Value,
     options,
 )
+from leaklint.libraries.learning.estimators import Estimator
+from leaklint.libraries.learning.pipelines import Pipeline
 from leaklint.libraries.settings.parsers import Parser
 
 _MAPPINGS = ("dict", "Mapping", "MutableMapping", "DictConfig", "Dict")
@@ -161,7 +163,13 @@ def _answered(call: Call, answer: bool | None) -> Value:
 def is_instance(call: Call) -> Value:
     value, kinds = call.first or NONE, call.get(1) or NONE
     answers = [_is_a(value, kind) for kind in (kinds.members if type(kinds) is Items else [kinds])]
+    if isinstance(value, Estimator) and False in answers and _is_pipeline(kinds):
+        call.flow.frame.is_partial = True
     return _answered(call, any(answers) if any(answers) or None not in answers else None)
+
+
+def _is_pipeline(kind: Value) -> bool:
+    return isinstance(kind, External) and kind.name.endswith("pipeline.Pipeline")
 
 
 def _is_a(value: Value, kind: Value) -> bool | None:
@@ -182,6 +190,8 @@ def _is_a(value: Value, kind: Value) -> bool | None:
             return False
         case LibraryObject() | Function() if name in _LITERALS:
             return False
+        case Estimator(name=made) if made and _is_pipeline(kind):
+            return isinstance(value, Pipeline)
         case Parser() if is_plain:
             return False
         case Table(data=data) if name == "tuple" and data.is_table and not data.labels:

@@ -2,7 +2,9 @@
 
 import re
 
+from leaklint.domain.conditions import Interval
 from leaklint.domain.facts import Kind
+from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Trained
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
@@ -13,7 +15,9 @@ from leaklint.libraries.learning.transformers import Learns, Transformer
 
 METHODS = frozenset({"transform", "fit_transform", "fit_resample"})
 _CONSTRUCTION = re.compile(r"(?:\w+\.)*([A-Z]\w*)\(")
-_LEARNER = re.compile(r"(?i)(?:scaler|imputer|vectorizer|tfidf|pca|standardi[sz]er)_?$")
+_LEARNER = re.compile(
+    r"(?i)(?:scaler|imputer|vectorizer|tfidf|pca|standardi[sz]er|preprocessor)_?$"
+)
 
 # The name of its class is all that tells what it learns. The first that fits holds.
 _KINDS = {
@@ -31,10 +35,21 @@ def may_be_one(holder: Table) -> bool:
 
 def fits_by_name(call: Call) -> Value:
     """`fit_transform` of an object that is handed in, or built out of sight."""
-    site = call.site_of(call.first)
-    is_learner = site is not None and _LEARNER.search(site.text)
-    is_unknown = isinstance(call.first, Table) and call.first.data.is_opaque
-    return applies(call) if is_learner and is_unknown else models.on_unknown_object(call)
+    holder, site = call.first, call.site_of(call.first)
+    is_learner = isinstance(holder, Table) and (
+        _is_before_its_model(holder)
+        or (holder.data.is_opaque and site and _LEARNER.search(site.text))
+    )
+    return applies(call) if is_learner else models.on_unknown_object(call)
+
+
+def _is_before_its_model(holder: Table) -> bool:
+    """What is left of a pipeline by `[:-1]` is its preprocessing."""
+    return any(condition.side == Interval(None, -1) for condition in holder.data.rows.conditions)
+
+
+def _is_handed_in(holder: Table) -> bool:
+    return all(s.loss and s.loss.cause is Cause.UNKNOWN_NAME for s in holder.data.rows.sources)
 
 
 def _made_by(holder: Table) -> str | None:
@@ -56,7 +71,9 @@ def applies(call: Call) -> Value:
         name = _made_by(holder) or ""
         kind = next(kind for pattern, kind in _KINDS.items() if re.search(pattern, name))
         kind = Kind.SAMPLER if call.name == "fit_resample" else kind
-        spec = Learns(kind, mixes=True, frames=True, picks_columns=True)
+        spec = Learns(
+            kind, mixes=True, frames=True, picks_columns=True, is_handed_in=_is_handed_in(holder)
+        )
         step = Transformer(call.having(name=""), spec)
         call.flow.memory.write(holder, "model", step)
     if node := call.nodes.get(id(holder)):
