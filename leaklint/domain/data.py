@@ -343,7 +343,8 @@ class Data:
     def assign(self, key: Key, column: Column, version: int) -> Data:
         if not isinstance(key, Family):
             # A column that is computed from its own earlier values is still that column.
-            own = [o for o in column.origins if o[0] == key and type(o) is Named]
+            known = column.origins if isinstance(key, str) else column.holds  # Places recur.
+            own = [o for o in known if o[0] == key and type(o) is Named]
             named = max(own, key=lambda origin: origin.version, default=Named(key, version))
             origins = column.origins | {named}
             holds = origins if column.holds == column.origins else column.holds | {named}

@@ -8,7 +8,7 @@ from enum import IntEnum
 from itertools import product, starmap
 
 from leaklint.domain.conditions import Condition, Conditions, Cut, OnColumn, contradict
-from leaklint.domain.losses import Loss
+from leaklint.domain.losses import Cause, Loss
 from leaklint.domain.site import Site
 
 # Past these, rows are widened to a superset: the oldest filters go, and parts are merged,
@@ -44,6 +44,7 @@ class Source:
     is_told_columns: bool = field(default=False, repr=False)  # by the arguments of that call
     is_published: bool = field(default=False, repr=False)  # a named part of a set on a hub
     is_many_files: bool = field(default=False, repr=False)  # one for each pass of a loop
+    is_archive: bool = field(default=False, repr=False)  # each key of which is a whole table
     is_drawn: bool = field(default=False, repr=False)  # as random numbers
     is_used: bool = field(default=False, repr=False)  # as rows, whatever its origin
     is_adrift: bool = field(default=False, repr=False)  # They may be the rows of any other source.
@@ -152,6 +153,11 @@ class Rows:
         """The columns on whose values these rows were picked."""
         cuts = (c.cut for c in self.conditions if not c.asks_if_missing)
         return frozenset(cut.column for cut in cuts if isinstance(cut, OnColumn))
+
+    @property
+    def is_never_given(self) -> bool:
+        """They come from a name that nothing sets, such as the argument of an uncalled function."""
+        return all(s.loss is not None and s.loss.cause is Cause.UNKNOWN_NAME for s in self.sources)
 
     def where(self, *conditions: Condition) -> Rows:
         return Rows(tuple(part.where(*conditions) for part in self))

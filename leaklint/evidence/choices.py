@@ -11,7 +11,6 @@ from functools import cache
 from leaklint.domain.conditions import Condition, Cut, OnColumn, Symbol, contradict
 from leaklint.domain.data import Content
 from leaklint.domain.facts import Fact, Influence, Kind, are_alike, values_of
-from leaklint.domain.losses import Cause
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.domain.trace import (
@@ -206,7 +205,7 @@ class Choices:
         event = score.event
         if event.serial < choice.serial or event.how is Scoring.MONITOR or score.is_training_loss:
             return False
-        if _is_never_given(score.rows) and not _is_never_given(choice.rows):
+        if score.rows.is_never_given and not choice.rows.is_never_given:
             return False
         mine, theirs = (self._trace.roles.of(rows) for rows in (choice.rows, score.rows))
         is_idle = choice.serial < self._trace.examined_from < event.serial
@@ -221,11 +220,6 @@ class Choices:
         ):
             return False
         return not any(score.rows.overlaps(training.rows) for training in score.trainings)
-
-
-def _is_never_given(rows: Rows) -> bool:
-    """Such as the batch of a hook that nothing calls."""
-    return all(s.loss is not None and s.loss.cause is Cause.UNKNOWN_NAME for s in rows.sources)
 
 
 def _is_same_loop(score: Score, other: Score | None) -> bool:

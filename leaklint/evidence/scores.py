@@ -21,7 +21,7 @@ from leaklint.domain.data import Grain
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, Marks, of_kind, values_of
 from leaklint.domain.landmarks import is_period
 from leaklint.domain.roles import Role, is_by_role, is_held_out
-from leaklint.domain.rows import Part, Rows
+from leaklint.domain.rows import Certainty, Part, Rows
 from leaklint.domain.trace import Chose, Predicted, Reported, Scored, Scoring, Trace, Trained
 from leaklint.evidence.boundaries import Boundary, Form
 
@@ -72,9 +72,17 @@ def _are_other_fields(training: Trained, event: Scored) -> bool:
     """One file or record may hold two tables, each with labels of its own."""
     if not (training.labels and event.truth):
         return False
+    if not training.losses and _are_from_other_files(training.labels.rows, event.truth.rows):
+        return True
     mine, theirs = (data.flat.keys for data in (training.labels, event.truth))
     are_fields = all(data.flat.identity for data in (training.labels, event.truth))
     return are_fields and mine.isdisjoint(theirs)
+
+
+def _are_from_other_files(a: Rows, b: Rows) -> bool:
+    """Features may only seem alike, as when they are looked up in one table of word vectors."""
+    are_loaded = all(source.certainty is Certainty.LOADED for source in (*a.sources, *b.sources))
+    return are_loaded and bool(a and b) and set(a.sources).isdisjoint(b.sources)
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:

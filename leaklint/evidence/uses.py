@@ -30,6 +30,7 @@ from leaklint.domain.trace import (
 
 Targets = frozenset[Hashable]
 _TARGET = re.compile(r"(?:\w+_)?(?:y|labels?|targets?)(?:_\w+)?|class(?:es)?", re.IGNORECASE)
+_KEY = re.compile(r"(?<=\w)\[(?:\w+\.)*(\w+)\]")  # as in `table[self.target]`
 
 
 def target_of(labels: Data | None) -> Targets:
@@ -49,7 +50,8 @@ def is_called_target(mark: Mark) -> bool:
     """Whether the name of the column or the variable that was learned from says it is the label."""
     keys = [key[0].name if isinstance(key, tuple) else key for key in mark.about or ()]
     if not any(isinstance(key, str) for key in mark.about or ()) and mark.fact.subject:
-        keys.append(mark.fact.subject.text.rpartition(".")[2])
+        text = mark.fact.subject.text
+        keys += [text.rpartition(".")[2], *_KEY.findall(text)]
     return len(mark.about or ()) <= 1 and any(_TARGET.fullmatch(str(key)) for key in keys)
 
 

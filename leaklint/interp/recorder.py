@@ -70,6 +70,7 @@ class Recorder:
         self.size = 0  # the facts and events so far that a finding could stand on
         self._depths: dict[Rows, int] = {}  # of calls, at which each table got its name
         self._training_tables: set[int] = set()  # by their terms
+        self._handed_in: set[tuple[int, int]] = set()  # those of them, with the helper's depth
         self._column_names: set[Hashable] = set()
         self._enclosure: dict[str, Any] = {}
 
@@ -164,6 +165,8 @@ class Recorder:
         data = value.data
         if name == "_":
             self._discard(data)
+        if is_parameter and not role and data.term in self._training_tables:
+            self._handed_in.add((data.term, depth))
         if role and not is_parameter and data.is_table and not data.is_opaque:
             self._held_as(name, role, data)
         if data.rows in self.trace.table_names and self._depths.get(data.rows, 0) <= depth:
@@ -190,13 +193,17 @@ class Recorder:
 
     def _held_as(self, name: str, role: Role, data: Data) -> None:
         """Notices the very same table under a name for training, and then under a held-out one."""
+        here = data.term, len(self.callers)
         if role is Role.TRAINING:
             self._training_tables.add(data.term)
+            self._handed_in.discard(here)
             for part in data.rows:
                 known = self.trace.for_training_if.get(part, ())
                 if not known or all(contradict(path, self._branches) for path in known):
                     self.trace.for_training_if[part] = (*known, self._branches)
-        elif data.term in self._training_tables and "eval" not in name.lower():
+        elif here in self._handed_in or "eval" in name.lower():
+            return  # A helper that runs a model on any rows may call them all test rows.
+        elif data.term in self._training_tables:
             self.trace.aliases.setdefault(data.rows, (name, new_serial()))
 
     def _claim_entries(self, entries: Entries, name: str, depth: int) -> None:

@@ -29,6 +29,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             is_sure = event.groups.flat.holds and event.groups.rows.certainty is Certainty.LOADED
             if boundary.site in kept or (event.callers and not is_sure):
                 continue  # The caller chooses the splitter, and may give no groups.
+            if event.labels and event.labels.flat == event.groups.flat:
+                continue  # Each class has to be on both sides.
             column = wording.columns(event.groups.flat.keys, "group")
             message = f"{who} ignores `groups`, so rows of one {column} land on both sides"
         elif group is None or _has_one_row_each(event, group):

@@ -114,7 +114,8 @@ def _under_another_name(score: Score, evidence: Evidence) -> Iterator[Finding]:
     if not (name and score.is_reported and score.is_on_training_rows) or score.event.serial < since:
         return
     training = score.trainings[-1]
-    if training.losses and any(is_meant_as_held_out(s, evidence.trace) for s in evidence.scores):
+    is_supervised = training.losses and training.sees_answers
+    if is_supervised and any(is_meant_as_held_out(s, evidence.trace) for s in evidence.scores):
         yield Finding(
             training.site,
             f"{wording.learner(training.model)} is scored on `{name}`, which holds the very rows "

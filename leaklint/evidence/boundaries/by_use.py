@@ -62,10 +62,12 @@ def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
 
 
 def _is_another_arm(held: Rows, trace: Trace, uses: Uses) -> bool:
-    """Within the training side, each arm of a trial has a model that is run on the other."""
-    claim = trace.roles.of(held)
-    is_fitted = all(part.sides for part in held) and any(fit.rows == held for fit in uses.fits)
-    return is_fitted and claim is not None and claim.role is Role.TRAINING
+    """Each arm of a trial has a model that is run on the other, and is not scored there."""
+    if not any(fit.rows == held for fit in uses.fits):
+        return False
+    if claim := trace.roles.of(held):
+        return claim.role is Role.TRAINING and all(part.sides for part in held)
+    return bool(held.classes) and not any(each.rows.overlaps(held) for each in trace.of(Scored))
 
 
 def _judges_another(use: Use, held: Rows) -> bool:
@@ -95,9 +97,15 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
         if _is_learned_from(use, trace, uses):
             continue
         is_unknown = not any(model.rows for model in models)
-        if is_unknown and not any(rows.overlaps(use.rows) for rows in trained):
+        is_own = not _is_never_named(use.rows, trace)
+        if is_unknown and is_own and not any(rows.overlaps(use.rows) for rows in trained):
             known = trained
         yield from ((rows, use.rows, use.site) for rows in known)
+
+
+def _is_never_named(rows: Rows, trace: Trace) -> bool:
+    """An argument that no call gives, and that has no role, may be any rows."""
+    return rows.is_never_given and trace.roles.of(rows) is None
 
 
 def _is_learned_from(use: Predicted, trace: Trace, uses: Uses) -> bool:
@@ -198,7 +206,8 @@ def _unslid(rows: Rows) -> Rows:
 def _is_written_end(use: Escaped, open_end: int) -> bool:
     last = use.rows.conditions[-1]
     is_slice = isinstance(last.cut, OnPosition) and isinstance(last.side, Interval)
-    return use.how is Escape.WRITTEN and is_slice and tuple(last.side)[open_end] is None
+    is_data = any(s.certainty is Certainty.LOADED or s.is_used for s in use.rows.sources)
+    return use.how is Escape.WRITTEN and is_slice and is_data and tuple(last.side)[open_end] is None
 
 
 def _are_apart(train: Rows, held: Rows) -> bool:

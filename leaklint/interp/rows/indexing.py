@@ -222,7 +222,7 @@ def _names(flow: Interpreter, names: Data, key: Value) -> Data:
 def _named_side(data: Data, key: Value) -> Data | None:
     """`parts["test"]`, where nothing else is known of `parts`."""
     name = convert.literal(key)
-    is_archive = any(source.name.endswith(_ARCHIVES) for source in data.rows.sources)
+    is_archive = any(s.is_archive or s.name.endswith(_ARCHIVES) for s in data.rows.sources)
     read = role_of_array if is_archive and not data.rows.conditions else role_of_part
     role = read(name) if isinstance(name, str) else None
     if role and data.shape is Shape.UNKNOWN and data.grain is not Grain.SUMMARY:

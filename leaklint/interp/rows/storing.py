@@ -8,7 +8,7 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Interval, OnPosition, both, negation
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import Influence, row_draws, with_influence
+from leaklint.domain.facts import Influence, Kind, of_kind, row_draws, with_influence
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, containers, convert
 from leaklint.interp.memory import new_serial
@@ -56,8 +56,12 @@ def _write_table(
         return
     rows, columns = indexing.axes_of(data, key, by_position)
     new = convert.as_data(branches.guarded(flow, value))
+    if new and rows == indexing.ALL and _is_point_of_a_grid(flow, value):
+        new = new.recast(Influence.VALUE, Influence.LANDMARK)
     if new and not new.is_per_row:
         flow.record.applied(site, new.marks, data)
+    if new and data.shape is Shape.ARRAY and columns == indexing.ALL and _is_one_place(rows):
+        new = _as_one_example(flow, new)
     new = new and siblings.written(flow, indexing.keys_of(key), new)
     if new and isinstance(rows, Slice) and _is_shifted(rows, new):
         new = new.each(Column.detached)
@@ -77,7 +81,7 @@ def _write_table(
             # The mask has a say in each row's value, so no one column decides it.
             new = new.each(lambda column: column.plus(Column(origins=picker.flat.origins)))
     if columns == indexing.ALL or data.is_single:
-        changed = _blended(data, new)
+        changed = _of_one_row(flow, data, new) or _blended(data, new)
     else:
         is_place = (by_position or data.shape is Shape.ARRAY) and not isinstance(columns, Table)
         if is_place or isinstance(columns, Slice):
@@ -91,6 +95,25 @@ def _write_table(
             emptied = ((name, rows.data.truth) for name in convert.names_in(columns) or ())
             changed = changed.but(blanked=(*data.blanked, *emptied))
     tables.overwrite(flow, table, changed)
+
+
+def _is_point_of_a_grid(flow: Interpreter, value: Value) -> bool:
+    """A column is set to each of some quantiles in turn, to see how a model answers."""
+    is_number = isinstance(value, Table) and not (value.data.is_table or value.data.is_prediction)
+    return is_number and any(loop.element is value for loop in flow.frame.loops)
+
+
+def _is_one_place(key: Value) -> bool:
+    return counters.is_moving(key) or type(convert.literal(key)) is int
+
+
+def _as_one_example(flow: Interpreter, data: Data) -> Data:
+    """A whole array that a loop writes into one row is one example, and so are its statistics."""
+    loops = flow.repeats_for()
+    if not loops or data.grain is not Grain.ROWS:
+        return data
+    own = {m for m in of_kind(data.marks, Kind.STATISTIC) if m.fact.serial > loops[-1].serial}
+    return data.each(lambda column: column._replace(marks=column.marks - own)) if own else data
 
 
 def _as_mask(data: Data, key: Value, value: Value) -> Data | None:
@@ -125,6 +148,15 @@ def _is_shifted(place: Slice, new: Data) -> bool:
         return False
     is_tail, is_head = place.high == NONE != place.low, place.low == NONE != place.high
     return (is_tail and side.low is None) or (is_head and side.high is None)
+
+
+def _of_one_row(flow: Interpreter, data: Data, new: Data | None) -> Data | None:
+    """An array that is made anew for each row, and filled from its words, is that row."""
+    if not (new and new.is_part and data.rows.certainty is Certainty.BLANK and data.rows):
+        return None
+    made = data.rows.sources[0].serial
+    is_new = any(loop.over_rows and loop.serial < made for loop in flow.repeats_for())
+    return new.but(is_part=False, shape=data.shape) if is_new else None
 
 
 def _blended(data: Data, new: Data | None) -> Data:

@@ -83,6 +83,9 @@ class _ReadHdf5(LibraryObject):
 
 def opens_hdf5(call: Call) -> Value:
     if call.literal(1, "mode") in ("w", "w-", "x"):
-        whole = Entries()
-        return Hdf5(call.first or NONE, whole, whole)
-    return _ReadHdf5(files.restores(call.having(call.first or NONE)))
+        root = Entries()
+        return Hdf5(call.first or NONE, root, root)
+    whole = files.restores(call.having(call.first or NONE))
+    for source in whole.data.rows.sources if isinstance(whole, Table) else ():
+        source.is_archive = True
+    return _ReadHdf5(whole)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from leaklint.domain.conditions import AnyPiece, Condition
 from leaklint.domain.data import Data, Shape, Turn, new_term
+from leaklint.domain.facts import Kind, Marks, of_kind
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.memory import new_serial
@@ -19,12 +20,20 @@ def transposes(call: Call) -> Value:
     data, turned = call.input, convert.as_rows(columns.reshapes(call))
     if not _moves_rows(call):
         return Table(turned)
+    if repeats := _repeats(call, data):
+        return Table(turned.each(lambda column: column._replace(marks=column.marks - repeats)))
     if data.turn:
         return Table(turned.upright())
     is_listed = bool(data.columns) and data.shape is not Shape.FRAME  # as `array([a, b]).T` is
     if (is_listed and len(call.values) < 2) or not data.is_table or data.shape is Shape.ACROSS:
         return Table(turned)
     return Table(turned.but(turn=Turn(new_serial(), data.rows)))
+
+
+def _repeats(call: Call, data: Data) -> Marks:
+    """In `vstack([x, x**2]).T`, what looked like the same rows twice are two columns."""
+    draws = (mark for mark in of_kind(data.marks, Kind.SAMPLE) if mark.about is None)
+    return frozenset(mark for mark in draws if mark.fact.site.statement is call.site.statement)
 
 
 def _moves_rows(call: Call) -> bool:

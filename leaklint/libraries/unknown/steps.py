@@ -4,7 +4,6 @@ import re
 
 from leaklint.domain.conditions import Interval
 from leaklint.domain.facts import Kind
-from leaklint.domain.losses import Cause
 from leaklint.domain.trace import Trained
 from leaklint.interp.library import Call
 from leaklint.interp.site import NodeSite
@@ -48,10 +47,6 @@ def _is_before_its_model(holder: Table) -> bool:
     return any(condition.side == Interval(None, -1) for condition in holder.data.rows.conditions)
 
 
-def _is_handed_in(holder: Table) -> bool:
-    return all(s.loss and s.loss.cause is Cause.UNKNOWN_NAME for s in holder.data.rows.sources)
-
-
 def _made_by(holder: Table) -> str | None:
     """The name of its class, whatever it was imported as."""
     for source in holder.data.rows.sources:
@@ -72,7 +67,11 @@ def applies(call: Call) -> Value:
         kind = next(kind for pattern, kind in _KINDS.items() if re.search(pattern, name))
         kind = Kind.SAMPLER if call.name == "fit_resample" else kind
         spec = Learns(
-            kind, mixes=True, frames=True, picks_columns=True, is_handed_in=_is_handed_in(holder)
+            kind,
+            mixes=True,
+            frames=True,
+            picks_columns=True,
+            is_handed_in=holder.data.rows.is_never_given,
         )
         step = Transformer(call.having(name=""), spec)
         call.flow.memory.write(holder, "model", step)
