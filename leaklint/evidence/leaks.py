@@ -61,10 +61,10 @@ class Case:
         return leak
 
     def _only_tunes_itself(self) -> bool:
-        """An estimator that cross-validates within its own `fit` is judged from outside."""
-        fact, use = self.mark.fact, self.use
-        is_within = fact.enclosed and isinstance(use, Validated) and fact.site in use.callers
-        return is_within and self.boundary.is_cv and not self.uses.shows_a_score_of(fact)
+        """An estimator that holds rows out within its own `fit` is judged from outside."""
+        fact, event = self.mark.fact, self.boundary.event
+        is_within = fact.enclosed and event is not None and fact.site in event.callers
+        return is_within and not self.uses.shows_a_score_of(fact)
 
     def _describes_held_out_rows(self) -> bool:
         """A model that is fitted to them with no answers, as an explanation or a metric is."""

@@ -29,7 +29,8 @@ def of_splits(trace: Trace, uses: Uses) -> Iterator[Boundary]:
             continue
         if _is_subsample(cut, on_cut[cut], trace):
             continue
-        training = _training_side(cut, on_cut[cut], _by_names(splits[0], trace))
+        telling = [(use, side) for use, side in on_cut[cut] if not uses.may_be_no_model(use)]
+        training = _training_side(cut, telling, _by_names(splits[0], trace))
         starts = [bisect(on_cut[cut], s.serial, key=lambda found: found[0].serial) for s in splits]
         for split, (start, end) in zip(splits, pairwise([*starts, None]), strict=True):
             mine = on_cut[cut][start:end]

@@ -297,8 +297,16 @@ def _window(flow: Interpreter, data: Data, key: Slice) -> Data:
     if is_batch and (is_dealt or convert.as_rows(key.low).rows == data.rows):
         return tables.one_row(data).each(Column.detached)  # Together, they are all the rows.
     places = [place] if reach == (None, None) else [reach, place]
+    start = convert.as_rows(key.low)
+    data = data.but(rows=tables.row_at(data, start).rows) if _is_listed(start, data) else data
     window = data if data.segments else tables.at_positions(data, *places)
     return tables.one_row(window).each(Column.detached)
+
+
+def _is_listed(start: Data, data: Data) -> bool:
+    """Whether a window starts at one of some numbers that were split, and not in a range."""
+    is_number = start.content is Content.POSITIONS and start.grain is Grain.ONE_ROW
+    return is_number and set(start.rows.sources).isdisjoint(data.rows.sources)
 
 
 def _reach(data: Data, key: Slice) -> Sliding:

@@ -34,12 +34,21 @@ def frame(call: Call) -> Value:
     data = table.data
     for source in data.rows.sources:
         source.dates.update(convert.names_in(call.get(None, "parse_dates")) or ())
-        source.is_many_files |= not isinstance(call.first, Const) and bool(call.flow.repeats_for())
+        source.is_many_files |= _is_new_in_each_pass(call, call.first)
     data = categories.as_declared(call, data, call.get(None, "dtype", "schema_overrides"))
     if (filters := call.get(None, "filters", "where")) not in (None, NONE):
         data = _filtered(call, data, filters)
     names = convert.names_in(call.get(None, "columns")) or [0]
     return _in_chunks(call, data.select(names) if all(isinstance(n, str) for n in names) else data)
+
+
+def _is_new_in_each_pass(call: Call, path: Value | None) -> bool:
+    """A path that was made before the loop is one file, however often it is read."""
+    loops = call.flow.repeats_for()
+    if not loops or path is None or isinstance(path, Const):
+        return False
+    is_older = isinstance(path, Table) and path.serial < loops[0].serial
+    return not is_older or any(path in convert.contents(loop.element) for loop in loops)
 
 
 def _in_chunks(call: Call, data: Data) -> Value:

@@ -9,6 +9,7 @@ from leaklint.domain.columns import Column, Dtype
 from leaklint.domain.conditions import AnyPiece, Condition, Cut, Interval, OnColumn, OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Kind, Mark
+from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.interp import convert, listings, loops
 from leaklint.interp.library import Call, Effect
@@ -105,6 +106,8 @@ def samples(call: Call) -> Value:
     data, among = call.input, call.data(1)
     if data.is_opaque and among and among.grain is Grain.ROWS and call.get(2, "k"):
         return chooses(call.without_receiver())  # of a `random.Random`
+    if isinstance(call.get(1), Items) and data.rows.certainty is not Certainty.LOADED:
+        return convert.unknown()  # A distribution is given the shape of what it is to draw.
     share = call.literal(None, "frac", "fraction")
     repeats = call.literal(None, "replace", "with_replacement", "withReplacement") is True
     takes_all = share == 1 or _is_length(call.get(1, "n"), data)

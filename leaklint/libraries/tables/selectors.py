@@ -17,6 +17,7 @@ from leaklint.interp.values import Deferred, Items, Table, Value
 Test = Callable[[str, Column], bool | None]  # None where it cannot be told
 _PLAIN = re.compile(r"[\w^$|.\\+*?\[\]-]{1,80}")
 _MOST_REPEATS = 3
+_LONGEST_NAME = 100
 
 
 def matching(pattern: object) -> Test:
@@ -26,7 +27,11 @@ def matching(pattern: object) -> Test:
     if is_plain and len(re.findall("[+*?]", str(pattern))) <= _MOST_REPEATS:
         with suppress(re.error, OverflowError), warnings.catch_warnings(action="ignore"):
             compiled = re.compile(str(pattern))
-    return lambda name, _: compiled and compiled.search(name[:100]) is not None
+
+    def test(name: str, _: Column) -> bool | None:
+        return bool(compiled.search(name)) if compiled and len(name) <= _LONGEST_NAME else None
+
+    return test
 
 
 def names_where(test: Test, data: Data, verdict: bool) -> list[str]:

@@ -159,6 +159,7 @@ def _forward(model: Network, call: Call) -> Value | None:
     if not given:
         return None
     pieces = list(filter(siblings.in_rows, given.values()))  # as against a graph that all share
+    pieces = [data for data in pieces if data.grain is Grain.ONE_ROW] or pieces
     first = algebra.owner_of(pieces or list(given.values()))
     is_criterion = model.cls is not None and _GIVES_LOSS.search(model.cls.name)
     if is_criterion and any(data.is_prediction for data in given.values()):
