@@ -135,6 +135,7 @@ class Scored(Use):
     how: Scoring = Scoring.METRIC
     truth: Data | None = None  # what the predictions were set against
     fact: Fact | None = None  # the one that marks the result
+    is_in_fit: bool = False  # of a class of the user's
 
     @property
     def rows(self) -> Rows:

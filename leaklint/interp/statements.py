@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import libcst as cst
+from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import new_term
@@ -155,11 +156,17 @@ class StatementVisitor(cst.CSTVisitor):
         self._block(node.body)()
 
     def visit_Try(self, node: cst.Try | cst.TryStar) -> None:
+        not_raised: set[str] = set()
+
         def attempt() -> None:
+            self.flow.process.not_raised = not_raised
             self._block(node.body)()
+            self.flow.process.not_raised = set()
             self._block(node.orelse)()
 
         def recover(handler: cst.ExceptHandler | cst.ExceptStarHandler) -> None:
+            if not_raised and handler.type and _last_name(handler.type) in not_raised:
+                self.flow.frame.live = False
             self.flow.record.path += (Condition(new_term()),)
             self._block(handler.body)()
 
@@ -185,6 +192,10 @@ _VISITS = {
     for name, method in vars(StatementVisitor).items()
     if name.startswith("visit_")
 }
+
+
+def _last_name(node: cst.BaseExpression) -> str:
+    return (get_full_name_for_node(node) or "").rpartition(".")[2]
 
 
 def _assigns(statement: cst.CSTNode) -> bool:

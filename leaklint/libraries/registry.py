@@ -20,6 +20,7 @@ from leaklint.libraries.python.containers import on_each_entry
 from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub
 from leaklint.libraries.stubs import STUBS
+from leaklint.libraries.tables import dates
 from leaklint.libraries.unknown import calls as unknown_calls
 from leaklint.libraries.unknown import steps as unknown_steps
 from leaklint.libraries.workflows import kedro
@@ -51,6 +52,7 @@ class Libraries:
         {"fit", "partial_fit", "fit_generator", "backward", "cross_validate", "cross_val_score"}
     )
 
+    parts_of_a_date = dates.ATTRIBUTES
     protocol = own_estimators.FITTING
     own_method = staticmethod(own_estimators.method)
 

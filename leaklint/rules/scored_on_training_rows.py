@@ -27,6 +27,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     if any(_comes_before_each_step(score, evidence) for score in scores):
         return
+    if any(_may_be_a_side(score.rows) for score in scores):
+        return
     if any(_is_called_held_out(use, evidence) for use in evidence.trace.of(Predicted)):
         return
     if any(is_meant_as_held_out(score, evidence.trace) for score in scores):
@@ -37,6 +39,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         training = score.trainings[-1]
         is_metric = score.event.how is Scoring.METRIC or _is_sure(score, shown, evidence)
         if not is_metric or not training.sees_answers or _only_chooses(score, evidence, shown):
+            continue
+        if _is_part_of_a_fit(score, evidence):
             continue
         yield Finding(
             score.event.site,
@@ -49,6 +53,20 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             wording.steps(score.event.site, (training.site, "trained here")),
             key=training.site.statement,
         )
+
+
+def _is_part_of_a_fit(score: Score, evidence: Evidence) -> bool:
+    """An estimator works with its residuals, and keeps measures that nobody is shown."""
+    event = score.event
+    is_shown = event.how is Scoring.METRIC and event.fact in evidence.trace.shown
+    return event.is_in_fit and not (is_shown or score.trainings[-1].losses)
+
+
+def _may_be_a_side(rows: Rows) -> bool:
+    """They are all the rows on one branch, and the held-out side of a split on another."""
+    narrowed = (each for part in rows for each in part.source.narrowings if each.within(part))
+    own = {side for part in rows for side in part.sides}
+    return any(0 not in side.side for each in narrowed for side in each.sides - own)
 
 
 def _only_chooses(score: Score, evidence: Evidence, shown: set[Fact]) -> bool:

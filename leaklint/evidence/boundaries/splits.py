@@ -88,7 +88,8 @@ def _handed_to(split: Split) -> list[Use]:
     """Where nothing shows what became of the sides, all that went into the split counts."""
     use = partial(Use, serial=split.serial, site=split.site, path=split.path, callers=split.callers)
     tables = (table for table in split.tables if table is not split.labels)
-    return [use(features=table, labels=split.labels, loops=split.loops) for table in tables]
+    labels = None if split.cut.folds else split.labels  # A splitter only stratifies by them.
+    return [use(features=table, labels=labels, loops=split.loops) for table in tables]
 
 
 def _boundary_of(split: Split, training: int, found: list[Use]) -> Boundary:

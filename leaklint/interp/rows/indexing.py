@@ -41,7 +41,6 @@ if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
 
 ALL = Slice(NONE, NONE)
-_PARTS_OF_A_DATE = ("year", "quarter", "month", "day", "date", "hour", "dayofweek", "weekday")
 _ARCHIVES = (".mat", ".npz", ".h5", ".hdf5")
 
 
@@ -184,7 +183,7 @@ def _read_table(
     data = table.data
     if data.content is Content.NAMES:
         return Table(_names(flow, data, key))
-    if type(key) is Const and key.value in _PARTS_OF_A_DATE and _is_an_index(data):
+    if type(key) is Const and key.value in flow.library.parts_of_a_date and _is_an_index(data):
         part = data.each(lambda column: column._replace(dtype=Dtype.TIME, identity=None))
         return Table(part.but(content=Content.VALUES, term=hash((data.term, key.value))))
     if side := _named_side(data, key):

@@ -14,7 +14,7 @@ from leaklint.domain.trace import Act, Configured
 from leaklint.interp import convert
 from leaklint.interp.library import UNKNOWN, Call
 from leaklint.interp.memory import Mutable, new_serial
-from leaklint.interp.values import Bound, Const, Items, LibraryObject, Table, Value, options
+from leaklint.interp.values import NONE, Bound, Const, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.disk import files
 
 FITS = frozenset({"fit", "partial_fit", "fit_on_texts", "adapt", "fit_generator", "train_on_batch"})
@@ -93,6 +93,8 @@ class Estimator(Mutable, LibraryObject):
     def method(self, call: Call) -> Value:
         if call.name.startswith("get_feature_names"):
             call.flow.record.note(Act.READS_FEATURE_NAMES, call.site, Data.scalar(self.marks))
+        if call.name == "__sklearn_is_fitted__" and _are_fitted(self):
+            return Const(True)
         if call.name == "set_params":
             self.settings = {**self.settings, **call.kwargs}
             tuned = of_kind(convert.marks_of(*call.kwargs.values()), Kind.SCORE)
@@ -134,6 +136,17 @@ def _unfitted(value: Value) -> Value:
     if isinstance(value, Table) and "model" in value.state:
         return Table(value.data)
     return value.cloned() if isinstance(value, Estimator) else value
+
+
+def checks_fitted(call: Call) -> Value:
+    if _are_fitted(call.first):
+        call.flow.process.not_raised.add("NotFittedError")
+    return NONE
+
+
+def _are_fitted(value: Value | None) -> bool:
+    kinds = (Kind.MODEL, Kind.TRANSFORMER)
+    return all(of_kind(convert.marks_of(each), *kinds) for each in options(value or NONE))
 
 
 def checks(call: Call) -> Value:

@@ -6,8 +6,10 @@ from leaklint.domain.landmarks import as_landmarks
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.values import Const, Table, Value
+from leaklint.libraries.stub import words
 from leaklint.libraries.tables import columns, passing
 
+ATTRIBUTES = words("year quarter month day date hour dayofweek weekday")
 _PARTS = ("year", "month", "day", "hour", "minute", "second")
 
 

@@ -94,7 +94,9 @@ def _train(
 
 def backpropagates_argument(call: Call) -> Value:
     """`loss.backward()`, or as a method of a scaler, an accelerator or a gradient tape."""
-    given = call.get(1, "loss", "target")
+    given, towards = call.get(1, "loss", "target"), call.get(2, "sources")
+    if isinstance(towards, Table) and towards.data.is_per_row and not towards.data.is_opaque:
+        return Table(towards.data.but())  # A tape gives the slope of the input, to explain it.
     is_loss = given is not None and bool(of_kind(convert.marks_of(given), Kind.SCORE, Kind.MODEL))
     backpropagates(call, given if is_loss else None)
     return convert.unknown()

@@ -158,9 +158,7 @@ def _forward(model: Network, call: Call) -> Value | None:
     }
     if not given:
         return None
-    pieces = list(filter(siblings.in_rows, given.values()))  # as against a graph that all share
-    pieces = [data for data in pieces if data.grain is Grain.ONE_ROW] or pieces
-    first = algebra.owner_of(pieces or list(given.values()))
+    first = _main_input(list(given.values()))
     is_criterion = model.cls is not None and _GIVES_LOSS.search(model.cls.name)
     if is_criterion and any(data.is_prediction for data in given.values()):
         return scoring.loss(call)
@@ -176,6 +174,15 @@ def _forward(model: Network, call: Call) -> Value | None:
         truth = convert.as_data(labels)
         output = output.marked(scores.record(call.flow, call.site, output, truth, Scoring.BY_HAND))
     return Table(output)
+
+
+def _main_input(inputs: list[Data]) -> Data:
+    """A batch or a window, as against a graph or a grid of times that all batches share."""
+    if inputs[0].grain is Grain.ONE_ROW and not inputs[0].is_opaque:
+        inputs = [data for data in inputs if data.grain is Grain.ONE_ROW]
+    pieces = list(filter(siblings.in_rows, inputs))
+    batches = [data for data in pieces if data.grain is Grain.ONE_ROW]
+    return algebra.owner_of(batches or pieces or inputs)
 
 
 def _input(value: Value) -> Data | None:
