@@ -67,6 +67,7 @@ class Fact:
     statistic: str = ""  # the name of the reduction
     draw: Condition | None = None  # the rows that a sample took
     enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer
+    fit_call: int = 0  # the `fit` of an estimator of the user's that it was learned within
     is_refit: bool = False  # by a step that was handed in, and may have been fitted before
     example_in: int = 0  # the loop in each pass of which it learned from one file, window or past
     is_up_to_its_row: bool = False  # taken anew for each row, over its past and itself

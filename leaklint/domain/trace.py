@@ -42,6 +42,7 @@ class Event:
     callers: tuple[Site, ...]
     _: KW_ONLY
     loops: tuple[int, ...] = ()  # the identities of those around it, the innermost last
+    fit_call: int = 0  # the serial of the outermost `fit` of an estimator of the user's around it
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +136,6 @@ class Scored(Use):
     how: Scoring = Scoring.METRIC
     truth: Data | None = None  # what the predictions were set against
     fact: Fact | None = None  # the one that marks the result
-    is_in_fit: bool = False  # of a class of the user's
 
     @property
     def rows(self) -> Rows:

@@ -10,7 +10,16 @@ from leaklint.domain.data import Shape
 from leaklint.domain.facts import Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme
 from leaklint.domain.siblings import Piece
-from leaklint.domain.trace import Escape, Escaped, Predicted, Scored, Trained, Use, Validated
+from leaklint.domain.trace import (
+    Escape,
+    Escaped,
+    Predicted,
+    Scored,
+    Scoring,
+    Trained,
+    Use,
+    Validated,
+)
 from leaklint.evidence.boundaries import Boundary
 from leaklint.evidence.scores import shares_rows
 from leaklint.evidence.uses import Uses, is_called_target, target_of
@@ -61,10 +70,16 @@ class Case:
         return leak
 
     def _only_tunes_itself(self) -> bool:
-        """An estimator that holds rows out within its own `fit` is judged from outside."""
-        fact, event = self.mark.fact, self.boundary.event
-        is_within = fact.enclosed and event is not None and fact.site in event.callers
-        return is_within and not self.uses.shows_a_score_of(fact)
+        """An estimator that holds rows out within its own `fit` is judged from outside, as
+        `RidgeCV` is. What is left is a step that a model's `fit` puts before its own split."""
+        fact, fit_call = self.mark.fact, self.boundary.fit_call
+        if not fit_call or self.uses.reports_a_score_from(fit_call):
+            return False
+        if fact.enclosed and fact.fit_call == fit_call:
+            return True
+        scores = (use for use in self.boundary.uses if isinstance(use, Scored))
+        is_logged = any(score.how is Scoring.MONITOR for score in scores)  # by the library
+        return not (is_logged or (fact.fit_call == fit_call and fact.kind is Kind.TRANSFORMER))
 
     def _describes_held_out_rows(self) -> bool:
         """A model that is fitted to them with no answers, as an explanation or a metric is."""

@@ -177,11 +177,13 @@ class Uses:
             return False
         return not any(fit.model in use.models for use in self._trace.of(Predicted))
 
-    def shows_a_score_of(self, fit: Fact) -> bool:
-        """Whether a score that was taken within the same `fit` is printed or logged."""
-        reported = (mark.fact for report in self._trace.of(Reported) for mark in report.marks)
-        shown = (*reported, *self._trace.shown)
-        return any(fact.kind is Kind.SCORE and fact.site == fit.site for fact in shown)
+    def reports_a_score_from(self, fit_call: int) -> bool:
+        """Whether a score that was taken within this `fit` is printed or logged."""
+        return fit_call in self._reporting_fits
+
+    @cached_property
+    def _reporting_fits(self) -> set[int]:
+        return {mark.fact.fit_call for report in self._trace.of(Reported) for mark in report.marks}
 
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""

@@ -126,7 +126,7 @@ def _pieces(table: Table, targets: Sequence[cst.BaseExpression]) -> list[Data]:
         labels = data.labels.but(rows=data.rows, grain=data.grain)
         return [data.but(labels=None), labels, *(piece.but(labels=None) for piece in pieces[2:])]
     names = list(map(_first_name, targets))
-    roles = list(map(role_of, names))
+    roles = [role_of(name) or role_of(name.partition("_")[0]) for name in names]  # `train_val`
     are_sides = len(set(filter(None, roles))) > 1
     if are_sides and data.is_per_row and not any(map(scores.names_a_measure, names)):
         return [

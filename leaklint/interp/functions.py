@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.facts import Kind, of_kind
 from leaklint.domain.losses import Cause
 from leaklint.interp import branches, convert, decorators, loops
 from leaklint.interp.frames import Frame
@@ -58,7 +59,10 @@ def call_function(function: Function, call: Call) -> Value:
 def _run(function: Function, call: Call) -> Value:
     flow, node = call.flow, function.node
     is_abroad = function.site.path != flow.frames[0].top.path and not flow.importer.is_importing
+    estimator = _fitted_by(function, call)
     if not _is_followed(function, call, is_abroad):
+        if estimator:
+            _forget_models(flow, estimator)
         return call.passed_through()
     flow.budget.calls[node] += 1
 
@@ -74,6 +78,8 @@ def _run(function: Function, call: Call) -> Value:
     recorded, steps, refusals = flow.record.size, flow.budget.steps, flow.budget.refusals
     was_abroad, flow.budget.is_abroad = flow.budget.is_abroad, is_abroad
     flow.pinned = function.site if function.site.node is not node else None
+    fit_call = flow.record.fit_call
+    flow.record.fit_call = fit_call or (scope.serial if estimator else 0)
     with flow.entering(frame):
         if isinstance(node, cst.Lambda):
             leave(flow, flow.evaluate(node.body))
@@ -84,6 +90,7 @@ def _run(function: Function, call: Call) -> Value:
     if frame.exit.reached:
         frame.exit.close()
     flow.record.path, flow.record.callers, flow.guards, flow.pinned = before
+    flow.record.fit_call = fit_call
     flow.budget.charge(_account(function), flow.budget.steps - steps)
     flow.budget.is_abroad = was_abroad
     is_whole = flow.budget.refusals == refusals and not frame.is_partial
@@ -98,6 +105,21 @@ def _run(function: Function, call: Call) -> Value:
     if flow.record.size > recorded or isinstance(result, Container) or _is_traced(result):
         flow.record.trace.hands.add(function.site.path)
     return result
+
+
+def _fitted_by(function: Function, call: Call) -> Instance | None:
+    """The object, if this is the method by which it learns."""
+    holder = call.args[0] if function.owner and call.args else None
+    if not isinstance(holder, Instance):
+        return None
+    return holder if function.name.rpartition(".")[2] in call.flow.library.protocol else None
+
+
+def _forget_models(flow: Interpreter, estimator: Instance) -> None:
+    """A fit that is not followed has replaced those of the one before."""
+    for name, value in list(estimator.state.items()):
+        if of_kind(convert.marks_of(value), Kind.MODEL):
+            flow.memory.write(estimator, name, convert.unknown())
 
 
 def _is_followed(function: Function, call: Call, is_abroad: bool) -> bool:

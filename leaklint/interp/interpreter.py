@@ -126,6 +126,7 @@ class Interpreter:
         self.frames.clear()
         self.record.path, self.guards, self.passes, self.pinned = (), NO_MARKS, 1, None
         self.record.callers, self.record.loops, self.budget.is_abroad = (), (), False
+        self.record.fit_call = 0
         self.memory.log.clear()
 
     def entering(self, frame: Frame) -> _Leaving:

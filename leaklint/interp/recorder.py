@@ -51,6 +51,7 @@ class Recorder:
         self.of_other_runs: set[Condition] = set()  # branches whose files this run has read
         self.callers: tuple[Site, ...] = ()
         self.loops: tuple[int, ...] = ()
+        self.fit_call = 0
         self.scores: dict[Fact, Scored] = {}
         self.rounds: dict[Fact, int] = {}  # for the score of a batch, the loop that deals it
         self.passes: dict[Fact, Pass] = {}
@@ -86,7 +87,8 @@ class Recorder:
         return tuple(each for each in self.path if not contradict(self.of_other_runs, (each,)))
 
     def event(self, kind: type[E], site: Site, **fields: Any) -> E:
-        event = kind(new_serial(), site, self._branches, self.callers, loops=self.loops, **fields)
+        place = new_serial(), site, self._branches, self.callers
+        event = kind(*place, loops=self.loops, fit_call=self.fit_call, **fields)
         self.trace.events.append(event)
         self.size += kind not in _PASSIVE
         if isinstance(event, Split):
@@ -99,6 +101,7 @@ class Recorder:
 
     def fact(self, kind: Kind, site: Site, rows: Rows, **fields: Any) -> Fact:
         fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
+        fields["fit_call"] = self.fit_call
         fact = Fact(new_serial(), kind, rows=rows, path=self._branches, **fields)
         self.trace.facts.append(fact)
         self.size += 1

@@ -59,7 +59,7 @@ def _is_part_of_a_fit(score: Score, evidence: Evidence) -> bool:
     """An estimator works with its residuals, and keeps measures that nobody is shown."""
     event = score.event
     is_shown = event.how is Scoring.METRIC and event.fact in evidence.trace.shown
-    return event.is_in_fit and not (is_shown or score.trainings[-1].losses)
+    return bool(event.fit_call) and not (is_shown or score.trainings[-1].losses)
 
 
 def _may_be_a_side(rows: Rows) -> bool:

@@ -11,7 +11,7 @@ from itertools import product
 from leaklint.domain.conditions import Conditions, OnColumn
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Scheme, Split, Use, Validated
+from leaklint.domain.trace import Escaped, Scheme, Split, Use, Validated
 
 
 class Form(Enum):
@@ -52,6 +52,13 @@ class Boundary:
         for ids in self.split.tables[:1] if self.split else ():
             found.update([ids.name] if ids.entities == (ids.name,) else [])
         return frozenset(found - {None})
+
+    @cached_property
+    def fit_call(self) -> int:
+        """The `fit` of an estimator of the user's that all of this happens within."""
+        events = (e for e in (self.event, *self.uses) if e and not isinstance(e, Escaped))
+        first, *others = {event.fit_call for event in events} or {0}
+        return 0 if others else first
 
     @property
     def is_cv(self) -> bool:

@@ -86,7 +86,7 @@ def _takes_features(use: Use) -> bool:
 
 def _handed_to(split: Split) -> list[Use]:
     """Where nothing shows what became of the sides, all that went into the split counts."""
-    use = partial(Use, serial=split.serial, site=split.site, path=split.path, callers=split.callers)
+    use = partial(Use, split.serial, split.site, split.path, split.callers, fit_call=split.fit_call)
     tables = (table for table in split.tables if table is not split.labels)
     labels = None if split.cut.folds else split.labels  # A splitter only stratifies by them.
     return [use(features=table, labels=labels, loops=split.loops) for table in tables]

@@ -73,10 +73,7 @@ def record(
     if predictions.grain is Grain.ONE_ROW and (loop := _over_batches(flow)):
         flow.record.rounds[fact] = loop
     fields = {"labels": labels, "truth": truth, "predictions": predictions, "fact": fact}
-    is_in_fit = any(f.function and f.function.name.endswith(".fit") for f in flow.frames)
-    flow.record.scores[fact] = flow.record.event(
-        Scored, site, features=None, how=how, is_in_fit=is_in_fit, **fields
-    )
+    flow.record.scores[fact] = flow.record.event(Scored, site, features=None, how=how, **fields)
     return frozenset({Mark(fact)})
 
 
