@@ -46,6 +46,10 @@ def names_a_date(name: Hashable, or_a_time: bool = True) -> bool:
     return bool(is_date) or (or_a_time and not _TIMES.isdisjoint(words))
 
 
+def names_an_id(name: Hashable) -> bool:
+    return _IDS.search(str(name)) is not None
+
+
 def is_period(key: Hashable) -> bool:
     return isinstance(key, Period) or names_a_date(key)
 
@@ -74,7 +78,7 @@ def role_of(fact: Fact, data: Data, spelling: str) -> Influence:
     is_end = is_extreme(fact)
     if not (is_end or fact.statistic in ("quantile", "percentile", "approxQuantile")):
         return Influence.VALUE
-    if data.flat.dtype is Dtype.SIZE or (is_end and _IDS.search(str(data.name or spelling))):
+    if data.flat.dtype is Dtype.SIZE or (is_end and names_an_id(data.name or spelling)):
         return Influence.LANDMARK
     is_called_so = data.name is None and names_a_date(spelling, is_end)
     return Influence.LANDMARK if is_called_so or is_dated(data, is_end) else Influence.VALUE

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from leaklint.domain.columns import Period
-from leaklint.domain.data import Shape
+from leaklint.domain.data import Grain, Shape
 from leaklint.domain.facts import Influence, Kind, Mark, values_of
-from leaklint.domain.landmarks import is_extreme
+from leaklint.domain.landmarks import is_extreme, names_an_id
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import (
     Escape,
@@ -96,6 +96,8 @@ class Case:
             return False
         if self.mark.fact.kind is not Kind.STATISTIC:
             return True
+        if self._sums_up_parts():
+            return False
         if isinstance(use, Predicted):
             return not self.uses.is_probe(self.mark.fact, use)
         if isinstance(use, Scored):
@@ -121,6 +123,13 @@ class Case:
             for use in self.boundary.uses
         )
         return not (is_scored or self.uses.has_counterpart(fact, self.boundary.train))
+
+    def _sums_up_parts(self) -> bool:
+        """It totals another table by id, as the members of each household are."""
+        fact, data = self.mark.fact, self.use.features
+        if not (data and fact.groups and all(map(names_an_id, fact.groups))):
+            return False
+        return data.grain is Grain.GROUPS or set(fact.rows.sources).isdisjoint(data.rows.sources)
 
     def _only_groups(self) -> bool:
         """The rows that the filter leaves out are scored as well."""

@@ -72,17 +72,18 @@ def _are_other_fields(training: Trained, event: Scored) -> bool:
     """One file or record may hold two tables, each with labels of its own."""
     if not (training.labels and event.truth):
         return False
-    if not training.losses and _are_from_other_files(training.labels.rows, event.truth.rows):
+    if not training.losses and _are_other_answers(training.labels.rows, event.truth.rows):
         return True
     mine, theirs = (data.flat.keys for data in (training.labels, event.truth))
     are_fields = all(data.flat.identity for data in (training.labels, event.truth))
     return are_fields and mine.isdisjoint(theirs)
 
 
-def _are_from_other_files(a: Rows, b: Rows) -> bool:
-    """Features may only seem alike, as when they are looked up in one table of word vectors."""
-    are_loaded = all(source.certainty is Certainty.LOADED for source in (*a.sources, *b.sources))
-    return are_loaded and bool(a and b) and set(a.sources).isdisjoint(b.sources)
+def _are_other_answers(learned: Rows, judged: Rows) -> bool:
+    """The features may only seem alike, as the history that a forecast starts from does."""
+    sources = (*learned.sources, *judged.sources)
+    are_loaded = all(source.certainty is Certainty.LOADED for source in sources)
+    return are_loaded and bool(learned and judged) and not learned.overlaps(judged)
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:

@@ -110,9 +110,7 @@ def _run(function: Function, call: Call) -> Value:
 def _fitted_by(function: Function, call: Call) -> Instance | None:
     """The object, if this is the method by which it learns."""
     holder = call.args[0] if function.owner and call.args else None
-    if not isinstance(holder, Instance):
-        return None
-    return holder if function.name.rpartition(".")[2] in call.flow.library.protocol else None
+    return holder if isinstance(holder, Instance) and call.flow.library.fits(function) else None
 
 
 def _forget_models(flow: Interpreter, estimator: Instance) -> None:

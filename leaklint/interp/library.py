@@ -12,7 +12,7 @@ from leaklint.domain.data import Data
 from leaklint.interp import convert
 from leaklint.interp.runs.process import Launch
 from leaklint.interp.site import NodeSite
-from leaklint.interp.values import Instance, LibraryObject, Scope, Value
+from leaklint.interp.values import Function, Instance, LibraryObject, Scope, Value
 from leaklint.syntax.document import Document
 
 if TYPE_CHECKING:
@@ -127,6 +127,9 @@ class Library(Protocol):
 
     def own_method(self, instance: Instance, call: Call, run: Callable[[], Value]) -> Value:
         """What a call on the user's object means beyond its code, which `run` interprets."""
+
+    def fits(self, method: Function) -> bool:
+        """Whether this is the method by which an estimator of the user's learns."""
 
     def is_decisive(self, name: str) -> bool:
         """Whether a function or method of this name may load, split or learn from rows."""

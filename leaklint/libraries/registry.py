@@ -54,6 +54,7 @@ class Libraries:
 
     parts_of_a_date = dates.ATTRIBUTES
     protocol = own_estimators.FITTING
+    fits = staticmethod(own_estimators.fits)
     own_method = staticmethod(own_estimators.method)
 
     def __init__(self, declared: Declarations) -> None:

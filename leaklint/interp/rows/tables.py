@@ -184,6 +184,8 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
     else:
         shared = data.rows.only(key.rows.sources) if key.content is Content.POSITIONS else None
         conditions = extra_conditions(key, data)
+        if contradict(data.rows.conditions, conditions):  # It cannot pick rows that are not there.
+            shared, conditions = None, ()
         rows = (shared or data.rows).where(*conditions)
         if rows == data.rows and not (shared and data.rows.within(key.rows)):
             rows = rows.where(Condition(key.term))

@@ -9,7 +9,7 @@ from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Applied, Use
 from leaklint.interp import classes, convert, decorators, functions
 from leaklint.interp.library import Call
-from leaklint.interp.values import Function, Instance, Table, Value
+from leaklint.interp.values import External, Function, Instance, Table, Value
 from leaklint.syntax.walk import descendants
 
 FITTING = frozenset({"fit", "fit_transform"})
@@ -34,6 +34,16 @@ def method(instance: Instance, call: Call, run: Callable[[], Value]) -> Value:
     if any(isinstance(event, Use) for event in events):
         return result
     return _stood_in_for(instance, call, [e for e in events if isinstance(e, Applied)]) or result
+
+
+def fits(method: Function) -> bool:
+    """A trainer has a `fit` too, but nothing to apply afterwards."""
+    cls = method.owner
+    if cls is None or method.name.rpartition(".")[2] not in FITTING:
+        return False
+    bases = (base for each in cls.lineage for base in each.bases if isinstance(base, External))
+    is_declared = any(base.name.startswith("sklearn.") for base in bases)
+    return is_declared or any(classes.member(cls, name) for name in ("predict", "transform"))
 
 
 def _is_model(instance: Instance) -> bool:
