@@ -4,7 +4,7 @@ import re
 from functools import reduce
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Column, Dtype, Key
+from leaklint.domain.columns import Column, Dtype, Key, Period
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Influence, Kind, as_choice, of_kind
 from leaklint.domain.rows import Certainty
@@ -197,8 +197,10 @@ def types(call: Call) -> Value:
 
 def index(call: Call) -> Value:
     data = call.input
-    if data.is_per_row:
-        return Table(tables.positions_of(data).but(term=hash((data.term, "index"))))
+    is_series = data.grain is Grain.GROUPS and any(isinstance(k, Period) for k in data.keys)
+    if data.is_per_row or is_series:  # The periods of a resampled table are cut as rows are.
+        grain = Grain.GROUPS if is_series else Grain.ROWS
+        return Table(tables.positions_of(data).but(grain=grain, term=hash((data.term, "index"))))
     return Table(tables.one_entry(data).vague())
 
 
