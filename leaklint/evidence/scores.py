@@ -163,6 +163,13 @@ def _holding_out(rows: Rows, boundaries: list[Boundary]) -> Boundary | None:
     return None
 
 
+def is_part_of_a_fit(score: Score, trace: Trace) -> bool:
+    """An estimator works with its residuals, and keeps measures that nobody is shown."""
+    event = score.event
+    is_shown = event.how is Scoring.METRIC and event.fact in trace.shown
+    return bool(event.fit_call) and not (is_shown or any(t.losses for t in score.trainings))
+
+
 def is_meant_as_held_out(score: Score, trace: Trace) -> bool:
     """Rows that no boundary accounts for can still say so: a slice or a file named for testing."""
     claim = trace.roles.of(score.rows)

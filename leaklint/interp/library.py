@@ -131,6 +131,9 @@ class Library(Protocol):
     def fits(self, method: Function) -> bool:
         """Whether this is the method by which an estimator of the user's learns."""
 
+    def predicts(self, method: Function) -> bool:
+        """Whether this method of the user's is bound to predict from features alone."""
+
     def is_decisive(self, name: str) -> bool:
         """Whether a function or method of this name may load, split or learn from rows."""
 

@@ -55,6 +55,7 @@ class Libraries:
     parts_of_a_date = dates.ATTRIBUTES
     protocol = own_estimators.FITTING
     fits = staticmethod(own_estimators.fits)
+    predicts = staticmethod(own_estimators.predicts)
     own_method = staticmethod(own_estimators.method)
 
     def __init__(self, declared: Declarations) -> None:

@@ -11,7 +11,7 @@ from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Choice, Chose, Predicted, Reported, Scoring, Trained, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.coverage import is_traced
-from leaklint.evidence.scores import Score, is_meant_as_held_out
+from leaklint.evidence.scores import Score, is_meant_as_held_out, is_part_of_a_fit
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
@@ -40,7 +40,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         is_metric = score.event.how is Scoring.METRIC or _is_sure(score, shown, evidence)
         if not is_metric or not training.sees_answers or _only_chooses(score, evidence, shown):
             continue
-        if _is_part_of_a_fit(score, evidence):
+        if is_part_of_a_fit(score, evidence.trace):
             continue
         yield Finding(
             score.event.site,
@@ -53,13 +53,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             wording.steps(score.event.site, (training.site, "trained here")),
             key=training.site.statement,
         )
-
-
-def _is_part_of_a_fit(score: Score, evidence: Evidence) -> bool:
-    """An estimator works with its residuals, and keeps measures that nobody is shown."""
-    event = score.event
-    is_shown = event.how is Scoring.METRIC and event.fact in evidence.trace.shown
-    return bool(event.fit_call) and not (is_shown or score.trainings[-1].losses)
 
 
 def _may_be_a_side(rows: Rows) -> bool:

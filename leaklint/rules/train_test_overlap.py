@@ -17,7 +17,7 @@ from leaklint.domain.rows import Part, Rows
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Reported, Scoring, Split, Trained
 from leaklint.evidence import Evidence
-from leaklint.evidence.scores import Score, is_meant_as_held_out
+from leaklint.evidence.scores import Score, is_meant_as_held_out, is_part_of_a_fit
 from leaklint.rules import wording
 from leaklint.rules.rule import Finding, Rule
 
@@ -26,6 +26,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     tuned = {tuning.choice.site for tuning in evidence.tunings}
     for score in evidence.scores:
         if score.event.how is Scoring.PERHAPS or score.is_idle:
+            continue
+        if score.event.how is Scoring.BY_HAND and is_part_of_a_fit(score, evidence.trace):
             continue
         if score.is_training_loss:
             yield from _in_every_phase(score, evidence)

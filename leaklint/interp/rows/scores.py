@@ -113,6 +113,8 @@ def compared(flow: Interpreter, site: Site, a: Data | None, b: Data | None, resu
     is_blank = truth.is_opaque and truth.rows.certainty is Certainty.BLANK
     if is_blank or truth.content is Content.POSITIONS or values_of(truth.marks, Kind.SCORE):
         return result
+    if any(frame.function and flow.library.predicts(frame.function) for frame in flow.frames):
+        return result  # An ensemble weighs its members for each row, and has no labels of it.
     earlier = {mark for mark in predictions.marks if is_by_hand(flow, mark)}
     marks = record(flow, site, predictions, truth, Scoring.BY_HAND)
     marks |= of_kind(predictions.marks, Kind.MODEL)

@@ -9,7 +9,7 @@ from leaklint.domain.facts import Kind, Mark
 from leaklint.domain.trace import Applied, Use
 from leaklint.interp import classes, convert, decorators, functions
 from leaklint.interp.library import Call
-from leaklint.interp.values import External, Function, Instance, Table, Value
+from leaklint.interp.values import Class, External, Function, Instance, Table, Value
 from leaklint.syntax.walk import descendants
 
 FITTING = frozenset({"fit", "fit_transform"})
@@ -39,11 +39,19 @@ def method(instance: Instance, call: Call, run: Callable[[], Value]) -> Value:
 def fits(method: Function) -> bool:
     """A trainer has a `fit` too, but nothing to apply afterwards."""
     cls = method.owner
-    if cls is None or method.name.rpartition(".")[2] not in FITTING:
+    if cls is None or method.name.rpartition(".")[2].lstrip("_") not in FITTING:
         return False
+    return _is_declared(cls) or any(classes.member(cls, name) for name in ("predict", "transform"))
+
+
+def predicts(method: Function) -> bool:
+    """A trainer's `predict` may score as it goes. That of scikit-learn's protocol cannot."""
+    return ".predict" in method.name and method.owner is not None and _is_declared(method.owner)
+
+
+def _is_declared(cls: Class) -> bool:
     bases = (base for each in cls.lineage for base in each.bases if isinstance(base, External))
-    is_declared = any(base.name.startswith("sklearn.") for base in bases)
-    return is_declared or any(classes.member(cls, name) for name in ("predict", "transform"))
+    return any(base.name.startswith("sklearn.") for base in bases)
 
 
 def _is_model(instance: Instance) -> bool:

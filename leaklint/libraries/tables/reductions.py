@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import libcst as cst
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Column, Dtype
+from leaklint.domain.columns import Column, Dtype, Named
 from leaklint.domain.conditions import OnColumn, OnPosition, Symbol, moving_end
 from leaklint.domain.data import Content, Data, Grain, Shape, Window
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind, row_draws
@@ -53,6 +53,8 @@ def _present_in(rows: Rows) -> Symbol | None:
 
 def about(data: Data) -> frozenset[Hashable] | None:
     """The columns that a statistic of this data reads, or None if each column gets its own."""
+    if isinstance(data.name, str) and data.flat.identity == Named(data.name):
+        return frozenset(origin.key for origin in data.flat.holds) or data.flat.keys
     is_one = len(data.columns) + (data.rest is not None) == 1
     return (
         data.flat.keys if is_one and (data.rest is None or data.shape is not Shape.FRAME) else None
