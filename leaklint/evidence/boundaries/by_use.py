@@ -206,7 +206,7 @@ def _unslid(rows: Rows) -> Rows:
 def _is_written_end(use: Escaped, open_end: int) -> bool:
     last = use.rows.conditions[-1]
     is_slice = isinstance(last.cut, OnPosition) and isinstance(last.side, Interval)
-    is_data = any(s.certainty is Certainty.LOADED or s.is_used for s in use.rows.sources)
+    is_data = use.rows.certainty is Certainty.LOADED or use.rows.is_never_given  # and no weights
     return use.how is Escape.WRITTEN and is_slice and is_data and tuple(last.side)[open_end] is None
 
 
