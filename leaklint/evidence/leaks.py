@@ -79,7 +79,7 @@ class Case:
             return True
         scores = (use for use in self.boundary.uses if isinstance(use, Scored))
         is_logged = any(score.how is Scoring.MONITOR for score in scores)  # by the library
-        return not (is_logged or (fact.fit_call == fit_call and fact.kind is Kind.TRANSFORMER))
+        return not (is_logged or (fact.fit_call == fit_call and fact.kind is not Kind.STATISTIC))
 
     def _describes_held_out_rows(self) -> bool:
         """A model that is fitted to them with no answers, as an explanation or a metric is."""

@@ -178,12 +178,13 @@ class Uses:
         return not any(fit.model in use.models for use in self._trace.of(Predicted))
 
     def reports_a_score_from(self, fit_call: int) -> bool:
-        """Whether a score that was taken within this `fit` is printed or logged."""
+        """Whether a score that was taken within this `fit` is printed, logged or kept."""
         return fit_call in self._reporting_fits
 
     @cached_property
     def _reporting_fits(self) -> set[int]:
-        return {mark.fact.fit_call for report in self._trace.of(Reported) for mark in report.marks}
+        reported = (mark.fact for report in self._trace.of(Reported) for mark in report.marks)
+        return {f.fit_call for f in (*reported, *self._trace.shown) if f.kind is Kind.SCORE}
 
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""
