@@ -196,11 +196,17 @@ def _read_table(
         found = _columns(flow, data, columns, positional)  # a lookup for each row
         return Table(tables.combined(flow, site, [keys.holding(keys.flat.detached()), found]))
     result = _columns(flow, _rows(flow, data, rows), columns, positional)
-    is_many = keys is not None and (keys.content is Content.MASK or keys.grain is Grain.ROWS)
+    is_many = keys is not None and (keys.grain is Grain.ROWS or _picks_among(keys, data))
     if result.grain is Grain.GROUPS and isinstance(rows, Const | Table) and not is_many:
         result = tables.one_entry(result)
     is_view = rows == ALL and not isinstance(columns, Items | Slice) and data.window is Window.ALL
     return Table(result, view=(table, columns) if is_view else None)
+
+
+def _picks_among(key: Data, data: Data) -> bool:
+    """Whether it is a mask, or some of the index of a table of totals."""
+    is_index = key.content is Content.POSITIONS and key.grain is data.grain is Grain.GROUPS
+    return is_index or key.content is Content.MASK
 
 
 def _is_an_index(data: Data) -> bool:
@@ -250,7 +256,7 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
         return data if data.grain is Grain.GROUPS else tables.one_row(data)
     if found is None:
         return tables.subset(data, convert.symbol(key))
-    if found.grain is Grain.ROWS or (found.content is Content.MASK and found.grain is data.grain):
+    if found.grain is Grain.ROWS or (found.grain is data.grain and _picks_among(found, data)):
         return tables.pick_rows(flow, data, found)
     if not data.is_per_row and found.content is not Content.POSITIONS:
         return data.marked(found.marks)

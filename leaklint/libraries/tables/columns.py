@@ -4,9 +4,10 @@ import re
 from functools import reduce
 
 from leaklint.domain import algebra
-from leaklint.domain.columns import Column, Dtype, Key, Period
-from leaklint.domain.data import Content, Data, Grain, Shape
+from leaklint.domain.columns import Column, Dtype, Key
+from leaklint.domain.data import Content, Data, Grain, Order, Shape
 from leaklint.domain.facts import Influence, Kind, as_choice, of_kind
+from leaklint.domain.landmarks import is_period
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act
 from leaklint.interp import convert, listings
@@ -197,11 +198,18 @@ def types(call: Call) -> Value:
 
 def index(call: Call) -> Value:
     data = call.input
-    is_series = data.grain is Grain.GROUPS and any(isinstance(k, Period) for k in data.keys)
-    if data.is_per_row or is_series:  # The periods of a resampled table are cut as rows are.
-        grain = Grain.GROUPS if is_series else Grain.ROWS
-        return Table(tables.positions_of(data).but(grain=grain, term=hash((data.term, "index"))))
+    if data.is_per_row or _has_rows_of_groups(data):
+        positions = tables.positions_of(data)
+        grain = Grain.ROWS if data.is_per_row else data.grain
+        return Table(positions.but(grain=grain, term=hash((data.term, "index"))))
     return Table(tables.one_entry(data).vague())
+
+
+def _has_rows_of_groups(data: Data) -> bool:
+    """Totals that are cut as rows are. The index of a ranking bears what it was ranked by."""
+    is_series = any(map(is_period, data.keys))
+    is_ranking = data.is_single or data.order is not Order.KEPT
+    return data.grain is Grain.GROUPS and (is_series or not is_ranking)
 
 
 def level(call: Call) -> Value:

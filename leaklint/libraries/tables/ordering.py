@@ -1,7 +1,7 @@
 """Sorting, and what it leaves of the rows' order in time."""
 
 from leaklint.domain.columns import Column
-from leaklint.domain.data import Content, Data, Order
+from leaklint.domain.data import Content, Data, Grain, Order
 from leaklint.domain.facts import Kind, values_of
 from leaklint.domain.landmarks import is_dated
 from leaklint.interp import convert
@@ -28,6 +28,8 @@ def sorts(call: Call) -> Value:
     column = data.column(name) if isinstance(name, str) else convert.as_data(key)
     if key is None and call.name != "sort_index" and data.is_single and not is_dated(data):
         order = Order.BY_VALUE
+    elif data.grain is Grain.GROUPS and column and name not in data.keys and not is_dated(column):
+        order = Order.UNKNOWN
     elif ascending in (None, True) and descending in (None, False):
         order = Order.KEPT
     else:
