@@ -151,6 +151,10 @@ class Roles:
         roles = {claim.role if claim else None for claim in claims}
         return claims[0] if len(roles) == 1 else None
 
+    def may_be_any(self, rows: Rows) -> bool:
+        """They are an argument that no call gives, and whose name says nothing."""
+        return rows.is_never_given and self.of(rows) is None
+
     def of_side(self, side: Condition) -> Role | None:
         claim = self._claims.get(side)
         return claim and claim.role

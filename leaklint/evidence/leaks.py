@@ -73,7 +73,7 @@ class Case:
         """An estimator that holds rows out within its own `fit` is judged from outside, as
         `RidgeCV` is. What is left is a step that a model's `fit` puts before its own split."""
         fact, fit_call = self.mark.fact, self.boundary.fit_call
-        if not fit_call or self.uses.reports_a_score_from(fit_call):
+        if not fit_call or self.uses.is_judged_by(fit_call, self.boundary.held):
             return False
         if fact.enclosed and fact.fit_call == fit_call:
             return True
@@ -129,7 +129,8 @@ class Case:
         fact, data = self.mark.fact, self.use.features
         if not (data and fact.groups and all(map(names_an_id, fact.groups))):
             return False
-        return data.grain is Grain.GROUPS or set(fact.rows.sources).isdisjoint(data.rows.sources)
+        is_summed = data.grain is Grain.GROUPS and data.keys == fact.groups
+        return is_summed or set(fact.rows.sources).isdisjoint(data.rows.sources)
 
     def _only_groups(self) -> bool:
         """The rows that the filter leaves out are scored as well."""

@@ -72,18 +72,23 @@ def _are_other_fields(training: Trained, event: Scored) -> bool:
     """One file or record may hold two tables, each with labels of its own."""
     if not (training.labels and event.truth):
         return False
-    if not training.losses and _are_other_answers(training.labels.rows, event.truth.rows):
+    if not training.losses and _are_other_answers(
+        training.labels.rows, event.truth.rows, event.rows
+    ):
         return True
     mine, theirs = (data.flat.keys for data in (training.labels, event.truth))
     are_fields = all(data.flat.identity for data in (training.labels, event.truth))
     return are_fields and mine.isdisjoint(theirs)
 
 
-def _are_other_answers(learned: Rows, judged: Rows) -> bool:
+def _are_other_answers(learned: Rows, judged: Rows, predicted: Rows) -> bool:
     """The features may only seem alike, as the history that a forecast starts from does."""
     sources = (*learned.sources, *judged.sources)
     are_loaded = all(source.certainty is Certainty.LOADED for source in sources)
-    return are_loaded and bool(learned and judged) and not learned.overlaps(judged)
+    if not (are_loaded and learned and judged) or learned.overlaps(judged):
+        return False
+    is_own_file = set(learned.sources).isdisjoint(judged.sources)  # as a competition's answers are
+    return not (is_own_file and learned.overlaps(predicted))
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
@@ -166,8 +171,12 @@ def _holding_out(rows: Rows, boundaries: list[Boundary]) -> Boundary | None:
 def is_part_of_a_fit(score: Score, trace: Trace) -> bool:
     """An estimator works with its residuals, and keeps measures that nobody is shown."""
     event = score.event
-    is_shown = event.how is Scoring.METRIC and event.fact in trace.shown
-    return bool(event.fit_call) and not (is_shown or any(t.losses for t in score.trainings))
+    if not event.fit_call or any(training.losses for training in score.trainings):
+        return False
+    reports = (report for report in trace.of(Reported) if report.fit_call == event.fit_call)
+    is_logged = any(mark.fact is event.fact for report in reports for mark in report.marks)
+    signs = (is_logged, event.fact in trace.shown)
+    return not (any(signs) if event.how is Scoring.METRIC else all(signs))
 
 
 def is_meant_as_held_out(score: Score, trace: Trace) -> bool:

@@ -12,7 +12,7 @@ from leaklint.config.contract import Contract
 from leaklint.domain.columns import Column, Named
 from leaklint.domain.conditions import Condition, contradict
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, of_kind, values_of
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.trace import (
     Applied,
@@ -30,7 +30,7 @@ from leaklint.domain.trace import (
 
 Targets = frozenset[Hashable]
 _TARGET = re.compile(r"(?:\w+_)?(?:y|labels?|targets?)(?:_\w+)?|class(?:es)?", re.IGNORECASE)
-_KEY = re.compile(r"(?<=\w)\[(?:\w+\.)*(\w+)\]")  # as in `table[self.target]`
+_KEY = re.compile(r"(?<=\w)\[(?:\w+\.)*(target\w*)\]")  # as in `table[self.target]`
 
 
 def target_of(labels: Data | None) -> Targets:
@@ -177,9 +177,14 @@ class Uses:
             return False
         return not any(fit.model in use.models for use in self._trace.of(Predicted))
 
-    def reports_a_score_from(self, fit_call: int) -> bool:
-        """Whether a score that was taken within this `fit` is printed, logged or kept."""
-        return fit_call in self._reporting_fits
+    def is_judged_by(self, fit_call: int, held: Rows) -> bool:
+        """Whether the rows that this `fit` holds out give a score that is seen outside it."""
+        return fit_call in self._reporting_fits or any(
+            score.fit_call != fit_call
+            and score.rows.overlaps(held)
+            and any(m.fit_call == fit_call for m in values_of(score.predictions.marks, Kind.MODEL))
+            for score in self._trace.of(Scored)
+        )
 
     @cached_property
     def _reporting_fits(self) -> set[int]:

@@ -121,9 +121,7 @@ def _sequence(flow: Interpreter, node: cst.List | cst.Tuple | cst.Set) -> Value:
             more += filter(None, [found.more])
         else:
             items.append(value)
-    result = Items(items, convert.join(more) if more else None)
-    result.is_empty_tuple = type(node) is cst.Tuple and not node.elements
-    return result
+    return Items(items, convert.join(more) if more else None)
 
 
 def _dict(flow: Interpreter, node: cst.Dict) -> Value:

@@ -144,8 +144,6 @@ def run_over(
         body(element)
 
     found = elements(flow, iterable)
-    if found.is_empty_tuple and not found.members:
-        return
     known, more = list(found.items), list(options(found.more))
     if (len(known) + len(more)) * flow.passes > MAX_UNROLLED:
         known, more = [], [convert.join(found.members)]

@@ -26,6 +26,7 @@ from leaklint.interp import (
 )
 from leaklint.interp.rows import counters, scores
 from leaklint.interp.values import NONE
+from leaklint.syntax.walk import called_name
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -156,22 +157,22 @@ class StatementVisitor(cst.CSTVisitor):
         self._block(node.body)()
 
     def visit_Try(self, node: cst.Try | cst.TryStar) -> None:
-        not_raised: set[str] = set()
+        checks: dict[str, bool] = {}
 
         def attempt() -> None:
-            self.flow.process.not_raised = not_raised
+            outer, self.flow.process.checks = self.flow.process.checks, checks
             self._block(node.body)()
-            self.flow.process.not_raised = set()
+            self.flow.process.checks = outer
             self._block(node.orelse)()
 
         def recover(handler: cst.ExceptHandler | cst.ExceptStarHandler) -> None:
-            if not_raised and handler.type and _last_name(handler.type) in not_raised:
+            if checks and handler.type and checks.get(_last_name(handler.type)):
                 self.flow.frame.live = False
             self.flow.record.path += (Condition(new_term()),)
             self._block(handler.body)()
 
         # A handler that only reports or skips is no way around the body.
-        handlers = [h for h in node.handlers if any(map(_assigns, h.body.body))]
+        handlers = [h for h in node.handlers if any(map(self._acts, h.body.body))]
         frame = self.flow.frame
         ways: list[Callable[[], None]] = [attempt, *(partial(recover, h) for h in handlers)]
         self.flow.fork(ways)
@@ -181,6 +182,14 @@ class StatementVisitor(cst.CSTVisitor):
 
     def visit_TryStar(self, node: cst.TryStar) -> None:
         self.visit_Try(node)
+
+    def _acts(self, statement: cst.CSTNode) -> bool:
+        if isinstance(statement, cst.SimpleStatementLine):
+            return any(map(self._acts, statement.body))
+        if isinstance(statement, cst.Expr):
+            call = statement.value
+            return isinstance(call, cst.Call) and called_name(call) in self.flow.library.fitting
+        return not isinstance(statement, cst.Pass | cst.Raise | cst.Continue | cst.Break)
 
     def _block(self, block: cst.BaseSuite | cst.Else | cst.Finally | None) -> Callable[[], None]:
         suite = block.body if isinstance(block, cst.Else | cst.Finally) else block
@@ -196,9 +205,3 @@ _VISITS = {
 
 def _last_name(node: cst.BaseExpression) -> str:
     return (get_full_name_for_node(node) or "").rpartition(".")[2]
-
-
-def _assigns(statement: cst.CSTNode) -> bool:
-    if isinstance(statement, cst.SimpleStatementLine):
-        return any(map(_assigns, statement.body))
-    return not isinstance(statement, cst.Expr | cst.Pass | cst.Raise | cst.Continue | cst.Break)

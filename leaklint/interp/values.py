@@ -121,7 +121,6 @@ class Items(Container):
     """A list, tuple or set."""
 
     is_ranked = False  # whether it has been sorted
-    is_empty_tuple = False  # Nothing can have been added to it out of sight.
     files: Mapping[tuple[int, Data], Table] = MappingProxyType({})  # those taken by their number
 
     def __init__(self, items: Iterable[Value] = (), more: Value | None = None) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.data import Grain
+from leaklint.domain.data import Data, Grain
 from leaklint.domain.facts import Influence, Kind, of_kind
 from leaklint.domain.rows import Certainty
 from leaklint.domain.siblings import Piece
-from leaklint.domain.trace import Split, Validated
+from leaklint.domain.trace import Split, Trained, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.boundaries import Boundary
 from leaklint.evidence.siblings import dealing_site, parted_siblings, shuffle_before
@@ -29,7 +29,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             is_sure = event.groups.flat.holds and event.groups.rows.certainty is Certainty.LOADED
             if boundary.site in kept or (event.callers and not is_sure):
                 continue  # The caller chooses the splitter, and may give no groups.
-            if event.labels and event.labels.flat == event.groups.flat:
+            if _are_the_classes(event.groups, event, boundary):
                 continue  # Each class has to be on both sides.
             column = wording.columns(event.groups.flat.keys, "group")
             message = f"{who} ignores `groups`, so rows of one {column} land on both sides"
@@ -55,6 +55,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             f"Use {splitter}, with {groups} as `groups`.",
             "parts the groups",
         )
+
+
+def _are_the_classes(groups: Data, event: Split | Validated, boundary: Boundary) -> bool:
+    labels = (event.labels, *(use.labels for use in boundary.uses if isinstance(use, Trained)))
+    return all(each and each.flat.origins == groups.flat.origins for each in labels)
 
 
 def _of_pieces(boundary: Boundary) -> Finding | None:

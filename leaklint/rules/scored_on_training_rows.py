@@ -27,7 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     if any(_comes_before_each_step(score, evidence) for score in scores):
         return
-    if any(_may_be_a_side(score.rows) for score in scores):
+    if any(_may_be_a_side(score.rows, evidence) for score in scores):
         return
     if any(_is_called_held_out(use, evidence) for use in evidence.trace.of(Predicted)):
         return
@@ -55,11 +55,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _may_be_a_side(rows: Rows) -> bool:
+def _may_be_a_side(rows: Rows, evidence: Evidence) -> bool:
     """They are all the rows on one branch, and the held-out side of a split on another."""
     narrowed = (each for part in rows for each in part.source.narrowings if each.within(part))
     own = {side for part in rows for side in part.sides}
-    return any(0 not in side.side for each in narrowed for side in each.sides - own)
+    held = (side for each in narrowed for side in each.sides - own if 0 not in side.side)
+    return any(side.complement() not in evidence.trace.discarded for side in held)
 
 
 def _only_chooses(score: Score, evidence: Evidence, shown: set[Fact]) -> bool:
@@ -95,7 +96,8 @@ def _is_sure(score: Score, shown: set[Fact], evidence: Evidence) -> bool:
         return False
     if _are_features(score.event.truth, training):
         return False
-    if any(not use.rows.within(training.rows) for use in evidence.trace.of(Predicted)):
+    runs = (use for use in evidence.trace.of(Predicted) if not roles.may_be_any(use.rows))
+    if any(not use.rows.within(training.rows) for use in runs):
         return False
     is_declared = all(role_of(source.name) is Role.TRAINING for source in score.rows.sources)
     is_called_so = any(is_held_out(wording.callee(site)) for site in score.event.callers)

@@ -79,7 +79,7 @@ def _literal(node: ast.expr | None) -> object:
     match node:
         case ast.Constant():
             return node.value
-        case ast.List() | ast.Tuple(elts=[_, *_]):
+        case ast.List() | ast.Tuple():
             return tuple(map(_literal, node.elts))
         case ast.Dict() if all(isinstance(key, ast.Constant) for key in node.keys):
             return dict(zip(map(_literal, node.keys), map(_literal, node.values), strict=True))

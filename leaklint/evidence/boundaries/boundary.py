@@ -11,7 +11,9 @@ from itertools import product
 from leaklint.domain.conditions import Conditions, OnColumn
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Escaped, Scheme, Split, Use, Validated
+from leaklint.domain.trace import Escape, Escaped, Scheme, Split, Use, Validated
+
+_UNUSED = (Escape.LEFT, Escape.UNREAD)
 
 
 class Form(Enum):
@@ -56,6 +58,8 @@ class Boundary:
     @cached_property
     def fit_call(self) -> int:
         """The `fit` of an estimator of the user's that all of this happens within."""
+        if any(isinstance(u, Escaped) and u.how not in _UNUSED for u in self.uses):
+            return 0
         events = (e for e in (self.event, *self.uses) if e and not isinstance(e, Escaped))
         first, *others = {event.fit_call for event in events} or {0}
         return 0 if others else first

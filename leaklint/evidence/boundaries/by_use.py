@@ -97,15 +97,10 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
         if _is_learned_from(use, trace, uses):
             continue
         is_unknown = not any(model.rows for model in models)
-        is_own = not _is_never_named(use.rows, trace)
+        is_own = not trace.roles.may_be_any(use.rows)
         if is_unknown and is_own and not any(rows.overlaps(use.rows) for rows in trained):
             known = trained
         yield from ((rows, use.rows, use.site) for rows in known)
-
-
-def _is_never_named(rows: Rows, trace: Trace) -> bool:
-    """An argument that no call gives, and that has no role, may be any rows."""
-    return rows.is_never_given and trace.roles.of(rows) is None
 
 
 def _is_learned_from(use: Predicted, trace: Trace, uses: Uses) -> bool:

@@ -25,7 +25,7 @@ class Process:
         self.launch = Launch()
         self.is_astray = False  # whether it has moved to a folder that is not known
         self.pending: list[tuple[NodeSite, Callable[[], object]]] = []
-        self.not_raised: set[str] = set()  # errors that the running `try` has checked for in vain
+        self.checks: dict[str, bool] = {}  # by error: whether all in the running `try` have passed
         self._symbols: dict[str, Value] = {}
         self._kept: dict[type, Any] = {}
 

@@ -49,6 +49,11 @@ class Estimator(Mutable, LibraryObject):
         marks: Marks = self.state["marks"] | self.state["tuned"]
         return marks
 
+    @property
+    def is_fitted(self) -> bool:
+        """Surely so."""
+        return bool(self.state["marks"])
+
     def join(self, key: str, versions: Any, join_values: Any) -> Any:
         if key in ("marks", "tuned"):
             return NO_MARKS.union(*versions)
@@ -93,7 +98,7 @@ class Estimator(Mutable, LibraryObject):
     def method(self, call: Call) -> Value:
         if call.name.startswith("get_feature_names"):
             call.flow.record.note(Act.READS_FEATURE_NAMES, call.site, Data.scalar(self.marks))
-        if call.name == "__sklearn_is_fitted__" and _are_fitted(self):
+        if call.name == "__sklearn_is_fitted__" and self.is_fitted:
             return Const(True)
         if call.name == "set_params":
             self.settings = {**self.settings, **call.kwargs}
@@ -139,14 +144,10 @@ def _unfitted(value: Value) -> Value:
 
 
 def checks_fitted(call: Call) -> Value:
-    if _are_fitted(call.first):
-        call.flow.process.not_raised.add("NotFittedError")
+    passed, given = call.flow.process.checks, options(call.first or NONE)
+    are_fitted = all(isinstance(each, Estimator) and each.is_fitted for each in given)
+    passed["NotFittedError"] = are_fitted and passed.get("NotFittedError", True)
     return NONE
-
-
-def _are_fitted(value: Value | None) -> bool:
-    kinds = (Kind.MODEL, Kind.TRANSFORMER)
-    return all(of_kind(convert.marks_of(each), *kinds) for each in options(value or NONE))
 
 
 def checks(call: Call) -> Value:

@@ -297,8 +297,11 @@ def on_unknown_object(call: Call) -> Value:
 
 def _came_with_its_step(call: Call) -> bool:
     """Both were handed in, and the model is used at once: it was trained on that step's output."""
-    marks = convert.marks_of(features_of(call) or NONE)
-    return call.name not in FITS and any(mark.fact.is_refit for mark in marks)
+    refits = {mark for mark in convert.marks_of(features_of(call)) if mark.fact.is_refit}
+    if not refits or call.name in FITS:
+        return False
+    unknown = (n for n in call.flow.record.trace.notes if n.act is Act.CALLS_UNKNOWN)
+    return not any(note.data and refits & note.data.marks for note in unknown)  # It may train.
 
 
 def _is_metric(call: Call, holder: Data) -> bool:

@@ -46,7 +46,8 @@ def fits(method: Function) -> bool:
 
 def predicts(method: Function) -> bool:
     """A trainer's `predict` may score as it goes. That of scikit-learn's protocol cannot."""
-    return ".predict" in method.name and method.owner is not None and _is_declared(method.owner)
+    is_named = method.name.endswith((".predict", ".predict_proba"))
+    return is_named and method.owner is not None and _is_declared(method.owner)
 
 
 def _is_declared(cls: Class) -> bool:

@@ -68,6 +68,10 @@ class Composite(Estimator):
         ]
         return super().marks | convert.marks_of(*inner)
 
+    @property
+    def is_fitted(self) -> bool:
+        return any(isinstance(step, Estimator) and step.is_fitted for step in self.steps[-1:])
+
     def cloned(self) -> Self:
         twin = super().cloned()
         twin.steps = [cloned(step) for step in self.steps]

@@ -6,7 +6,7 @@ from functools import reduce
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key
 from leaklint.domain.data import Content, Data, Grain, Order, Shape
-from leaklint.domain.facts import Influence, Kind, as_choice, of_kind
+from leaklint.domain.facts import Influence, Kind, as_choice, of_kind, with_influence
 from leaklint.domain.landmarks import is_period
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act
@@ -207,9 +207,10 @@ def index(call: Call) -> Value:
 
 def _has_rows_of_groups(data: Data) -> bool:
     """Totals that are cut as rows are. The index of a ranking bears what it was ranked by."""
-    is_series = any(map(is_period, data.keys))
-    is_ranking = data.is_single or data.order is not Order.KEPT
-    return data.grain is Grain.GROUPS and (is_series or not is_ranking)
+    is_filtered = any(m.fact in data.formed for m in with_influence(data.marks, Influence.FILTER))
+    if data.grain is not Grain.GROUPS or data.order is not Order.KEPT or is_filtered:
+        return False
+    return not data.is_single or any(map(is_period, data.keys))
 
 
 def level(call: Call) -> Value:

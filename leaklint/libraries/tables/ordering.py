@@ -42,6 +42,8 @@ def sorts(call: Call) -> Value:
 def takes_extremes(call: Call) -> Value:
     """`nlargest` and `nsmallest`."""
     found = rows.some_rows(call)
+    if isinstance(found, Table) and found.data.grain is Grain.GROUPS:
+        found = Table(found.data.but(order=Order.UNKNOWN))
     is_one = call.literal(1, "n") == 1 and not call.input.is_prediction
     return scores.at_an_end(call.flow, call.site, found, Const(0)) if is_one else found
 
