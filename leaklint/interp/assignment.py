@@ -81,7 +81,8 @@ def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> 
     if isinstance(holder, Instance):
         flow.memory.write(holder, name, branches.guarded(flow, value))
         flow.record.named(name, value)
-        if flow.record.last_score and scores.names_a_measure(name):  # a result, though unprinted
+        # It is a result, though unprinted.
+        if flow.record.last_score and (scores.names_a_measure(name) or "scores" in name):
             flow.record.trace.shown.update(values_of(convert.marks_of(value), Kind.SCORE))
     elif isinstance(holder, Class | Module):
         flow.memory.write(holder.scope, name, value)
