@@ -268,6 +268,11 @@ class Data:
     def marked(self, marks: Marks) -> Data:
         return self.each(lambda column: column.marked(marks)) if marks else self
 
+    def without(self, marks: Marks) -> Data:
+        if not marks:
+            return self
+        return self.each(lambda column: column._replace(marks=column.marks - marks))
+
     def recast(self, old: Influence, new: Influence | None) -> Data:
         """The marks of one role in another, or gone."""
         before = frozenset(mark for mark in self.marks if mark.influence is old)

@@ -182,6 +182,11 @@ class Escaped(Use):
     _: KW_ONLY
     how: Escape
 
+    @property
+    def is_left_over(self) -> bool:
+        """A variable still held it at the end. It was handed to nobody."""
+        return self.how in (Escape.LEFT, Escape.UNREAD)
+
 
 @dataclass(frozen=True, eq=False)
 class Saved(Event):
@@ -284,3 +289,6 @@ class Trace:
         if kind not in self._by_kind:
             self._by_kind[kind] = [event for event in self.events if isinstance(event, kind)]
         return self._by_kind[kind]
+
+    def reported(self) -> set[Fact]:
+        return {mark.fact for report in self.of(Reported) for mark in report.marks}

@@ -54,7 +54,9 @@ class Score:
     def surely_overlaps(self, training: Trained) -> bool:
         """Rows that went through an unknown call prove nothing of those that did not."""
         blur = training.features.blur if training.features else 0
-        if blur != self.event.predictions.blur or _are_other_fields(training, self.event):
+        if blur != self.event.predictions.blur:
+            return False
+        if _are_other_fields(training, self.event) or _are_other_answers(training, self.event):
             return False
         return shares_rows(training.rows, self.rows) and not _are_other_totals(training, self.event)
 
@@ -72,23 +74,22 @@ def _are_other_fields(training: Trained, event: Scored) -> bool:
     """One file or record may hold two tables, each with labels of its own."""
     if not (training.labels and event.truth):
         return False
-    if not training.losses and _are_other_answers(
-        training.labels.rows, event.truth.rows, event.rows
-    ):
-        return True
     mine, theirs = (data.flat.keys for data in (training.labels, event.truth))
     are_fields = all(data.flat.identity for data in (training.labels, event.truth))
     return are_fields and mine.isdisjoint(theirs)
 
 
-def _are_other_answers(learned: Rows, judged: Rows, predicted: Rows) -> bool:
+def _are_other_answers(training: Trained, event: Scored) -> bool:
     """The features may only seem alike, as the history that a forecast starts from does."""
+    if training.losses or not (training.labels and event.truth):
+        return False
+    learned, judged = training.labels.rows, event.truth.rows
     sources = (*learned.sources, *judged.sources)
     are_loaded = all(source.certainty is Certainty.LOADED for source in sources)
     if not (are_loaded and learned and judged) or learned.overlaps(judged):
         return False
     is_own_file = set(learned.sources).isdisjoint(judged.sources)  # as a competition's answers are
-    return not (is_own_file and learned.overlaps(predicted))
+    return not (is_own_file and learned.overlaps(event.rows))
 
 
 def find_scores(trace: Trace, boundaries: list[Boundary]) -> list[Score]:
@@ -149,8 +150,8 @@ def _is_algebra(event: Scored, models: list[Fact], run: set[Fact]) -> bool:
 
 def _heeded(trace: Trace) -> set[Fact]:
     """The scores that are given out, left as a result, or acted on."""
-    shown = (mark.fact for report in trace.of(Reported) for mark in report.marks)
-    return {*shown, *trace.shown, *(fact for act in trace.of(Chose) for fact in act.scores)}
+    acted_on = {fact for act in trace.of(Chose) for fact in act.scores}
+    return trace.reported() | trace.shown | acted_on
 
 
 def _in_order(marks: Marks) -> list[Mark]:
@@ -175,8 +176,9 @@ def is_part_of_a_fit(score: Score, trace: Trace) -> bool:
         return False
     reports = (report for report in trace.of(Reported) if report.fit_call == event.fit_call)
     is_logged = any(mark.fact is event.fact for report in reports for mark in report.marks)
-    signs = (is_logged, event.fact in trace.shown)
-    return not (any(signs) if event.how is Scoring.METRIC else all(signs))
+    if event.how is Scoring.METRIC:
+        return not (is_logged or event.fact in trace.shown)
+    return not (is_logged and event.fact in trace.shown)
 
 
 def is_meant_as_held_out(score: Score, trace: Trace) -> bool:

@@ -19,7 +19,6 @@ from leaklint.domain.trace import (
     Escape,
     Escaped,
     Predicted,
-    Reported,
     Scored,
     Split,
     Trace,
@@ -95,7 +94,7 @@ class Uses:
     def _counted(self, use: Use) -> Use | None:
         if not isinstance(use, Escaped) or use.features is None:
             return use
-        is_modelled = use.how in (Escape.LEFT, Escape.UNREAD) and self._reaches_a_model(use.rows)
+        is_modelled = use.is_left_over and self._reaches_a_model(use.rows)
         if is_modelled and use.how is Escape.LEFT:  # what the models saw tells more
             return None
         if is_modelled:  # such as a test side that is refitted, and then never scored
@@ -188,8 +187,8 @@ class Uses:
 
     @cached_property
     def _reporting_fits(self) -> set[int]:
-        reported = (mark.fact for report in self._trace.of(Reported) for mark in report.marks)
-        return {f.fit_call for f in (*reported, *self._trace.shown) if f.kind is Kind.SCORE}
+        seen = self._trace.reported() | self._trace.shown
+        return {fact.fit_call for fact in seen if fact.kind is Kind.SCORE}
 
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""

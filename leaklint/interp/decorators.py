@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import libcst as cst
-from libcst.helpers import get_full_name_for_node
 
 from leaklint.interp.library import Builtin, Call
 from leaklint.interp.values import (
@@ -22,7 +21,7 @@ from leaklint.interp.values import (
     Partial,
     Value,
 )
-from leaklint.syntax.walk import descendants
+from leaklint.syntax.walk import descendants, last_name
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -33,7 +32,7 @@ _CALLABLES = (Function, Class, Instance, Partial, Bound, LibraryObject)
 
 
 def name_of(decorator: cst.Decorator) -> str:
-    return (get_full_name_for_node(decorator.decorator) or "").rpartition(".")[2]
+    return last_name(decorator.decorator)
 
 
 def decorate(

@@ -102,7 +102,7 @@ def _without_marks_of_keys(data: Data) -> Data:
     """What made the groups has changed no other column."""
     if not data.of_keys:
         return data
-    plain = data.each(lambda column: column._replace(marks=column.marks - data.of_keys))
+    plain = data.without(data.of_keys)
     keys = {name: column for name, column in data.columns.items() if name in data.keys}
     return plain.but(columns={**plain.columns, **keys})
 

@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import libcst as cst
-from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import new_term
@@ -26,7 +25,7 @@ from leaklint.interp import (
 )
 from leaklint.interp.rows import counters, scores
 from leaklint.interp.values import NONE
-from leaklint.syntax.walk import called_name
+from leaklint.syntax.walk import called_name, last_name
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -166,7 +165,7 @@ class StatementVisitor(cst.CSTVisitor):
             self._block(node.orelse)()
 
         def recover(handler: cst.ExceptHandler | cst.ExceptStarHandler) -> None:
-            if checks and handler.type and checks.get(_last_name(handler.type)):
+            if checks and handler.type and checks.get(last_name(handler.type)):
                 self.flow.frame.live = False
             self.flow.record.path += (Condition(new_term()),)
             self._block(handler.body)()
@@ -201,7 +200,3 @@ _VISITS = {
     for name, method in vars(StatementVisitor).items()
     if name.startswith("visit_")
 }
-
-
-def _last_name(node: cst.BaseExpression) -> str:
-    return (get_full_name_for_node(node) or "").rpartition(".")[2]

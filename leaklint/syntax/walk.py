@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 import libcst as cst
+from libcst.helpers import get_full_name_for_node
 
 _LAYOUT = re.compile(
     "whitespace|[lr](?:par|bracket|brace)|comma|lines|dot|colon|equal|footer|header"
@@ -25,6 +26,11 @@ def descendants(root: cst.CSTNode) -> Iterator[cst.CSTNode]:
         elif fields_of := _getter(kind):
             yield node
             pending.append(fields_of(node))
+
+
+def last_name(node: cst.BaseExpression) -> str:
+    """The last part of a dotted name, whatever calls and subscripts follow it."""
+    return (get_full_name_for_node(node) or "").rpartition(".")[2]
 
 
 def called_name(call: cst.Call) -> str:

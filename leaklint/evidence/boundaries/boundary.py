@@ -11,9 +11,7 @@ from itertools import product
 from leaklint.domain.conditions import Conditions, OnColumn
 from leaklint.domain.rows import Rows
 from leaklint.domain.site import Site
-from leaklint.domain.trace import Escape, Escaped, Scheme, Split, Use, Validated
-
-_UNUSED = (Escape.LEFT, Escape.UNREAD)
+from leaklint.domain.trace import Escaped, Scheme, Split, Use, Validated
 
 
 class Form(Enum):
@@ -58,7 +56,7 @@ class Boundary:
     @cached_property
     def fit_call(self) -> int:
         """The `fit` of an estimator of the user's that all of this happens within."""
-        if any(isinstance(u, Escaped) and u.how not in _UNUSED for u in self.uses):
+        if any(isinstance(u, Escaped) and not u.is_left_over for u in self.uses):
             return 0
         events = (e for e in (self.event, *self.uses) if e and not isinstance(e, Escaped))
         first, *others = {event.fit_call for event in events} or {0}

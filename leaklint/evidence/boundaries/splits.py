@@ -11,7 +11,7 @@ from itertools import pairwise
 from leaklint.domain.conditions import Cut
 from leaklint.domain.roles import Role
 from leaklint.domain.rows import Part, Rows
-from leaklint.domain.trace import Escape, Escaped, Predicted, Split, Trace, Trained, Use, Validated
+from leaklint.domain.trace import Escaped, Predicted, Split, Trace, Trained, Use, Validated
 from leaklint.evidence.boundaries.boundary import Boundary, Form
 from leaklint.evidence.uses import Uses
 
@@ -80,7 +80,7 @@ def _training_side(cut: Cut, found: list[tuple[Use, int]], by_names: int) -> int
 
 
 def _takes_features(use: Use) -> bool:
-    is_left = isinstance(use, Escaped) and use.how in (Escape.LEFT, Escape.UNREAD)
+    is_left = isinstance(use, Escaped) and use.is_left_over
     return use.features is not None and not is_left
 
 

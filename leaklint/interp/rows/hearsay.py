@@ -6,7 +6,6 @@ import re
 from typing import TYPE_CHECKING
 
 import libcst as cst
-from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data, Grain
@@ -17,6 +16,7 @@ from leaklint.domain.trace import Scoring
 from leaklint.interp import convert
 from leaklint.interp.rows import scores
 from leaklint.interp.values import Const, Table, Value
+from leaklint.syntax.walk import last_name
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -65,7 +65,7 @@ def named(flow: Interpreter, name: str, value: Value) -> Value:
 def _is_evaluation(statement: cst.CSTNode) -> bool:
     if not (isinstance(statement, cst.Assign) and isinstance(statement.value, cst.Call)):
         return False
-    return evaluates((get_full_name_for_node(statement.value.func) or "").rpartition(".")[2])
+    return evaluates(last_name(statement.value.func))
 
 
 def _are_astray(flow: Interpreter, facts: frozenset[Fact], claim: Claim) -> bool:

@@ -112,8 +112,8 @@ def _as_one_example(flow: Interpreter, data: Data) -> Data:
     loops = flow.repeats_for()
     if not loops or data.grain is not Grain.ROWS:
         return data
-    own = {m for m in of_kind(data.marks, Kind.STATISTIC) if m.fact.serial > loops[-1].serial}
-    return data.each(lambda column: column._replace(marks=column.marks - own)) if own else data
+    statistics = of_kind(data.marks, Kind.STATISTIC)
+    return data.without(frozenset(m for m in statistics if m.fact.serial > loops[-1].serial))
 
 
 def _as_mask(data: Data, key: Value, value: Value) -> Data | None:

@@ -34,7 +34,7 @@ def frame(call: Call) -> Value:
     data = table.data
     for source in data.rows.sources:
         source.dates.update(convert.names_in(call.get(None, "parse_dates")) or ())
-        source.is_many_files |= _is_new_in_each_pass(call, call.first)
+        source.is_many_files |= _is_new_in_each_pass(call)
     data = categories.as_declared(call, data, call.get(None, "dtype", "schema_overrides"))
     if (filters := call.get(None, "filters", "where")) not in (None, NONE):
         data = _filtered(call, data, filters)
@@ -42,9 +42,9 @@ def frame(call: Call) -> Value:
     return _in_chunks(call, data.select(names) if all(isinstance(n, str) for n in names) else data)
 
 
-def _is_new_in_each_pass(call: Call, path: Value | None) -> bool:
+def _is_new_in_each_pass(call: Call) -> bool:
     """A path that was made before the loop is one file, however often it is read."""
-    loops = call.flow.repeats_for()
+    path, loops = call.first, call.flow.repeats_for()
     if not loops or path is None or isinstance(path, Const):
         return False
     is_older = isinstance(path, Table) and path.serial < loops[0].serial

@@ -51,7 +51,7 @@ class Estimator(Mutable, LibraryObject):
 
     @property
     def is_fitted(self) -> bool:
-        """Surely so."""
+        """On any of the branches that lead here."""
         return bool(self.state["marks"])
 
     def join(self, key: str, versions: Any, join_values: Any) -> Any:

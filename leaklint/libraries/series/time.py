@@ -79,8 +79,7 @@ def moved(call: Call, data: Data, move: Move) -> Data:
 def _past(data: Data, facts: Iterable[Fact]) -> Data:
     """What these facts have read now lies before each row, like any other lag."""
     known = set(facts)
-    gone = {mark for mark in data.marks if mark.fact in known}
-    return data.each(lambda column: column._replace(marks=column.marks - gone)) if gone else data
+    return data.without(frozenset(mark for mark in data.marks if mark.fact in known))
 
 
 def _for_each_period(call: Call, periods: Items) -> Data:

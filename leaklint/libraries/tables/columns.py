@@ -207,8 +207,9 @@ def index(call: Call) -> Value:
 
 def _has_rows_of_groups(data: Data) -> bool:
     """Totals that are cut as rows are. The index of a ranking bears what it was ranked by."""
-    is_filtered = any(m.fact in data.formed for m in with_influence(data.marks, Influence.FILTER))
-    if data.grain is not Grain.GROUPS or data.order is not Order.KEPT or is_filtered:
+    if data.grain is not Grain.GROUPS or data.order is not Order.KEPT:
+        return False
+    if any(mark.fact in data.formed for mark in with_influence(data.marks, Influence.FILTER)):
         return False
     return not data.is_single or any(map(is_period, data.keys))
 

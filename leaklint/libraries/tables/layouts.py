@@ -21,7 +21,7 @@ def transposes(call: Call) -> Value:
     if not _moves_rows(call):
         return Table(turned)
     if repeats := _repeats(call, data):
-        return Table(turned.each(lambda column: column._replace(marks=column.marks - repeats)))
+        return Table(turned.without(repeats))
     if data.turn:
         return Table(turned.upright())
     is_listed = bool(data.columns) and data.shape is not Shape.FRAME  # as `array([a, b]).T` is

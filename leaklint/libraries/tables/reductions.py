@@ -208,7 +208,7 @@ def _without_row_facts(data: Data) -> Data:
     gone = row_draws(data.marks) | {mark for mark in data.marks if mark.fact in data.formed}
     if not any(map(is_period, data.keys)):
         gone |= of_kind(data.marks, Kind.LAG)
-    return data.each(lambda column: column._replace(marks=column.marks - gone)) if gone else data
+    return data.without(gone)
 
 
 def frequencies(call: Call) -> Value:
