@@ -36,7 +36,7 @@ class Estimator(Mutable, LibraryObject):
 
     def __init__(self, call: Call) -> None:
         tuned = of_kind(convert.marks_of(*call.values), Kind.SCORE)
-        super().__init__(marks=NO_MARKS, tuned=tuned)
+        super().__init__(marks=NO_MARKS, tuned=tuned, is_fitted=False)
         self.name = call.name
         self.args = list(call.args)
         self.settings: Mapping[str, Value] = call.kwargs
@@ -51,12 +51,18 @@ class Estimator(Mutable, LibraryObject):
 
     @property
     def is_fitted(self) -> bool:
-        """On any of the branches that lead here."""
-        return bool(self.state["marks"])
+        """On every branch that leads here."""
+        return bool(self.state["is_fitted"])
+
+    def set_fitted(self, call: Call, marks: Marks, goes_on: bool = False) -> None:
+        call.flow.memory.write(self, "marks", marks | self.state["marks"] if goes_on else marks)
+        call.flow.memory.write(self, "is_fitted", True)
 
     def join(self, key: str, versions: Any, join_values: Any) -> Any:
         if key in ("marks", "tuned"):
             return NO_MARKS.union(*versions)
+        if key == "is_fitted":
+            return all(versions)
         if key == "since":  # Weights that are reset on some branch, as in all folds but the first.
             return max(versions)
         return join_values(versions) if isinstance(versions[0], Value) else versions[-1]
@@ -75,7 +81,7 @@ class Estimator(Mutable, LibraryObject):
         return self.copy()
 
     def cloned(self) -> Self:
-        twin = self.copy(marks=NO_MARKS, since=new_serial())
+        twin = self.copy(marks=NO_MARKS, is_fitted=False, since=new_serial())
         twin.serial = new_serial()
         return twin
 

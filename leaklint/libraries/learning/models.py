@@ -226,8 +226,7 @@ class Model(Estimator):
             regression=self.is_regression,
             resumes_from=self.state["since"] if resumes else None,
         )
-        marks = frozenset({Mark(fact)})
-        call.flow.memory.write(self, "marks", marks | self.state["marks"] if resumes else marks)
+        self.set_fitted(call, frozenset({Mark(fact)}), goes_on=bool(resumes))
 
     def predict(self, call: Call, rows: Value) -> Data:
         features, _ = self.inputs(call, rows)

@@ -279,7 +279,7 @@ class Search(Estimator):
         if node := call.nodes.get(id(self)):
             call.nodes[id(model)] = node
         call.flow.call_method(model, call.without_receiver())
-        call.flow.memory.write(self, "marks", score)
+        self.set_fitted(call, score)
         call.flow.memory.write(self, "best", convert.marked(model, score))
         return self
 

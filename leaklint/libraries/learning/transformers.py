@@ -124,8 +124,7 @@ class Transformer(Estimator):
             fields["is_refit"] = self.spec.is_handed_in
             fact = call.flow.record.fact(kind, call.site, data.rows, **fields)
             marks = frozenset({Mark(fact, about=reductions.about(read))})
-        goes_on = call.name in ("partial_fit", "fit_on_texts")
-        call.flow.memory.write(self, "marks", marks | self.state["marks"] if goes_on else marks)
+        self.set_fitted(call, marks, goes_on=call.name in ("partial_fit", "fit_on_texts"))
         call.flow.memory.write(self, "seen", data)
 
     def _columns(self) -> Value | None:

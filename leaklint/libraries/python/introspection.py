@@ -96,7 +96,7 @@ def candidate(call: Call, names: list[str], position: int) -> str | None:
     """The argument at this position is one of these names. Each that fits gets its own trace."""
     node = call.nodes.get(id(call.get(position)))
     start, site = start_of(node), call.site_of(call.get(position)) or call.site
-    fitting = [name for name in names if name.startswith(start) and (start or name[:1] != "_")]
+    fitting = [name for name in names if name.startswith(start)]
     return call.flow.settings.choice(site.text, None, fitting, site)
 
 
