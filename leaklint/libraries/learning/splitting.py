@@ -9,12 +9,12 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain
-from leaklint.domain.facts import Kind, Mark, Marks, of_kind
+from leaklint.domain.facts import Kind, Mark, Marks
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Seeded, Split, Validated
 from leaklint.interp import convert
 from leaklint.interp.library import UNKNOWN, Call, Effect
-from leaklint.interp.rows import scores, tables
+from leaklint.interp.rows import tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -282,32 +282,6 @@ class Search(Estimator):
         self.set_fitted(call, score)
         call.flow.memory.write(self, "best", convert.marked(model, score))
         return self
-
-
-class Study(Estimator):
-    """Calls an objective again and again, and keeps the settings that did best."""
-
-    def method(self, call: Call) -> Value:
-        if call.name == "optimize" and (objective := call.get(1, "func")):
-            best = convert.marks_of(call.invoke(objective, convert.unknown()))
-            call.flow.memory.write(self, "marks", of_kind(best, Kind.SCORE))
-        return super().method(call)
-
-    def attribute(self, call: Call) -> Value:
-        if call.name == "best_trial":
-            return self
-        if call.name not in ("best_value", "value"):
-            return super().attribute(call)
-        best = scores.best_of(call.flow, call.site, self.marks, is_list=True)
-        return Table(Data.scalar(self.marks | best))
-
-
-def minimizes(call: Call) -> Value:
-    objective = call.get(0, "fn", "fun", "func") or NONE
-    result = call.invoke(objective, convert.unknown())
-    loss = result.entries.get("loss", result) if isinstance(result, Entries) else result
-    tried = of_kind(convert.marks_of(loss), Kind.SCORE)
-    return Table(Data.scalar(tried | scores.best_of(call.flow, call.site, tried, is_list=True)))
 
 
 def seeds(call: Call) -> Value:

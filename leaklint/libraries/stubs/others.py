@@ -2,7 +2,7 @@
 
 from leaklint.domain.facts import Kind
 from leaklint.libraries.disk import files, readers
-from leaklint.libraries.learning import explaining, scoring, splitting, transformers
+from leaklint.libraries.learning import explaining, scoring, splitting, transformers, tuning
 from leaklint.libraries.learning.transformers import Learns
 from leaklint.libraries.python import reflection
 from leaklint.libraries.stub import Stub, each
@@ -57,13 +57,14 @@ STUBS = (
     ),
     Stub(("duckdb",), each("sql query", readers.query), methods=each("df fetchdf", passing.keeps)),
     Stub(("sqlalchemy",), {"text": passing.same}),
-    Stub(("optuna",), {"create_study": splitting.Study, "OptunaSearchCV": splitting.Search}),
-    Stub(("hyperopt",), {"fmin": splitting.minimizes}),
+    Stub(("optuna",), {"create_study": tuning.Study, "OptunaSearchCV": splitting.Search}),
+    Stub(("bayes_opt",), {"BayesianOptimization": tuning.BayesianOptimizer}),
+    Stub(("hyperopt",), {"fmin": tuning.minimizes}),
     Stub(
         ("skopt",),
         {
             "BayesSearchCV": splitting.Search,
-            **each("gp_minimize forest_minimize gbrt_minimize dummy_minimize", splitting.minimizes),
+            **each("gp_minimize forest_minimize gbrt_minimize dummy_minimize", tuning.minimizes),
         },
     ),
     Stub(

@@ -2,7 +2,7 @@
 
 from leaklint.domain.data import Shape
 from leaklint.libraries.disk import files
-from leaklint.libraries.learning import splitting
+from leaklint.libraries.learning import tuning
 from leaklint.libraries.series import pieces, signals
 from leaklint.libraries.series.signals import Smooths
 from leaklint.libraries.stub import Stub, each
@@ -40,7 +40,7 @@ STUB = Stub(
         "save_npz": files.saves(what=1, where=0, suffix=".npz"),
         **each(
             "minimize minimize_scalar differential_evolution dual_annealing basinhopping shgo",
-            splitting.minimizes,
+            tuning.minimizes,
         ),
     },
     methods=each("toarray todense tocsr tocsc tocoo", passing.becomes(Shape.ARRAY)),

@@ -1,5 +1,7 @@
 """Frameworks for pipelines. A project's own module of such a name goes first."""
 
+from leaklint.libraries.learning import tuning
+from leaklint.libraries.python import reflection
 from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.tables import passing
 from leaklint.libraries.workflows import airflow, dagster, dvc, futures, kedro, metaflow
@@ -40,14 +42,23 @@ STUBS = (
         shadowed=True,
     ),
     Stub(
-        ("prefect", "ray"),
-        {
-            **each("task flow ray.remote", futures.task),
-            "unmapped": futures.unmapped,
-            "ray.get": futures.fetches,
-            "ray.put": passing.same,
-        },
+        ("prefect",),
+        {**each("task flow", futures.task), "unmapped": futures.unmapped},
         methods={"list.result": passing.same},  # Early Prefect 2 gave a future from each call.
+        shadowed=True,
+    ),
+    Stub(
+        ("ray",),
+        {
+            "ray.remote": futures.task,
+            "ray.get": futures.fetches,
+            **each("ray.put with_resources", passing.same),
+            "with_parameters": reflection.binds_arguments,
+            "Tuner": tuning.Tuner,
+            "TuneConfig": tuning.tune_config,
+            "tune.run": tuning.runs_trials,
+            **each("tune.report train.report session.report", tuning.reports),
+        },
         shadowed=True,
     ),
     Stub(
