@@ -48,6 +48,8 @@ def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
                 flow.call_method(holder, Call(flow, site, "__setitem__", [key, value]))
             elif isinstance(holder, External):  # such as the summary of a tracked run
                 scores.report(flow, site, value)
+            elif isinstance(key, Slice) and isinstance(value, Items) and not value.members:
+                delete(flow, target)  # as by `rows[:100] = []`
             else:
                 storing.write(flow, site, holder, key, value)
                 attributes.write_back(flow, holder)

@@ -122,6 +122,7 @@ class Builtin(LibraryObject):
 
 class Library(Protocol):
     fitting: frozenset[str]  # the names of the calls that may train a model
+    restoring: frozenset[str]  # the names of the calls that may load one
     parts_of_a_date: frozenset[str]  # the attributes of an index of dates
     protocol: frozenset[str]  # methods that an object of the user's may have without defining them
 

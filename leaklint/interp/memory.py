@@ -57,6 +57,11 @@ class JoinPoint:
     def has_changed(self, holder: Mutable, key: str) -> bool:
         return any(h is holder and k == key for h, k, _ in self._memory.log[self._start :])
 
+    def history(self) -> list[tuple[Mutable, str, Any]]:
+        """Each value that a changed entry has had, from the one at the fork to the present one."""
+        changed = self._memory.log[self._start :]
+        return [*changed, *((holder, key, holder.state[key]) for holder, key, _ in changed)]
+
     def arrive(self) -> None:
         changed = self._memory.log[self._start :]
         self._arrivals.append({(holder, key): holder.state[key] for holder, key, _ in changed})

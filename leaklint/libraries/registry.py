@@ -52,6 +52,7 @@ class Libraries:
         {"fit", "partial_fit", "fit_generator", "backward", "cross_validate", "cross_val_score"}
     )
 
+    restoring = frozenset({"load", "load_model"})
     parts_of_a_date = dates.ATTRIBUTES
     protocol = own_estimators.FITTING
     fits = staticmethod(own_estimators.fits)

@@ -82,6 +82,10 @@ def of_method(flow: Interpreter, method: Function) -> bool:
     return _reaches(flow, [(method.node, method.scope)])
 
 
+def mentions(function: Function, names: frozenset[str]) -> bool:
+    return not _names_in(function.node).isdisjoint(names)
+
+
 def may_set(cls: Class, attribute: str) -> bool:
     return any(
         not _names_in(f.node).isdisjoint((attribute, "setattr", "__dict__"))

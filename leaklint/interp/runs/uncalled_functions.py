@@ -14,7 +14,7 @@ from leaklint.interp.functions import call_function
 from leaklint.interp.library import Call
 from leaklint.interp.memory import JoinPoint, new_serial
 from leaklint.interp.rows import scores
-from leaklint.interp.runs import relevance
+from leaklint.interp.runs import relevance, start_up
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import Class, Function, Instance, Scope, Table, Value
 from leaklint.syntax.limits import with_room
@@ -39,7 +39,7 @@ def examine(flow: Interpreter, paths: Iterable[Path], is_due: Callable[[Function
     def matters(function: Function) -> bool:
         if (unit := function.owner or function) not in verdicts:
             verdicts[unit] = not flow.short_cut or relevance.of_function(flow, function)
-        return verdicts[unit]
+        return verdicts[unit] or start_up.may_be_hook(flow, function)
 
     flow.budget.start_examining()
     flow.record.trace.examined_from = min(flow.record.trace.examined_from, new_serial())
@@ -79,7 +79,9 @@ def _examine_function(
         result = call_function(function, call)
     hand_on(flow, site, result, Escape.RETURNED)
     scores.report(flow, function.heading, result)
-    if not owner:  # what it does to the module's variables never happened
+    if start_up.may_be_hook(flow, function):
+        start_up.keep_what_was_loaded(flow, undo)
+    elif not owner:  # what it does to the module's variables never happened
         undo.rewind()
 
 

@@ -7,17 +7,19 @@ from dataclasses import replace
 from leaklint.domain import algebra
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Shape
+from leaklint.domain.facts import Kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Split
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.rows import selection, tables
-from leaklint.interp.values import NONE, Const, Table, Value
+from leaklint.interp.values import NONE, Const, Items, Table, Value
 from leaklint.libraries.disk import files
 from leaklint.libraries.learning import scoring, splitting
 from leaklint.libraries.learning.estimators import features_of
 from leaklint.libraries.learning.models import Model, Predicts
 from leaklint.libraries.learning.stopping import Stopping, Watched
+from leaklint.libraries.learning.transformers import Learns, Transformer
 from leaklint.libraries.tables import columns, reductions
 from leaklint.libraries.training.monitoring import Monitor
 
@@ -116,6 +118,23 @@ class H2O(Tool):
         watched = call.get(None, "leaderboard_frame", "validation_frame") or NONE
         self.fit(call.but(kwargs={"eval_set": watched}), call.get(3, "training_frame"), None)
         return self
+
+
+class H2OEncoder(Transformer):
+    """Of the target. It adds a column with the suffix `_te` for each that it is given."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call, Learns(Kind.TARGET_ENCODING, frames=True))
+
+    def method(self, call: Call) -> Value:
+        if call.name == "train" and (rows := call.get(3, "training_frame")):
+            if names := convert.names_in(call.get(1, "x")):
+                inputs = Items(map(Const, names))
+                outputs = Items(Const(f"{name}_te") for name in names)
+                self.settings = {**self.settings, "inputCols": inputs, "outputCols": outputs}
+            return super().method(call.having(self, rows, name="fit"))
+        rows = call.get(1, "frame") if call.name == "transform" else None
+        return super().method(call.having(self, rows) if rows else call)
 
 
 def imputes(call: Call) -> Value:

@@ -22,6 +22,7 @@ STUBS = (
         {
             **each("import_file upload_file", files.loads(Shape.FRAME)),
             "H2OFrame": automl.table,
+            "H2OTargetEncoderEstimator": automl.H2OEncoder,
             **each("H2OAutoML estimators.*", automl.H2O),
             "save_model": files.saves(what=0, where=1),
             "load_model": files.restores,
