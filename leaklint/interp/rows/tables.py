@@ -24,7 +24,9 @@ from leaklint.domain.facts import (
     Influence,
     Kind,
     Mark,
+    Marks,
     as_filter,
+    of_kind,
     row_draws,
     with_influence,
 )
@@ -199,7 +201,18 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
             by_row = key.content is Content.POSITIONS  # and not by the ids of their sources
             split.tables.append(data if by_row else data.recast(Influence.SIBLING, None))
     entities = key.keys if key.grain is Grain.GROUPS and data.grain is Grain.ROWS else data.entities
-    return data.but(rows=rows, segments=(), entities=entities).marked(as_filter(key.marks))
+    marks = key.marks - _of_the_group_in_turn(flow, data, key)
+    return data.but(rows=rows, segments=(), entities=entities).marked(as_filter(marks))
+
+
+def _of_the_group_in_turn(flow: Interpreter, data: Data, mask: Data) -> Marks:
+    """A loop takes each group in turn. The table of totals that lists them decides nothing."""
+    match mask.predicate:
+        case [Condition(side=frozenset() as values, negated=False)]:
+            terms = (value.term for value in values if isinstance(value, Symbol))
+            if any(flow.record.trace.loop_of.get(term) in flow.record.loops for term in terms):
+                return of_kind(mask.marks - data.marks, Kind.STATISTIC)
+    return NO_MARKS
 
 
 def _dealt(data: Data, key: Data) -> Data:

@@ -11,7 +11,7 @@ from leaklint.domain.facts import Kind
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Scheme, Split
 from leaklint.interp import convert
-from leaklint.interp.library import Call
+from leaklint.interp.library import UNKNOWN, Call
 from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import NONE, Const, Items, Table, Value
 from leaklint.libraries.disk import files
@@ -111,13 +111,25 @@ class H2O(Tool):
         super().__init__(call, stops)
 
     def method(self, call: Call) -> Value:
+        watched = self.state.get("validation")
+        if watched and call.literal(None, "valid") is True and not call.get(1, *_SCORED):
+            return scoring.score(call, self.predict(call, watched), None)
         if call.name != "train":
             return super().method(call)
         ignored = call.get(None, "ignored_columns")
         self.aim(call, features=call.get(1, "x"), target=call.get(2, "y"), ignored=ignored)
         watched = call.get(None, "leaderboard_frame", "validation_frame") or NONE
         self.fit(call.but(kwargs={"eval_set": watched}), call.get(3, "training_frame"), None)
+        self.aim(call, validation=call.get(None, "validation_frame"))
+        if convert.literal(self.setting(None, "nfolds") or NONE, UNKNOWN) not in (None, 0):
+            scoring.out_of_bag(call, self.marks)
         return self
+
+
+def grid(call: Call) -> Value:
+    """A grid search trains copies of its model, which is given as an object or as a class."""
+    model = call.get(0, "model")
+    return model.cloned() if isinstance(model, H2O) else H2O(call)
 
 
 class H2OEncoder(Transformer):

@@ -60,7 +60,9 @@ class BayesianOptimizer(Estimator):
     def attribute(self, call: Call) -> Value:
         if call.name == "max":
             return Entries({"params": _chosen_by(self.marks), "target": _best(call, self.marks)})
-        return convert.unknown() if call.name == "res" else super().attribute(call)
+        if call.name in ("res", "space"):  # every trial
+            return convert.marked(convert.unknown(), self.marks)
+        return super().attribute(call)
 
 
 # Ray Tune

@@ -23,14 +23,15 @@ STUBS = (
             **each("import_file upload_file", files.loads(Shape.FRAME)),
             "H2OFrame": automl.table,
             "H2OTargetEncoderEstimator": automl.H2OEncoder,
-            **each("H2OAutoML estimators.*", automl.H2O),
+            "H2OGridSearch": automl.grid,
+            **each("H2OAutoML estimators.* get_model", automl.H2O),
             "save_model": files.saves(what=0, where=1),
             "load_model": files.restores,
         },
         methods={
             "impute": automl.imputes,
             "split_frame": splitting.splits_by_shares,
-            **each("asfactor as_data_frame", passing.keeps),
+            **each("asfactor as_data_frame get_frame", passing.keeps),
         },
     ),
     Stub(
