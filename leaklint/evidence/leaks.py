@@ -135,7 +135,10 @@ class Case:
     def _only_groups(self) -> bool:
         """The rows that the filter leaves out are scored as well."""
         cuts = (c for c in self.use.rows.conditions if c not in self.mark.fact.rows.conditions)
-        return any(map(self.uses.both_sides_used, cuts))
+        return any(map(self.uses.both_sides_used, cuts)) or any(
+            isinstance(use, Scored) and self.mark.fact.rows.within(use.rows)
+            for use in self.boundary.uses
+        )
 
     def _of_learned_state(self, kind: Kind) -> Leak | None:
         match kind:
@@ -191,7 +194,8 @@ class Case:
 
     def _is_no_statistic_of_rows(self) -> bool:
         fact = self.mark.fact
-        if fact.statistic == "rank" and fact.groups and self.mark.influence is Influence.FILTER:
+        is_place = fact.statistic in ("rank", "idxmax", "idxmin")
+        if is_place and fact.groups and self.mark.influence is Influence.FILTER:
             return True  # It picks each entity's latest or first row.
         if is_extreme(fact) and self.mark.about == frozenset({self.uses.time}):
             return True
@@ -215,10 +219,11 @@ class Case:
         return self.held_only and bool(self.mark.fact.groups) and is_extreme(self.mark.fact)
 
     def _numbers_classes(self) -> bool:
-        """As in `y - y.min()`, where the labels start at 1."""
+        """As in `y - y.min()`, where the labels start at 1, or in the order of their counts."""
         marks = self.use.labels.marks if self.use.labels else ()
         taken = {fact.statistic for fact in values_of(marks, Kind.STATISTIC)}
-        return taken == {"min"} and not any(fit.regression for fit in self.uses.fits)
+        fits = (fit for fit in self.uses.fits if fit.labels and self.mark in fit.labels.marks)
+        return taken in ({"min"}, {"value_counts"}) and not any(fit.regression for fit in fits)
 
     def _spreads_target(self) -> bool:
         is_feature = self.mark.influence is Influence.VALUE and not self.on_labels

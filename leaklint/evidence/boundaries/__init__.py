@@ -26,7 +26,7 @@ def find_boundaries(trace: Trace, uses: Uses) -> list[Boundary]:
 
 
 def placing_facts(trace: Trace, boundaries: list[Boundary]) -> frozenset[Fact]:
-    """The statistics that say where the cut between two sides lies."""
+    """The statistics and clusters that say where the cut between two sides lies."""
     parting = (
         condition
         for boundary in boundaries
@@ -36,4 +36,5 @@ def placing_facts(trace: Trace, boundaries: list[Boundary]) -> frozenset[Fact]:
         for condition in pair
     )
     masks = (taking.mask for c in parting if (taking := trace.taken.get(c)))
-    return frozenset(fact for m in masks if m for fact in values_of(m.marks, Kind.STATISTIC))
+    kinds = Kind.STATISTIC, Kind.TRANSFORMER
+    return frozenset(f for m in masks if m for kind in kinds for f in values_of(m.marks, kind))

@@ -207,12 +207,11 @@ def pick_rows(flow: Interpreter, data: Data, key: Data) -> Data:
 
 def _of_the_group_in_turn(flow: Interpreter, data: Data, mask: Data) -> Marks:
     """A loop takes each group in turn. The table of totals that lists them decides nothing."""
-    match mask.predicate:
-        case [Condition(side=frozenset() as values, negated=False)]:
-            terms = (value.term for value in values if isinstance(value, Symbol))
-            if any(flow.record.trace.loop_of.get(term) in flow.record.loops for term in terms):
-                return of_kind(mask.marks - data.marks, Kind.STATISTIC)
-    return NO_MARKS
+    equalities = (c.side for c in mask.predicate if not (c.negated or type(c.side) is Interval))
+    if not any(isinstance(value, Symbol) for values in equalities for value in values):
+        return NO_MARKS
+    elements = (loop.element for frame in flow.frames for loop in frame.loops)
+    return of_kind(convert.marks_of(*elements) - data.marks, Kind.STATISTIC)
 
 
 def _dealt(data: Data, key: Data) -> Data:
