@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from leaklint.domain.amounts import Amount
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
 from leaklint.domain.conditions import Condition, Conditions, OnColumn, negation
-from leaklint.domain.facts import NO_MARKS, Fact, Influence, Kind, Marks, with_influence
+from leaklint.domain.facts import NO_MARKS, Fact, Influence, Kind, Marks
 from leaklint.domain.rows import Certainty, Rows, Source
 from leaklint.domain.siblings import Shuffle
 
@@ -334,15 +334,7 @@ class Data:
 
     def _named(self, name: str | int) -> Column:
         # A name that is not there shows that the columns were lost track of.
-        column = self.find(name) or self.shared.member(name)
-        return self._as_key(column) if name in self.keys and name not in self.columns else column
-
-    def _as_key(self, column: Column) -> Column:
-        """The keys of a table of totals are no totals, unless the table is ranked by those."""
-        if self.grain is not Grain.GROUPS or self.order is not Order.KEPT:
-            return column
-        totals = {m for m in with_influence(column.marks, Influence.VALUE) if m.fact in self.formed}
-        return column._replace(marks=column.marks - totals)
+        return self.find(name) or self.shared.member(name)
 
     def drop(self, names: Iterable[Hashable]) -> Data:
         gone = frozenset(names)

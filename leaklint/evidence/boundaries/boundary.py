@@ -51,6 +51,7 @@ class Boundary:
             found.add(self.event.groups.name)
         for ids in self.split.tables[:1] if self.split else ():
             found.update([ids.name] if ids.entities == (ids.name,) else [])
+            found.update(ids.keys if ids.formed and len(ids.keys) == 1 else ())  # of totals
         return frozenset(found - {None})
 
     @cached_property

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Family, Key, Named, Remainder
-from leaklint.domain.conditions import Conditions, OnPosition
+from leaklint.domain.conditions import Conditions, Cut, OnPosition
 from leaklint.domain.data import Content, Data, Grain, Shape
 from leaklint.domain.facts import Kind, Mark, row_draws
 from leaklint.domain.rows import Certainty
@@ -148,6 +148,8 @@ def merges(call: Call) -> Value:
             return Table(tables.drop_rows(left, right) if how.endswith("anti") else picked)
         if how in ("None", "inner", "right") and (sides := _sides_of_ids(right, left)):
             return Table(left.but(rows=left.rows.where(*sides), segments=()))
+        if how in ("None", "inner", "right") and (sides := _sides_of_totals(right, left)):
+            left = left.but(rows=left.rows.where(*sides), segments=())
         if left.is_opaque or not left.is_per_row:
             left, right = (
                 (right, left) if algebra.owner_of([left, right]) is right else (left, right)
@@ -187,6 +189,13 @@ def _sides_of_ids(ids: Data, whole: Data) -> Conditions:
     if not (ids.entities and ids.names == list(ids.entities) and ids.rows.within(whole.rows)):
         return ()
     return tables.extra_conditions(ids, whole)
+
+
+def _sides_of_totals(totals: Data, whole: Data) -> Conditions:
+    """Where a table's totals were split, a join with one side of them picks that side's rows."""
+    dealt = (c for c in tables.extra_conditions(totals, whole) if isinstance(c.cut, Cut))
+    is_of_whole = any(whole.rows.within(fact.rows) for fact in totals.formed)
+    return tuple(dealt) if is_of_whole and totals.rows.within(whole.rows) else ()
 
 
 def _of_its_own(right: Data, left: Data) -> Data:
