@@ -138,7 +138,7 @@ def test_all_that_pandas_computes_over_a_group_has_an_entry():
 def test_every_function_is_in_numpy_and_scipy(table, modules, retired):
     known = [name for module in modules.split() for name in dir(importlib.import_module(module))]
     known += [*dir(np.random.Generator), *dir(scipy.optimize), *dir(scipy.cluster.vq)]
-    known += [*dir(scipy.signal), *dir(scipy.ndimage), *dir(scipy.io)]
+    known += [*dir(scipy.signal), *dir(scipy.ndimage), *dir(scipy.io), *dir(scipy.fft)]
     assert unknown(table.STUB.functions, [*known, *retired.split()]) == []
 
 

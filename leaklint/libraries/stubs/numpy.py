@@ -73,7 +73,7 @@ FUNCTIONS: Effects = {
     **each("flip fliplr rot90", pieces.alters),
     "sliding_window_view": pieces.Slides((1, "window_shape")),
     "convolve": signals.convolves,
-    "gradient": signals.Smooths(),
+    **each("gradient ifft irfft", signals.Smooths()),
     **each(
         "zeros ones empty full zeros_like ones_like empty_like full_like eye identity",
         passing.blank,

@@ -28,7 +28,7 @@ STUB = Stub(
         "vstack": joining.stacks,
         **each(
             """savgol_filter medfilt wiener hilbert gaussian_filter1d uniform_filter1d
-            median_filter""",
+            median_filter detrend ifft irfft""",
             Smooths(),
         ),
         "filtfilt": Smooths(series=2),
