@@ -13,7 +13,7 @@ from leaklint.domain.roles import part_for, role_of, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import attributes, branches, containers, convert, expressions, loops
 from leaklint.interp.library import Call
-from leaklint.interp.rows import hearsay, scores, selection, storing, tables
+from leaklint.interp.rows import hearsay, picking, scores, selection, storing, tables
 from leaklint.interp.values import (
     Class,
     Const,
@@ -162,7 +162,7 @@ def delete(flow: Interpreter, target: cst.BaseExpression) -> None:
                     containers.remove(flow, holder, flow.evaluate(target))
                 elif isinstance(holder, Table) and isinstance(key, Slice):
                     gone = convert.as_data(flow.evaluate(target))
-                    tables.overwrite(flow, holder, tables.drop_rows(holder.data, gone))
+                    tables.overwrite(flow, holder, picking.drop_rows(holder.data, gone))
                 elif isinstance(holder, Table):
                     tables.overwrite(flow, holder, selection.drop_columns(holder.data, key))
                 elif isinstance(holder, Entries):

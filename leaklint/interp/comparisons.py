@@ -14,7 +14,7 @@ from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import NO_MARKS, Marks
 from leaklint.domain.landmarks import as_landmarks, names_a_cutoff
 from leaklint.interp import branches, convert, operators
-from leaklint.interp.rows import replies, scores, tables
+from leaklint.interp.rows import picking, replies, scores
 from leaklint.interp.runs import settings
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
@@ -153,7 +153,7 @@ def _predicate(name: str, left: Value, right: Value) -> Conditions:
     if name in ("In", "NotIn"):
         if isinstance(left, Const):
             return (Condition((left.value, bound), negated=name in _NEGATIVE),)
-        inside = tables.membership(cut, convert.as_data(left), right)
+        inside = picking.membership(cut, convert.as_data(left), right)
         return negation(inside) if name in _NEGATIVE else inside
     return (Condition(cut, frozenset({bound}), name in _NEGATIVE),)
 

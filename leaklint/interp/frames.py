@@ -44,7 +44,7 @@ class Frame:
     receiver: Value | None = None
     subjects: Sequence[Value] = ()  # the function, and the objects and dicts that it was given
     has_row: bool = False  # whether it was given a single row
-    is_partial: bool = False  # it was given a bare model, and has code for a pipeline too
+    is_partial: bool = False  # its arguments ruled out code that is still to be traced
     exit: JoinPoint | None = None
     returned: list[Value] = field(default_factory=list)
     yielded: list[Value] = field(default_factory=list)

@@ -17,7 +17,7 @@ from leaklint.domain.landmarks import is_dated
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, containers, convert, listings, strings
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, replies, scores, tables, texts
+from leaklint.interp.rows import counters, picking, replies, scores, tables, texts
 from leaklint.interp.rows.operands import as_used
 from leaklint.interp.runs import settings
 from leaklint.interp.runs.limits import MAX_CONSTANTS, MAX_TEXT
@@ -132,7 +132,7 @@ def arithmetic(flow: Interpreter, site: NodeSite, name: str, left: Value, right:
         return found
     if isinstance(right, Items) and name == "Add" and _lists_names(left):
         return _on_lists(flow, name, right, left) or right
-    if isinstance(left, Table) and name == "Subtract" and (less := tables.minus(left.data, right)):
+    if isinstance(left, Table) and name == "Subtract" and (less := picking.minus(left.data, right)):
         return Table(less)
     if isinstance(left, Either) and all(isinstance(v, Const | Items) for v in left.options):
         return convert.join([arithmetic(flow, site, name, v, right) for v in left.options])

@@ -18,7 +18,7 @@ from leaklint.domain.roles import part_for, role_of_array, role_of_part
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import containers, convert, strings
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, datasets, scores, selection, siblings, tables
+from leaklint.interp.rows import counters, datasets, picking, scores, selection, siblings, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -257,15 +257,15 @@ def _rows(flow: Interpreter, data: Data, key: Value) -> Data:
     if found is None:
         return tables.subset(data, convert.symbol(key))
     if found.grain is Grain.ROWS or (found.grain is data.grain and _picks_among(found, data)):
-        return tables.pick_rows(flow, data, found)
+        return picking.pick_rows(flow, data, found)
     if not data.is_per_row and found.content is not Content.POSITIONS:
         return data.marked(found.marks)
     if found.grain is Grain.ONE_ROW:
         return tables.row_at(data, found)
     if isinstance(key, Items) and key.more is None:  # A few rows by number are not filtered.
-        return tables.pick_rows(flow, data, tables.unmarked(found))
+        return picking.pick_rows(flow, data, tables.unmarked(found))
     if isinstance(key, Items) or found.marks:
-        return tables.pick_rows(flow, data, found)
+        return picking.pick_rows(flow, data, found)
     return tables.one_row(data)
 
 

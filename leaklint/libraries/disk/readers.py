@@ -10,7 +10,7 @@ from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Certainty, Rows
 from leaklint.interp import comparisons, convert
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import selection, tables
+from leaklint.interp.rows import picking, selection, tables
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import NONE, Const, Items, LibraryObject, Table, Value
 from leaklint.libraries.disk import files, paths, storage
@@ -102,7 +102,7 @@ def _filtered(call: Call, data: Data, filters: Value) -> Data:
             case (Const(str(name)), Const(str(sign)), value) if sign in _OPERATORS:
                 column = Table(data.column(name))
                 mask = comparisons.compare(call.flow, call.site, _OPERATORS[sign], column, value)
-                data = tables.pick_rows(call.flow, data, convert.as_rows(mask))
+                data = picking.pick_rows(call.flow, data, convert.as_rows(mask))
             case _:
                 data = tables.subset(data, convert.symbol(triple))
     return data

@@ -111,9 +111,9 @@ class H2O(Tool):
         super().__init__(call, stops)
 
     def method(self, call: Call) -> Value:
-        watched = self.state.get("validation")
-        if watched and call.literal(None, "valid") is True and not call.get(1, *_SCORED):
-            return scoring.score(call, self.predict(call, watched), None)
+        validation = self.state.get("validation")
+        if validation and call.literal(None, "valid") is True and not call.get(1, *_SCORED):
+            return scoring.score(call, self.predict(call, validation), None)
         if call.name != "train":
             return super().method(call)
         ignored = call.get(None, "ignored_columns")

@@ -5,7 +5,7 @@ import re
 from leaklint.domain.data import Data, Shape
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import picking
 from leaklint.interp.values import Items, Table, Value
 from leaklint.libraries.learning.estimators import features_of
 from leaklint.libraries.learning.models import Model, Predicts, is_predicting
@@ -50,7 +50,7 @@ def by_formula(call: Call) -> Value:
     spec = Predicts(by_column=lambda _, later, data: _sides(later, formula, data))
     rows, subset = call.get(1, "data"), call.data(2, "subset")
     if rows and subset:
-        rows = Table(tables.pick_rows(call.flow, convert.as_rows(rows), subset))
+        rows = Table(picking.pick_rows(call.flow, convert.as_rows(rows), subset))
     return BuiltOnRows(call, spec, rows, None)
 
 

@@ -78,10 +78,6 @@ def reports(call: Call) -> Value:
     return call.passed_through()
 
 
-def tune_config(call: Call) -> Value:
-    return Entries(call.kwargs)
-
-
 @dataclass(frozen=True, eq=False)
 class Tuner(LibraryObject):
     made: Call

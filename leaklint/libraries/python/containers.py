@@ -14,7 +14,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import Influence, Kind, as_guard, of_kind, with_influence
 from leaklint.interp import classes, containers, convert, listings, loops, operators, strings
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, scores, tables, texts
+from leaklint.interp.rows import counters, picking, scores, tables, texts
 from leaklint.interp.runs import settings
 from leaklint.interp.runs.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.values import (
@@ -66,13 +66,13 @@ def removes_row(call: Call) -> Value:
     holder, row = call.args[0], call.data(1)
     if row and row.content is Content.MASK:
         return Table(
-            tables.pick_rows(call.flow, call.input, row.but(predicate=negation(row.truth)))
+            picking.pick_rows(call.flow, call.input, row.but(predicate=negation(row.truth)))
         )
     if not (
         isinstance(holder, Table) and row and row.is_per_row and row.rows.within(call.input.rows)
     ):
         return call.passed_through()
-    tables.overwrite(call.flow, holder, tables.drop_rows(holder.data, row))
+    tables.overwrite(call.flow, holder, picking.drop_rows(holder.data, row))
     return NONE
 
 

@@ -1,7 +1,7 @@
 """Frameworks for pipelines. A project's own module of such a name goes first."""
 
 from leaklint.libraries.learning import tuning
-from leaklint.libraries.python import reflection
+from leaklint.libraries.python import containers, reflection
 from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.tables import passing
 from leaklint.libraries.workflows import airflow, dagster, dvc, futures, kedro, metaflow
@@ -55,7 +55,7 @@ STUBS = (
             **each("ray.put with_resources", passing.same),
             "with_parameters": reflection.binds_arguments,
             "Tuner": tuning.Tuner,
-            "TuneConfig": tuning.tune_config,
+            "TuneConfig": containers.dictionary,
             "tune.run": tuning.runs_trials,
             **each("tune.report train.report session.report", tuning.reports),
         },

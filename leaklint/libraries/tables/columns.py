@@ -13,7 +13,7 @@ from leaklint.domain.trace import Act
 from leaklint.interp import convert, listings
 from leaklint.interp.library import Call, Effect
 from leaklint.interp.memory import new_serial
-from leaklint.interp.rows import indexing, selection, tables
+from leaklint.interp.rows import indexing, picking, selection, tables
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -262,7 +262,7 @@ def drops(call: Call) -> Value:
         call.flow.record.saw_columns(data, *convert.names_in(columns) or ())
         data = selection.drop_columns(data, columns).marked(as_choice(call.flow.guards))
         data = selectors.without_matches(data, list(convert.contents(columns)))
-    return Table(tables.drop_rows(data, convert.as_data(rows)) if rows else data)
+    return Table(picking.drop_rows(data, convert.as_data(rows)) if rows else data)
 
 
 def _are_own_columns(given: Data, data: Data) -> bool:
@@ -276,7 +276,7 @@ def _without(data: Data, chosen: Data) -> Data:
 
 
 def difference(call: Call) -> Value:
-    less = tables.minus(call.input, call.get(1, "other") or NONE)
+    less = picking.minus(call.input, call.get(1, "other") or NONE)
     return Table(less) if less else call.passed_through()
 
 

@@ -11,7 +11,7 @@ from leaklint.domain.facts import Kind, Mark, row_draws
 from leaklint.domain.rows import Certainty
 from leaklint.interp import convert
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import indexing, tables
+from leaklint.interp.rows import indexing, picking, tables
 from leaklint.interp.values import Const, Entries, Items, LibraryObject, Table, Value, options
 from leaklint.libraries.series import pieces, time
 from leaklint.libraries.tables import columns, passing, reductions, rows
@@ -70,7 +70,7 @@ def subtracts(call: Call) -> Value:
         and part.rows.within(whole.rows)
         and part.rows != whole.rows
     ):
-        return Table(tables.drop_rows(whole, part))
+        return Table(picking.drop_rows(whole, part))
     return passing.entrywise(call)
 
 
@@ -141,14 +141,15 @@ def merges(call: Call) -> Value:
     left = convert.as_rows(call.get(0, "left"))
     keys = convert.names_in(call.get(None, "on", "right_on")) or []
     how = str(call.literal(3, "how"))
+    narrows_left = how in ("None", "inner", "right")
     for right in _listed(call.get(1, "right", "other")):
         if how.endswith(("anti", "semi")) and not how.startswith("right"):  # It only picks rows.
             right = right.holding(right.flat._replace(marks=tables.positions_of(right).marks))
-            picked = tables.pick_rows(call.flow, left, right)
-            return Table(tables.drop_rows(left, right) if how.endswith("anti") else picked)
-        if how in ("None", "inner", "right") and (sides := _sides_of_ids(right, left)):
+            picked = picking.pick_rows(call.flow, left, right)
+            return Table(picking.drop_rows(left, right) if how.endswith("anti") else picked)
+        if narrows_left and (sides := _sides_of_ids(right, left)):
             return Table(left.but(rows=left.rows.where(*sides), segments=()))
-        if how in ("None", "inner", "right") and (sides := _sides_of_totals(right, left)):
+        if narrows_left and (sides := _sides_of_totals(right, left)):
             left = left.but(rows=left.rows.where(*sides), segments=())
         if left.is_opaque or not left.is_per_row:
             left, right = (

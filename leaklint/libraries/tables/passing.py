@@ -12,7 +12,7 @@ from leaklint.domain.landmarks import as_landmarks
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, comparisons, convert, operators
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import scores, tables
+from leaklint.interp.rows import picking, scores
 from leaklint.interp.values import NONE, Table, Value
 
 
@@ -133,7 +133,7 @@ def missing(data: Data) -> Condition:
 
 def is_among(call: Call) -> Value:
     data, among = call.input, call.get(1, "values", "test_elements") or NONE
-    predicate = tables.membership(data.cut, data, among)
+    predicate = picking.membership(data.cut, data, among)
     if call.literal(None, "invert") is True:
         predicate = negation(predicate)
     other = convert.as_data(among)

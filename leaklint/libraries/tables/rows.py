@@ -13,7 +13,7 @@ from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.interp import convert, listings, loops
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import counters, datasets, indexing, scores, selection, tables
+from leaklint.interp.rows import counters, datasets, indexing, picking, scores, selection, tables
 from leaklint.interp.runs import settings
 from leaklint.interp.runs.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value
@@ -266,7 +266,7 @@ def filters(call: Call) -> Value:
         mask = convert.as_rows(call.invoke(key, Table(row)))
         data = reductions.ungrouped(data)
         return Table(
-            tables.pick_rows(
+            picking.pick_rows(
                 call.flow, data, mask.but(content=Content.MASK, predicate=mask.predicate)
             )
         )
@@ -274,7 +274,7 @@ def filters(call: Call) -> Value:
         return written.queries(call)
     found = convert.as_data(key)
     if found and found.grain is Grain.ROWS and not found.is_opaque:
-        return Table(tables.pick_rows(call.flow, data, found))
+        return Table(picking.pick_rows(call.flow, data, found))
     return (
         Table(selection.pick_columns(call.flow, data, key)) if key else columns.some_columns(call)
     )
@@ -310,7 +310,7 @@ def slices(call: Call) -> Value:
 def deletes(call: Call) -> Value:
     data, key = call.input, call.get(1, "obj")
     if reductions.runs_down_rows(call, 2):
-        return Table(tables.drop_rows(data, convert.as_data(key)))
+        return Table(picking.drop_rows(data, convert.as_data(key)))
     return Table(selection.drop_columns(data, key).vague())
 
 
@@ -319,7 +319,7 @@ def finds(call: Call) -> Value:
     mask = call.input
     if mask.is_per_row:
         found = tables.positions_of(
-            tables.pick_rows(call.flow, mask, mask.but(content=Content.MASK, predicate=mask.truth))
+            picking.pick_rows(call.flow, mask, mask.but(content=Content.MASK, predicate=mask.truth))
         )
     else:
         found = mask.vague()

@@ -7,7 +7,7 @@ import libcst as cst
 from leaklint.domain.data import Data
 from leaklint.interp import convert
 from leaklint.interp.library import Call
-from leaklint.interp.rows import tables
+from leaklint.interp.rows import picking, tables
 from leaklint.interp.values import Const, Scope, Table, Value
 from leaklint.libraries.disk import readers
 from leaklint.libraries.tables import sql
@@ -27,7 +27,7 @@ def queries(call: Call) -> Value:
         text = _SQL_WORDS.sub(lambda word: "==" if word[0] == "=" else word[0].lower(), text)
     match parse_cell(text.replace("@", "").strip()).body:
         case [cst.SimpleStatementLine(body=[cst.Expr(value=expression)])]:
-            return Table(tables.pick_rows(call.flow, data, _value(call, data, text, expression)))
+            return Table(picking.pick_rows(call.flow, data, _value(call, data, text, expression)))
     return Table(tables.subset(data, text))
 
 
