@@ -222,8 +222,9 @@ class Case:
         """As in `y - y.min()`, where the labels start at 1, or in the order of their counts."""
         marks = self.use.labels.marks if self.use.labels else ()
         taken = {fact.statistic for fact in values_of(marks, Kind.STATISTIC)}
-        fits = (fit for fit in self.uses.fits if fit.labels and self.mark in fit.labels.marks)
-        return taken in ({"min"}, {"value_counts"}) and not any(fit.regression for fit in fits)
+        own = [use for use in self.boundary.uses if isinstance(use, Trained | Validated)]
+        is_regression = any(fit.regression for fit in own or self.uses.fits)
+        return taken in ({"min"}, {"value_counts"}) and not is_regression
 
     def _spreads_target(self) -> bool:
         is_feature = self.mark.influence is Influence.VALUE and not self.on_labels

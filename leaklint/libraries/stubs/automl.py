@@ -31,7 +31,7 @@ STUBS = (
         methods={
             "impute": automl.imputes,
             "split_frame": splitting.splits_by_shares,
-            **each("asfactor as_data_frame get_frame", passing.keeps),
+            **each("asfactor as_data_frame", passing.keeps),
         },
     ),
     Stub(
