@@ -96,7 +96,7 @@ class Case:
             return False
         if self.mark.fact.kind is not Kind.STATISTIC:
             return True
-        if self._sums_up_parts():
+        if self._sums_up_parts() or self._is_a_unit_of_the_score():
             return False
         if isinstance(use, Predicted):
             return not self.uses.is_probe(self.mark.fact, use)
@@ -123,6 +123,17 @@ class Case:
             for use in self.boundary.uses
         )
         return not (is_scored or self.uses.has_counterpart(fact, self.boundary.train))
+
+    def _is_a_unit_of_the_score(self) -> bool:
+        """Once the predictions are made, both they and the labels are restated by it."""
+        use, fact = self.use, self.mark.fact
+        if not (isinstance(use, Scored) and use.labels):
+            return False
+        taken = (values_of(data.marks, Kind.STATISTIC) for data in (use.labels, use.predictions))
+        alike = fact.statistic, fact.rows
+        is_on_both = all(alike in {(f.statistic, f.rows) for f in facts} for facts in taken)
+        runs = (run for run in self.boundary.uses if isinstance(run, Predicted))
+        return is_on_both and any(run.serial < fact.serial and run.rows == use.rows for run in runs)
 
     def _sums_up_parts(self) -> bool:
         """It totals another table by id, as the members of each household are."""

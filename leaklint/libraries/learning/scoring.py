@@ -1,5 +1,7 @@
 """Metrics."""
 
+import libcst as cst
+
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data
 from leaklint.domain.facts import NO_MARKS, Kind, Mark, Marks, of_kind
@@ -16,13 +18,14 @@ _PREDICTIONS = ("y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "y2")
 
 
 def score(
-    call: Call, predictions: Data, truth: Data | None, how: Scoring = Scoring.METRIC
+    call: Call,
+    predictions: Data,
+    truth: Data | None,
+    how: Scoring = Scoring.METRIC,
+    is_curve: bool = False,
 ) -> Value:
-    is_curve = how is Scoring.MONITOR or call.name.endswith("_curve")
-    marks = scores.record(
-        call.flow, call.site, predictions, truth, how, call.name if is_curve else ""
-    )
-    return Table(Data.scalar(marks))
+    curve = call.name if is_curve or how is Scoring.MONITOR else ""
+    return Table(Data.scalar(scores.record(call.flow, call.site, predictions, truth, how, curve)))
 
 
 def of_rows(call: Call, data: Data) -> Value:
@@ -31,14 +34,32 @@ def of_rows(call: Call, data: Data) -> Value:
     return Table(Data.scalar(frozenset({Mark(fact)})))
 
 
-def metric(call: Call) -> Value:
+def metric(call: Call, is_curve: bool = False) -> Value:
     labels, predictions = call.get(0, *_TRUTH), call.data(1, *_PREDICTIONS)
     truth = convert.as_rows(labels) if isinstance(labels, Items) else convert.as_data(labels)
     if truth is None or predictions is None or not predictions.is_per_row:
         return Table(Data.scalar(convert.marks_of(*call.values)))
     if of_kind(truth.marks, Kind.MODEL) and not of_kind(predictions.marks, Kind.MODEL):
         truth, predictions = predictions, truth
-    return score(call, predictions, truth)
+    found = score(call, predictions, truth, is_curve=is_curve)
+    if loop := _over_targets(call, labels):
+        call.flow.record.rounds.update({mark.fact: loop for mark in convert.marks_of(found)})
+    return found
+
+
+def _over_targets(call: Call, labels: Value | None) -> int | None:
+    """The loop that takes each class or label in turn, as in `y == k` and `y[:, k]`."""
+    site, loops = call.site_of(labels), call.flow.frame.loops
+    match site and site.node:
+        case (
+            cst.Comparison(comparisons=[cst.ComparisonTarget(comparator=cst.Name(value=name))])
+            | cst.Subscript(slice=[*_, cst.SubscriptElement(slice=cst.Index(cst.Name(value=name)))])
+        ) if loops:
+            key = call.flow.lookup(name)
+            is_rows = isinstance(key, Table) and key.data.is_table and not key.data.is_opaque
+            if not is_rows and key in convert.contents(loops[-1].element):
+                return loops[-1].serial
+    return None
 
 
 def of_predictions(call: Call) -> Value:

@@ -8,6 +8,7 @@ from leaklint.libraries.stub import Effects, Stub, each
 from leaklint.libraries.tables import (
     applying,
     categories,
+    choosing,
     columns,
     dates,
     expressions,
@@ -104,9 +105,10 @@ METHODS: Effects = {
     # Within each row
     **each(
         """add sub mul multiply div divide truediv floordiv mod pow radd rsub rmul rdiv
-        rtruediv rfloordiv rmod rpow abs round dot""",
+        rtruediv rfloordiv rmod rpow round dot""",
         passing.entrywise,
     ),
+    "abs": choosing.distance,
     **each("clip clip_lower clip_upper mask combine combine_first case_when", passing.edits),
     "subtract": joining.subtracts,
     "eval": written.evaluates,

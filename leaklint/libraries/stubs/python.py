@@ -8,7 +8,7 @@ from leaklint.libraries.python import containers, imports, introspection, reflec
 from leaklint.libraries.series import shuffling
 from leaklint.libraries.settings import documents, environment, ini, options, parsers, records
 from leaklint.libraries.stub import Stub, each
-from leaklint.libraries.tables import passing, reductions, rows
+from leaklint.libraries.tables import choosing, passing, reductions, rows
 from leaklint.libraries.tables.reductions import Reduces
 
 _PACKAGES = """argparse collections copy dataclasses functools itertools math optparse os pathlib
@@ -33,7 +33,8 @@ BUILTINS = Stub(
         **each("min max", containers.extreme),
         "sum": _OF_A_SEQUENCE,
         **each("any all", reductions.holds_for_rows),
-        **each("abs round pow", passing.entrywise),
+        **each("round pow", passing.entrywise),
+        "abs": choosing.distance,
         **each("int float str", containers.converts),
         **each("iter bool", passing.same),
         "next": containers.takes_next,

@@ -4,6 +4,7 @@ from leaklint.domain.facts import Kind
 from leaklint.interp.values import Items, Table
 from leaklint.libraries.disk import files, readers
 from leaklint.libraries.learning import (
+    curves,
     estimators,
     models,
     pipelines,
@@ -176,19 +177,24 @@ BOUNDARIES: Effects = {
 
 METRICS: Effects = each(
     """accuracy_score balanced_accuracy_score top_k_accuracy_score f1_score fbeta_score
-    precision_score recall_score precision_recall_fscore_support roc_auc_score roc_curve
-    average_precision_score precision_recall_curve det_curve log_loss brier_score_loss hinge_loss
+    precision_score recall_score precision_recall_fscore_support roc_auc_score
+    average_precision_score log_loss brier_score_loss hinge_loss
     hamming_loss zero_one_loss jaccard_score matthews_corrcoef cohen_kappa_score confusion_matrix
     multilabel_confusion_matrix classification_report r2_score explained_variance_score max_error
     mean_squared_error root_mean_squared_error mean_absolute_error median_absolute_error
     mean_squared_log_error root_mean_squared_log_error mean_absolute_percentage_error
     mean_pinball_loss mean_poisson_deviance mean_gamma_deviance mean_tweedie_deviance ndcg_score
     dcg_score class_likelihood_ratios coverage_error label_ranking_loss d2_absolute_error_score
-    d2_brier_score d2_log_loss_score d2_pinball_score d2_tweedie_score metric_at_thresholds
-    label_ranking_average_precision_score confusion_matrix_at_thresholds calibration_curve
-    from_predictions""",
+    d2_brier_score d2_log_loss_score d2_pinball_score d2_tweedie_score
+    label_ranking_average_precision_score calibration_curve from_predictions""",
     scoring.metric,
-)
+) | {
+    "roc_curve": curves.rates("fpr", "tpr"),
+    "det_curve": curves.rates("fpr", "fnr"),
+    "precision_recall_curve": curves.rates("precision", "recall"),
+    "confusion_matrix_at_thresholds": curves.rates("tns", "fps", "fns", "tps"),
+    "metric_at_thresholds": curves.rates(""),  # any metric, which may have a best
+}
 
 RETIRED: Effects = {
     "Imputer": Learns(refit=_IMPUTER),
