@@ -64,6 +64,7 @@ class Fact:
     learner: Site | None = None  # the estimator that learned
     owner: int | None = None  # the identity of that estimator
     groups: tuple[Hashable, ...] = ()  # the keys of a grouped statistic
+    counted: frozenset[Hashable] = frozenset()  # the columns whose values were counted
     statistic: str = ""  # the name of the reduction
     draw: Condition | None = None  # the rows that a sample took
     enclosed: bool = False  # learned inside the `fit` of a pipeline or of the user's transformer

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from leaklint.domain.conditions import Condition, Cut, OnColumn, Symbol, contradict
+from leaklint.domain.conditions import Condition, Cut, OnColumn, OneGroup, Symbol, contradict
 from leaklint.domain.data import Content
 from leaklint.domain.facts import Fact, Influence, Kind, are_alike, values_of
 from leaklint.domain.roles import Role
@@ -174,6 +174,8 @@ class Choices:
 
     def _picks_a_group(self, condition: Condition) -> bool:
         """As `rows["site"] == site` does, in a loop over the sites."""
+        if isinstance(condition.cut, OneGroup):
+            return True
         is_by_value = isinstance(condition.cut, OnColumn) and isinstance(condition.side, frozenset)
         are_moving = (
             isinstance(v, Symbol) and v.term in self._trace.loop_of for v in condition.side

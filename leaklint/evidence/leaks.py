@@ -95,7 +95,7 @@ class Case:
         if self.mark.influence is Influence.FILTER and self._only_groups():
             return False
         if self.mark.fact.kind is not Kind.STATISTIC:
-            return True
+            return not self._rescales_ratings()
         if self._sums_up_parts() or self._is_a_unit_of_the_score():
             return False
         if isinstance(use, Predicted):
@@ -132,8 +132,16 @@ class Case:
         taken = (values_of(data.marks, Kind.STATISTIC) for data in (use.labels, use.predictions))
         alike = fact.statistic, fact.rows
         is_on_both = all(alike in {(f.statistic, f.rows) for f in facts} for facts in taken)
+        models = values_of(use.predictions.marks, Kind.MODEL)
         runs = (run for run in self.boundary.uses if isinstance(run, Predicted))
-        return is_on_both and any(run.serial < fact.serial and run.rows == use.rows for run in runs)
+        return is_on_both and any(run.serial < fact.serial and run.models & models for run in runs)
+
+    def _rescales_ratings(self) -> bool:
+        """How odd each row is has been found, and is only brought into another range."""
+        if not isinstance(self.use, Scored) or self.on_labels:
+            return False
+        ratings = values_of(self.use.predictions.marks, Kind.MODEL)
+        return bool(ratings) and all(rating.serial < self.mark.fact.serial for rating in ratings)
 
     def _sums_up_parts(self) -> bool:
         """It totals another table by id, as the members of each household are."""
@@ -208,6 +216,8 @@ class Case:
         is_place = fact.statistic in ("rank", "idxmax", "idxmin")
         if is_place and fact.groups and self.mark.influence is Influence.FILTER:
             return True  # It picks each entity's latest or first row.
+        if self.mark.influence is Influence.FILTER and self._gives_sizes():
+            return True
         if is_extreme(fact) and self.mark.about == frozenset({self.uses.time}):
             return True
         if self.on_labels and (self._numbers_classes() or self._ends_each_life()):
@@ -218,6 +228,11 @@ class Case:
         is_frame = self.use.features is not None and self.use.features.shape is Shape.FRAME
         has_columns = is_frame or any(source.columns for source in fact.rows.sources)
         return self.boundary.is_served and not has_columns
+
+    def _gives_sizes(self) -> bool:
+        """The number of rows of each id or the size of each class, which says what the task is."""
+        counted = self.mark.fact.counted
+        return bool(counted) and all(names_an_id(n) or n in self.uses.targets for n in counted)
 
     def _stays_on_its_side(self) -> bool:
         """It is taken for each date or subject, and the split keeps those whole."""

@@ -65,7 +65,9 @@ def _may_be_the_label(fact: Fact, fit: Use) -> bool:
     if fact.kind is Kind.TWO_SIDED and len(bearers) == len(features.all_columns):
         return False  # a smoothed series, forecast from its own past
     is_by_position = not labels.flat.holds and labels.name is None
-    sure = [origin for c in bearers for origin in (c.origins if c.has_numbers else c.holds)]
+    # Names that are given to a whole table at once do not tell which column each went to.
+    told = (c for c in bearers if c.holds != {c.identity} or c.holds == c.origins)
+    sure = [origin for c in told for origin in (c.origins if c.has_numbers else c.holds)]
     is_assigned = any(isinstance(origin, Named) and origin.version for origin in sure)
     return is_by_position or (fact.kind is Kind.LOOK_AHEAD and not is_assigned)
 

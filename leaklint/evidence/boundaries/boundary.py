@@ -50,7 +50,7 @@ class Boundary:
         if self.event and self.event.groups and self.scheme.keeps_groups:
             found.add(self.event.groups.name)
         for ids in self.split.tables[:1] if self.split else ():
-            found.update([ids.name] if ids.entities == (ids.name,) else [])
+            found.update(ids.entities if len(ids.entities) == 1 else ())
             found.update(ids.keys if ids.formed and len(ids.keys) == 1 else ())  # of totals
         return frozenset(found - {None})
 

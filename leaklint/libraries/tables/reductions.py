@@ -30,6 +30,9 @@ def learn(call: Call, kind: Kind, data: Data) -> Fact:
     subject = call.site_of(call.first)
     groups = data.keys if data.grain is Grain.ROWS else ()
     fields: dict[str, object] = {"subject": subject, "groups": groups, "statistic": call.name}
+    if call.name in ("size", "count", "value_counts"):
+        counted = about(data) if call.name == "value_counts" else groups
+        fields["counted"] = frozenset(counted or ())
     record = call.flow.record
     is_for_each = bool(groups) or takings.is_for_a_row(call.flow)
     if kind is Kind.STATISTIC and is_for_each and (end := _present_in(data.rows)):
