@@ -86,7 +86,7 @@ class Trained(Use):
     resumes_from: int | None = None  # when the weights that it goes on from were made
     losses: frozenset[Fact] = frozenset()  # the scores and forward passes that it learned by
 
-    @property
+    @cached_property
     def sees_answers(self) -> bool:
         """A surrogate or a student is given another model's output in their place."""
         if self.labels is None:

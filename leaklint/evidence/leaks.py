@@ -246,11 +246,14 @@ class Case:
 
     def _numbers_classes(self) -> bool:
         """As in `y - y.min()`, where the labels start at 1, or in the order of their counts."""
+        statistic = self.mark.fact.statistic
+        if statistic not in ("min", "value_counts"):
+            return False
         marks = self.use.labels.marks if self.use.labels else ()
-        taken = {fact.statistic for fact in values_of(marks, Kind.STATISTIC)}
+        if any(fact.statistic != statistic for fact in values_of(marks, Kind.STATISTIC)):
+            return False
         own = [use for use in self.boundary.uses if isinstance(use, Trained | Validated)]
-        is_regression = any(fit.regression for fit in own or self.uses.fits)
-        return taken in ({"min"}, {"value_counts"}) and not is_regression
+        return not any(fit.regression for fit in own or self.uses.fits)
 
     def _spreads_target(self) -> bool:
         is_feature = self.mark.influence is Influence.VALUE and not self.on_labels

@@ -267,7 +267,7 @@ def _merged_holders(values: list[Value], depth: int) -> list[Value]:
         return values
     kinds: dict[object, list[Any]] = {}
     for value in values:
-        kind: object = value.cls if isinstance(value, Instance) else value
+        kind: object = (Instance, value.cls) if isinstance(value, Instance) else value
         kind = type(value) if isinstance(value, Container) else kind
         kinds.setdefault(kind, []).append(value)
     groups = (
