@@ -212,7 +212,9 @@ class Case:
         return is_same_target and shares_rows(training.rows, self.boundary.held)
 
     def _is_no_statistic_of_rows(self) -> bool:
-        fact = self.mark.fact
+        fact, features = self.mark.fact, self.use.features
+        if features and features.grain is Grain.SUMMARY and not self.on_labels:
+            return True  # The model is given the statistics themselves, as one row.
         is_place = fact.statistic in ("rank", "idxmax", "idxmin")
         if is_place and fact.groups and self.mark.influence is Influence.FILTER:
             return True  # It picks each entity's latest or first row.
@@ -225,7 +227,7 @@ class Case:
         if (fact.is_up_to_its_row or self._stays_on_its_side()) and not self._spreads_target():
             return True
         # What is given to a model from a file may be one image, unless it has named columns.
-        is_frame = self.use.features is not None and self.use.features.shape is Shape.FRAME
+        is_frame = features is not None and features.shape is Shape.FRAME
         has_columns = is_frame or any(source.columns for source in fact.rows.sources)
         return self.boundary.is_served and not has_columns
 

@@ -77,6 +77,9 @@ def influence(test: Value) -> Marks:
 def assume(flow: Interpreter, test: Value, holds: bool = True) -> None:
     flow.record.path += truth(test) if holds else negation(truth(test))
     flow.guards |= influence(test)
+    is_of_row = isinstance(test, Table) and test.data.grain is Grain.ONE_ROW
+    if is_of_row and flow.frame.loops and (data := convert.as_rows(test)).is_prediction:
+        flow.frame.loops[-1].verdict = data
 
 
 def choose(

@@ -7,15 +7,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from leaklint.domain import algebra
+from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Condition
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
-from leaklint.domain.facts import NO_MARKS, as_guard
+from leaklint.domain.facts import NO_MARKS, Kind, as_guard, values_of
 from leaklint.domain.roles import Claim, part_for, role_of_part
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, convert, listings, loops
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
-from leaklint.interp.rows import siblings, tables, texts
+from leaklint.interp.rows import digests, siblings, tables, texts
 from leaklint.interp.runs.limits import MAX_CONSTANTS
 from leaklint.interp.values import (
     NONE,
@@ -41,8 +42,10 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
     value = branches.guarded(flow, value)
     is_long = len(items.items) >= MAX_CONSTANTS
     around = flow.repeats_for(items.serial)
+    value = digests.as_row(value, around[-1]) if around else value
     over_rows = [loop for loop in around if loop.over_rows]
     if over_rows and (filters := flow.record.path[over_rows[-1].branches :]):
+        value = _as_verdict(value, over_rows[-1])
         value = _on_rows(value, lambda row: row.but(rows=row.rows.where(*filters)))
     if around and isinstance(value, Table) and value.data.grain is Grain.ONE_ROW:
         value = Table(value.data.but(is_part=all(_counts_in_row(flow, o) for o in over_rows)))
@@ -61,6 +64,14 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
             listings.listing(items, listings.kept_in(flow, around[0], value))
     else:
         flow.memory.write(items, "items", (*items.items, value))
+
+
+def _as_verdict(value: Value, loop: Loop) -> Value:
+    """A literal that one row's prediction has picked is that prediction, rounded."""
+    if not (loop.verdict and isinstance(value, Const) and values_of(value.marks, Kind.MODEL)):
+        return value
+    is_hit = bool(values_of(value.marks, Kind.SCORE))
+    return value if is_hit else Table(loop.verdict.holding(Column(value.marks)))
 
 
 def _counts_in_row(flow: Interpreter, loop: Loop) -> bool:
@@ -116,7 +127,8 @@ def store(flow: Interpreter, container: Items | Entries, key: Value, value: Valu
     index = convert.literal(key, key)
     if isinstance(container, Entries):
         if index is key or len(container.entries) >= MAX_CONSTANTS:
-            _add(flow, container, "more", value)
+            around = flow.repeats_for(container.serial)
+            _add(flow, container, "more", digests.as_row(value, around[-1]) if around else value)
             _add(flow, container, "more_keys", key)
         else:
             flow.memory.write(container, "entries", {**container.entries, index: value})

@@ -8,8 +8,9 @@ import libcst as cst
 
 from leaklint.domain.conditions import Conditions
 from leaklint.domain.data import Data
+from leaklint.interp import convert
 from leaklint.interp.memory import JoinPoint
-from leaklint.interp.values import NONE, Function, Items, Scope, Value
+from leaklint.interp.values import NONE, Function, Items, Scope, Table, Value
 from leaklint.syntax.document import Statement
 
 
@@ -30,7 +31,13 @@ class Loop:
     next_pass: JoinPoint
     element: Value = NONE
     iterable: Value = NONE
+    verdict: Data | None = None  # the prediction for one row that a branch has asked about
     appended: dict[Items, list[Appended]] = field(default_factory=dict)
+
+    @property
+    def dealt(self) -> list[Data]:
+        """The tables in this pass's element."""
+        return [part.data for part in convert.contents(self.element) if isinstance(part, Table)]
 
 
 @dataclass

@@ -228,7 +228,7 @@ def _on_lists(flow: Interpreter, name: str, left: Items, right: Value) -> Value 
         if len(left.items) < MAX_CONSTANTS and any(isinstance(item, Table) for item in left.items):
             return Items(left.items * 2)
         return Items(more=convert.join(left.members) if left.members else None)
-    if name == "Subtract" and isinstance(right, Items) and convert.as_data(right) is None:
+    if name == "Subtract" and isinstance(right, Items) and _takes_names_out(left, right):
         more = left.more
         if isinstance(more, Table) and _lists_names(more):
             more = Table(more.data.drop(convert.names_in(right) or ()))
@@ -236,6 +236,14 @@ def _on_lists(flow: Interpreter, name: str, left: Items, right: Value) -> Value 
         names, unwanted = listings.all_names(left), convert.names_in(right)
         return listings.listing(result, names.drop(unwanted) if names and unwanted else None)
     return None
+
+
+def _takes_names_out(left: Items, right: Items) -> bool:
+    """They are literals, or a few names that nothing learned has chosen."""
+    are_names = left.more is not None and not left.items and _lists_names(left.more)
+    return convert.as_data(right) is None or (
+        are_names and not (right.more or convert.marks_of(right))
+    )
 
 
 def entrywise(flow: Interpreter, site: NodeSite, name: str, values: Sequence[Value]) -> Data:

@@ -90,10 +90,8 @@ def _over_batches(flow: Interpreter) -> int | None:
     """The innermost loop over rows, or the one over the batches that those rows are of."""
     found, dealt = None, set[Rows]()
     for loop in reversed(flow.repeats_for()):
-        parts = (part.data for part in convert.contents(loop.element) if isinstance(part, Table))
-        own = {
-            d.rows for d in parts if d.grain is Grain.ONE_ROW and d.content is not Content.POSITIONS
-        }
+        rows = (data for data in loop.dealt if data.grain is Grain.ONE_ROW)
+        own = {data.rows for data in rows if data.content is not Content.POSITIONS}
         if found and dealt.isdisjoint(own):
             break
         found, dealt = (loop.serial, own) if own else (found, dealt)

@@ -93,7 +93,11 @@ def as_example(flow: Interpreter, data: Data) -> Data:
 
 
 def is_example(flow: Interpreter, data: Data) -> bool:
-    return bool(data.example_in) and any(o.serial == data.example_in for o in flow.repeats_for())
+    """In the loop that made it one, or in a later one that goes through those examples."""
+    return bool(data.example_in) and any(
+        data.example_in in (loop.serial, *(each.example_in for each in loop.dealt))
+        for loop in flow.repeats_for()
+    )
 
 
 def subset(data: Data, term: Hashable = None) -> Data:

@@ -197,7 +197,8 @@ def dictionary(call: Call) -> Value:
 
 
 def sets(call: Call) -> Value:
-    data = convert.as_data(call.first)
+    is_written_out = isinstance(call.first, Items) and call.first.more is None
+    data = None if is_written_out else convert.as_data(call.first)
     if data and data.grain is Grain.ROWS and data.shape is not Shape.FRAME:
         return reductions.distinct(call)
     return rows.lists(call)
