@@ -73,13 +73,15 @@ class Case:
         """An estimator that holds rows out within its own `fit` is judged from outside, as
         `RidgeCV` is. What is left is a step that a model's `fit` puts before its own split."""
         fact, fit_call = self.mark.fact, self.boundary.fit_call
-        if not fit_call or self.uses.is_judged_by(fit_call, self.boundary.held):
+        if not fit_call:
             return False
-        if fact.enclosed and fact.fit_call == fit_call:
-            return True
         scores = (use for use in self.boundary.uses if isinstance(use, Scored))
         is_logged = any(score.how is Scoring.MONITOR for score in scores)  # by the library
-        return not (is_logged or (fact.fit_call == fit_call and fact.kind is not Kind.STATISTIC))
+        is_judged = self.uses.is_judged_by(fit_call, self.boundary.held)
+        if fact.enclosed and fact.fit_call == fit_call:
+            return is_logged or not is_judged
+        is_own_step = fact.fit_call == fit_call and fact.kind is not Kind.STATISTIC
+        return not (is_judged or is_logged or is_own_step)
 
     def _describes_held_out_rows(self) -> bool:
         """A model that is fitted to them with no answers, as an explanation or a metric is."""

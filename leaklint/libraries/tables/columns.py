@@ -7,7 +7,7 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Dtype, Key
 from leaklint.domain.data import Content, Data, Grain, Order, Shape
 from leaklint.domain.facts import Influence, Kind, as_choice, of_kind, with_influence
-from leaklint.domain.landmarks import is_period
+from leaklint.domain.landmarks import is_dated, is_period
 from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act
 from leaklint.interp import convert, listings
@@ -373,10 +373,21 @@ def reindexes(call: Call) -> Value:
     data, names = call.input, call.get(None, "columns")
     if names is None and not reductions.runs_down_rows(call, None):
         names = call.get(1, "labels")
+    elif labels := call.data(1, "labels", "index"):
+        data = _at_labels(call, data, labels)
     is_listed = names is not None and not isinstance(names, Table)
     return Table(
         selection.pick_columns(call.flow, data, names) if names and is_listed else data.vague()
     )
+
+
+def _at_labels(call: Call, data: Data, labels: Data) -> Data:
+    """The labels of some of its rows pick those. Unknown ones may leave any row out."""
+    if data.grain is not Grain.ROWS or is_dated(labels) or labels.rows == data.rows:
+        return data
+    if labels.rows.conditions and labels.rows.within(data.rows):
+        return picking.pick_rows(call.flow, data, labels)
+    return data.but(blur=hash((data.blur, labels.term)))
 
 
 def aligns(call: Call) -> Value:

@@ -241,6 +241,8 @@ def drops_duplicates(call: Call) -> Value:
     """On a table's keys alone, it makes one row for each of them."""
     data = call.input
     call.flow.record.note(Act.DROPS_DUPLICATES, call.site, data)
+    if call.literal(None, "keep") is False and len(data.segments) == 2:  # an anti-join
+        return Table(picking.drop_rows(data, data.but(rows=data.segments[1])))
     keys = convert.names_in(call.get(1, "subset")) or data.names
     if keys and len(keys) <= 2 and data.grain is Grain.ROWS:
         return Table(data.but(entities=tuple(keys)))
