@@ -51,6 +51,17 @@ def test_every_statement_that_is_given_up_is_reported(leak, monkeypatch):
     assert [found.code for found in lint_source(long + leak + long)] == ["LK001", "LK101", "LK001"]
 
 
+@pytest.mark.parametrize("leaking", [0, 199])
+def test_a_costly_loop_over_literals_is_widened_and_not_given_up(leaking):
+    body = "    Z = Z.copy()\n" * 700
+    code = f"""Z = pd.read_csv("z.csv")
+for n in {list(range(200))}:
+{body}    if n == {leaking}:
+        a, b = train_test_split(Z - Z.mean())
+"""
+    assert [found.code for found in lint_source(code)] == ["LK105"]
+
+
 @pytest.mark.parametrize("leaking", [0, 8, 39])
 @pytest.mark.parametrize(
     "form",

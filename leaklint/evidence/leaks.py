@@ -78,7 +78,9 @@ class Case:
         scores = (use for use in self.boundary.uses if isinstance(use, Scored))
         is_logged = any(score.how is Scoring.MONITOR for score in scores)  # by the library
         is_judged = self.uses.is_judged_by(fit_call, self.boundary.held)
-        if fact.enclosed and fact.fit_call == fit_call:
+        fits = (use for use in self.boundary.uses if isinstance(use, Trained))
+        is_in_step = any(fit.model.enclosed for fit in fits)  # as a selector's own folds are
+        if is_in_step or (fact.enclosed and fact.fit_call == fit_call):
             return is_logged or not is_judged
         is_own_step = fact.fit_call == fit_call and fact.kind is not Kind.STATISTIC
         return not (is_judged or is_logged or is_own_step)

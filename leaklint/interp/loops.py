@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING
@@ -18,7 +18,11 @@ from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
 from leaklint.interp.memory import JoinPoint, new_serial
 from leaklint.interp.rows import datasets, selection, siblings, tables
-from leaklint.interp.runs.limits import MAX_PASSES_OF_A_SEARCH, MAX_UNROLLED
+from leaklint.interp.runs.limits import (
+    MAX_PASSES_OF_A_SEARCH,
+    MAX_UNROLLED,
+    STEPS_OF_AN_UNROLLED_LOOP,
+)
 from leaklint.interp.values import (
     NONE,
     Const,
@@ -149,11 +153,23 @@ def run_over(
         known, more = [], [convert.join(found.members)]
     if not known and not more:  # empty as far as is known, yet someone loops over it
         more = [convert.unknown()]
-    passes = [(partial(one_pass, element), False) for element in known]
     round_ = [(partial(one_pass, element), True) for element in more]
     over_rows = any(map(is_row, convert.contents(Items(more)))) or any(map(_is_record, more))
     counts = all(_is_count(member) for member in more[:1])
-    _run(flow, passes + round_, round_, over_rows, repeats, searches=counts or not over_rows)
+    passes = ((partial(one_pass, each), is_many) for each, is_many in _unrolled(flow, known))
+    searches = counts or not over_rows
+    _run(flow, chain(passes, round_), len(known) + len(more), round_, over_rows, repeats, searches)
+
+
+def _unrolled(flow: Interpreter, known: list[Value]) -> Iterator[tuple[Value, bool]]:
+    """Each item, until the passes have cost too much. Then one stands for the literals left."""
+    start = flow.budget.steps
+    for index, item in enumerate(known):
+        is_costly = flow.budget.steps - start > STEPS_OF_AN_UNROLLED_LOOP
+        if is_costly and len(rest := known[index:]) > 1 and all(type(v) is Const for v in rest):
+            yield convert.join(rest), True
+            return
+        yield item, False
 
 
 def _is_count(value: Value) -> bool:
@@ -178,7 +194,7 @@ def is_row(value: Value) -> bool:
 
 
 def run_while(flow: Interpreter, body: Callable[[], None]) -> None:
-    _run(flow, [(body, True)], [(body, True)], over_rows=True, repeats=True, searches=True)
+    _run(flow, [(body, True)], 1, [(body, True)], over_rows=True, repeats=True, searches=True)
 
 
 def jump(flow: Interpreter, target: Callable[[Loop], JoinPoint]) -> None:
@@ -190,7 +206,8 @@ def jump(flow: Interpreter, target: Callable[[Loop], JoinPoint]) -> None:
 
 def _run(
     flow: Interpreter,
-    passes: Sequence[_Pass],
+    passes: Iterable[_Pass],
+    count: int,
     again: Sequence[_Pass],
     over_rows: bool,
     repeats: bool,
@@ -203,7 +220,7 @@ def _run(
     frame, outer_passes = flow.frame, flow.passes
     path, guards = flow.record.path, flow.guards
     serial, after = new_serial(), JoinPoint(flow.memory)
-    flow.passes *= len(passes) + len(again) * repeats
+    flow.passes *= count + len(again) * repeats
     flow.record.loops += (serial,)
     frame.forks += 1
 

@@ -45,7 +45,18 @@ _SKTIME: Effects = {
         TabularToSeriesAdaptor""",
         _LEARNS,
     ),
-    **each("LogTransformer ExponentTransformer SqrtTransformer Differencer", _FIXED),
+    **each(
+        """LogTransformer ExponentTransformer SqrtTransformer CosineTransformer Differencer
+        ScaledLogitTransformer""",
+        _FIXED,
+    ),
+    # They read the calendar, earlier rows, or each series by itself.
+    **each(
+        """FourierFeatures DateTimeFeatures HolidayFeatures CountryHolidaysTransformer TimeSince
+        SeasonalDummiesOneHot Lag WindowSummarizer ColumnSelect Catch22 SummaryTransformer
+        TSFreshFeatureExtractor Tabularizer ColumnConcatenator PAA SAX""",
+        Learns(None, mixes=True, frames=True, picks_columns=True),
+    ),
     **each(
         """mean_absolute_error mean_squared_error median_absolute_error median_squared_error
         mean_absolute_percentage_error median_absolute_percentage_error mean_absolute_scaled_error

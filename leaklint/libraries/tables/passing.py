@@ -190,7 +190,8 @@ def generated(call: Call) -> Value:
         marks = convert.marks_of(*call.args[:2])
     else:
         marks = convert.marks_of(*(v for v in call.values if isinstance(v, Table)))
-    if marks:
+    is_simulated = call.name in ("poisson", "binomial") and any(d.is_table for d in operands(call))
+    if marks and not is_simulated:  # An outcome that is drawn for each row is new data.
         drawn = Data.scalar(marks)
         return Table(as_landmarks(drawn) if call.name in ("randint", "integers") else drawn)
     numbers = convert.unknown()
