@@ -13,7 +13,7 @@ from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import NO_MARKS, Kind, as_guard, values_of
 from leaklint.domain.roles import Claim, part_for, role_of_part
 from leaklint.domain.rows import Certainty
-from leaklint.interp import branches, convert, listings, loops
+from leaklint.interp import branches, convert, listings, loops, spelling
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
 from leaklint.interp.rows import digests, siblings, tables, texts
@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 
 
 def append(flow: Interpreter, items: Items, value: Value) -> None:
+    if flow.frame.loops:
+        value = spelling.as_kept(flow.frame.loops[-1], flow.record.path, value)
     value = branches.guarded(flow, value)
     is_long = len(items.items) >= MAX_CONSTANTS
     around = flow.repeats_for(items.serial)

@@ -23,6 +23,7 @@ from leaklint.interp import (
     listings,
     loops,
     operators,
+    spelling,
 )
 from leaklint.interp.library import Call
 from leaklint.interp.rows import indexing, siblings, takings
@@ -155,9 +156,8 @@ def _comprehension(
 
     outer, frame.scope = frame.scope, Scope(frame.scope)
     given = flow.evaluate(node.for_in.iter)
-    _iterate(flow, node.for_in, produce, given)
-    if isinstance(node, cst.ListComp) and isinstance(result, Items):
-        result = listings.by_spelling(flow, node, given, result)
+    tests = (condition.test for condition in node.for_in.ifs)
+    _iterate(flow, node.for_in, produce, spelling.for_tests(given, node.for_in.target, tests))
     frame.scope = outer
     names = convert.as_data(given) if _keeps_numbers(flow, node) else None
     if names and names.flat.holds and isinstance(kept := result.more, Table):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Shape
-from leaklint.interp import branches, convert
+from leaklint.interp import convert
 from leaklint.interp.rows import selection
-from leaklint.interp.values import Const, Items, Table, Value
+from leaklint.interp.values import Items, Table, Value
 
 if TYPE_CHECKING:
     from leaklint.interp.frames import Loop
@@ -62,41 +62,10 @@ def kept_by(flow: Interpreter, node: cst.BaseComp, given: Value) -> Data | None:
     return None if loop.inner_for_in else names
 
 
-def by_spelling(flow: Interpreter, node: cst.ListComp, given: Value, kept: Items) -> Items:
-    """The list, less the known names that fail a test such as `not name.startswith("y_")`."""
-    loop, entry = node.for_in, kept.more
-    if not (loop.ifs and isinstance(entry, Table) and isinstance(loop.target, cst.Name)):
-        return kept
-    variable, names = loop.target.value, all_names(given)
-    tests = [t for each in loop.ifs for t in _conjuncts(each.test) if _asks_spelling(t, variable)]
-    if not (names and tests and node.elt.deep_equals(loop.target)):
-        return kept
-
-    def fails(name: str) -> bool:
-        flow.bind(variable, Const(name))
-        return any(branches.decided(flow.evaluate(test)) is False for test in tests)
-
-    unwanted = (name for name in names.columns if isinstance(name, str) and fails(name))
-    return Items(kept.items, Table(entry.data.drop(unwanted)))
-
-
 def _conjuncts(test: cst.BaseExpression) -> list[cst.BaseExpression]:
     if isinstance(test, cst.BooleanOperation) and isinstance(test.operator, cst.And):
         return [*_conjuncts(test.left), *_conjuncts(test.right)]
     return [test]
-
-
-def _asks_spelling(test: cst.BaseExpression, variable: str) -> bool:
-    match test:
-        case cst.UnaryOperation(operator=cst.Not(), expression=inner):
-            return _asks_spelling(inner, variable)
-        case cst.BooleanOperation(left=left, right=right):
-            return _asks_spelling(left, variable) and _asks_spelling(right, variable)
-        case cst.Call(func=cst.Attribute(value=cst.Name(value=name), attr=method)):
-            return name == variable and method.value in ("startswith", "endswith")
-        case cst.Comparison(left=cst.SimpleString(), comparisons=[only]):
-            return isinstance(only.comparator, cst.Name) and only.comparator.value == variable
-    return False
 
 
 def kept_in(flow: Interpreter, loop: Loop, entry: Value) -> Data | None:

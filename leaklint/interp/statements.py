@@ -22,6 +22,7 @@ from leaklint.interp import (
     loops,
     matching,
     operators,
+    spelling,
 )
 from leaklint.interp.rows import counters, scores
 from leaklint.interp.values import NONE
@@ -116,7 +117,8 @@ class StatementVisitor(cst.CSTVisitor):
         loops.jump(self.flow, lambda loop: loop.next_pass)
 
     def visit_For(self, node: cst.For) -> None:
-        iterable = self.flow.evaluate(node.iter)
+        tests = (each.test for each in node.body.body if isinstance(each, cst.If))
+        iterable = spelling.for_tests(self.flow.evaluate(node.iter), node.target, tests)
         with counters.kept_by_hand(self.flow, node.body, self._block(node.body)) as body:
             loops.run_for(self.flow, node.target, iterable, body)
         self._block(node.orelse)()

@@ -55,7 +55,10 @@ def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
     if all(listing.flat.holds and _describes(listing, data) for listing in listings):
         return kept.marked(choice)
     has_numbers = all(c.has_numbers for listing in listings for c in listing.all_columns)
-    return kept.each(Column.if_number if has_numbers else Column.vague).marked(choice)
+    unsure = kept.each(Column.if_number if has_numbers else Column.vague)
+    listed = map(convert.literal, key.items) if isinstance(key, Items) else ()
+    present = {n: kept.columns[n] for n in listed if isinstance(n, str) and n in kept.columns}
+    return unsure.but(columns={**unsure.columns, **present}).marked(choice)
 
 
 def _describes(listing: Data, data: Data) -> bool:
@@ -70,8 +73,11 @@ def _listing(value: Value) -> Data | None:
     data = value.data
     if data.content is Content.MASK and data.grain is Grain.SUMMARY and len(data.predicate) == 1:
         (condition,) = data.predicate
+        known = {name for name in data.columns if isinstance(name, str)}
         if isinstance(condition.side, frozenset) and condition.negated:
             return data.drop(condition.side)
+        if isinstance(condition.side, frozenset) and condition.side <= known:  # and are no types
+            return data.drop(known - condition.side)
     return data if data.content is Content.NAMES else None
 
 
@@ -91,4 +97,6 @@ def drop_columns(data: Data, key: Value | None) -> Data:
         return data.drop(names).marked(choice)
     members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
     sure = [member.value for member in members if isinstance(member, Const)]
+    if isinstance(key, Table) and key.data.content is Content.NAMES and not choice:
+        sure += (name for name, column in key.data.columns.items() if column.holds)
     return data.drop(sure).vague().marked(choice)

@@ -12,7 +12,17 @@ from leaklint.domain.amounts import Amount, counting
 from leaklint.domain.conditions import Condition, negation
 from leaklint.domain.data import Content, Data, Grain, Shape, new_term
 from leaklint.domain.facts import Influence, Kind, as_guard, of_kind, with_influence
-from leaklint.interp import classes, containers, convert, listings, loops, operators, strings
+from leaklint.interp import (
+    branches,
+    classes,
+    containers,
+    convert,
+    listings,
+    loops,
+    operators,
+    spelling,
+    strings,
+)
 from leaklint.interp.library import Call
 from leaklint.interp.rows import counters, picking, scores, tables, texts
 from leaklint.interp.runs import settings
@@ -21,6 +31,7 @@ from leaklint.interp.values import (
     NONE,
     Const,
     Entries,
+    Function,
     Instance,
     Items,
     LibraryObject,
@@ -278,8 +289,24 @@ def maps(call: Call) -> Value:
 
 
 def filters(call: Call) -> Value:
-    found = loops.elements(call.flow, call.args[-1] if call.args else NONE)
-    return Items(more=_ranked(call, found, call.get(0)))
+    test, given = call.get(0), call.args[-1] if call.args else NONE
+    if isinstance(test, Function) and (parameters := test.node.params.params):
+        spelled = spelling.for_tests(given, parameters[0].name, [test.node.body])
+        if spelled is not given and isinstance(spelled, Items):
+            verdicts = ((n, branches.decided(call.invoke(test, n))) for n in spelled.items)
+            kept = ((name, passes) for name, passes in verdicts if passes is not False)
+            names = (name if passes else spelling.perhaps(spelled, name) for name, passes in kept)
+            return Items(names, spelled.more)
+    return Items(more=_ranked(call, loops.elements(call.flow, given), test))
+
+
+def holds_for(call: Call) -> Value:
+    """`any` and `all`, which are computed where each item is known."""
+    answers = convert.literal(call.first) if isinstance(call.first, Items) else None
+    if not (answers and isinstance(answers, tuple) and isinstance(call.first, Items)):
+        return reductions.holds_for_rows(call)
+    answer = any(answers) if call.name == "any" else all(answers)
+    return settings.derived(Const(answer, convert.marks_of(call.first)), call.first.items)
 
 
 def _ranked(call: Call, found: Items, key: Value | None) -> Value:

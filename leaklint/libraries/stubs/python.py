@@ -8,12 +8,12 @@ from leaklint.libraries.python import containers, imports, introspection, reflec
 from leaklint.libraries.series import shuffling
 from leaklint.libraries.settings import documents, environment, ini, options, parsers, records
 from leaklint.libraries.stub import Stub, each
-from leaklint.libraries.tables import choosing, passing, reductions, rows
+from leaklint.libraries.tables import choosing, passing, reductions, rows, selectors
 from leaklint.libraries.tables.reductions import Reduces
 
 _PACKAGES = """argparse collections copy dataclasses functools itertools math optparse os pathlib
     pickle random statistics sys types configparser enum importlib inspect json operator pkgutil
-    pydoc shutil site tomllib typing ast bz2 codecs csv glob gzip io lzma"""
+    pydoc shutil site tomllib typing ast bz2 codecs csv glob gzip io lzma re"""
 _OF_A_SEQUENCE = Reduces(axis=None)
 
 BUILTINS = Stub(
@@ -32,7 +32,7 @@ BUILTINS = Stub(
         "sorted": containers.sorts,
         **each("min max", containers.extreme),
         "sum": _OF_A_SEQUENCE,
-        **each("any all", reductions.holds_for_rows),
+        **each("any all", containers.holds_for),
         **each("round pow", passing.entrywise),
         "abs": choosing.distance,
         **each("int float str", containers.converts),
@@ -120,6 +120,7 @@ STANDARD_LIBRARY = Stub(
         "itertools.chain": containers.chains,
         **each("math.isnan math.isinf", passing.is_missing),
         "math.isfinite": passing.is_present,
+        **each("re.match re.search re.fullmatch", selectors.searches),
         "math.*": passing.entrywise,
         **each("os.path.join pathlib.Path", paths.joins),
         "os.path.dirname": paths.parent,

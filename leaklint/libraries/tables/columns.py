@@ -260,7 +260,8 @@ def drops(call: Call) -> Value:
             rows = labels
     if columns:
         call.flow.record.saw_columns(data, *convert.names_in(columns) or ())
-        data = selection.drop_columns(data, columns).marked(as_choice(call.flow.guards))
+        data = selection.drop_columns(data, listings.as_key(columns))
+        data = data.marked(as_choice(call.flow.guards))
         data = selectors.without_matches(data, list(convert.contents(columns)))
     return Table(picking.drop_rows(data, convert.as_data(rows)) if rows else data)
 
@@ -342,19 +343,14 @@ def some_columns(call: Call) -> Value:
     if call.name == "_get_numeric_data" or (call.name == "select_dtypes" and _are_numbers(call)):
         return Table(data.each(Column.if_number))
     if call.name == "filter" and call.literal(None, "axis") not in (0, "index"):
-        data = data.drop(_unlike(call, data))
+        like, pattern = call.literal(None, "like"), call.literal(None, "regex")
+        test = selectors.matching(re.escape(like) if isinstance(like, str) else pattern)
+        return Table(convert.as_rows(selectors.Selector(test)(data)).but(shape=data.shape))
     if "object" in wanted and "int" not in wanted and "float" not in wanted:
         data = data.drop(
             key for key, column in data.columns.items() if column.dtype is Dtype.NUMBER
         )
     return Table(data.vague())
-
-
-def _unlike(call: Call, data: Data) -> list[str]:
-    """The known names that `like` or `regex` rules out."""
-    like, pattern = call.literal(None, "like"), call.literal(None, "regex")
-    test = selectors.matching(re.escape(like) if isinstance(like, str) else pattern)
-    return selectors.names_where(test, data, False)
 
 
 def _are_numbers(call: Call) -> bool:
@@ -422,6 +418,8 @@ class Accessor(LibraryObject):
     def method(self, call: Call) -> Value:
         own = call.having(self._table, *call.args[1:])
         own.kwargs = call.kwargs
+        if own.input.content is Content.NAMES and (mask := selectors.of_names(own, own.input)):
+            return mask
         if effect := call.flow.library.method(Table(own.input), f"{self._name}.{call.name}"):
             return effect(own)
         data = convert.as_rows(passing.edits(own))

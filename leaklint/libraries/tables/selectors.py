@@ -1,4 +1,4 @@
-"""Columns that are chosen by their spelling or their type, as polars' selectors choose them."""
+"""Columns that are chosen by their spelling or their type: by patterns, or polars' selectors."""
 
 from __future__ import annotations
 
@@ -9,18 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from leaklint.domain.columns import Column, Dtype
-from leaklint.domain.data import Data, Shape
+from leaklint.domain.conditions import Condition
+from leaklint.domain.data import Content, Data, Shape
 from leaklint.interp import convert
-from leaklint.interp.library import Call
-from leaklint.interp.values import Deferred, Items, Table, Value
+from leaklint.interp.library import Builtin, Call
+from leaklint.interp.values import NONE, Deferred, Items, Table, Value
+from leaklint.libraries.tables import passing
 
 Test = Callable[[str, Column], bool | None]  # None where it cannot be told
-_PLAIN = re.compile(r"[\w^$|.\\+*?\[\]-]{1,80}")
+_PLAIN = re.compile(r"(?:[\w^$|.\\+*?\[\](!:-]|\)(?![+*])){1,80}")  # No group is repeated.
 _MOST_REPEATS = 3
 _LONGEST_NAME = 100
 
 
-def matching(pattern: object) -> Test:
+def matching(pattern: object, how: str = "search") -> Test:
     """By the user's regular expression, unless it is one that could take long."""
     compiled = None
     is_plain = isinstance(pattern, str) and _PLAIN.fullmatch(pattern)
@@ -29,9 +31,41 @@ def matching(pattern: object) -> Test:
             compiled = re.compile(str(pattern))
 
     def test(name: str, _: Column) -> bool | None:
-        return bool(compiled.search(name)) if compiled and len(name) <= _LONGEST_NAME else None
+        is_quick = compiled and len(name) <= _LONGEST_NAME
+        return bool(getattr(compiled, how)(name)) if is_quick else None
 
     return test
+
+
+def searches(call: Call) -> Value:
+    """`re.search` and its like, on a literal."""
+    pattern, text = call.literal(0, "pattern"), call.literal(1, "string")
+    is_known = isinstance(text, str) and len(call.values) == 2
+    found = matching(pattern, call.name)(str(text), Column()) if is_known else None
+    if found is None:
+        return call.passed_through()
+    return Builtin(passing.opaque) if found else NONE
+
+
+def of_names(call: Call, names: Data) -> Value | None:
+    """The mask that `columns.str.startswith("lag_")` or its like gives."""
+    given = call.literal(1, "pat")
+    words = given if isinstance(given, tuple) else (given,)
+    if len(call.values) != 2 or not all(isinstance(word, str) for word in words):
+        return None
+    tests: dict[str, Test] = {
+        "startswith": lambda name, _: name.startswith(words),
+        "endswith": lambda name, _: name.endswith(words),
+        "contains": matching(given),
+        **{how: matching(given, how) for how in ("match", "fullmatch")},
+    }
+    if not (test := tests.get(call.name)):
+        return None
+    passed, failed = (names_where(test, names, verdict) for verdict in (True, False))
+    if len(passed) + len(failed) < sum(isinstance(name, str) for name in names.columns):
+        return None
+    predicate = (Condition(names.cut, frozenset(passed)),)
+    return Table(names.vague().but(content=Content.MASK, predicate=predicate))
 
 
 def names_where(test: Test, data: Data, verdict: bool) -> list[str]:

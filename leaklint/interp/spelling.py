@@ -1,0 +1,59 @@
+"""A loop that picks columns by their spelling, as with `name.startswith("lag_")`, is given each
+known name by itself, so that its test can be decided."""
+
+from collections.abc import Iterable
+
+import libcst as cst
+
+from leaklint.domain.conditions import Conditions
+from leaklint.domain.data import Data, Shape
+from leaklint.interp import listings
+from leaklint.interp.frames import Loop
+from leaklint.interp.values import Const, Items, Table, Value
+from leaklint.syntax.walk import called_name, descendants
+
+_MATCHING = ("match", "search", "fullmatch")
+
+
+def for_tests(iterable: Value, target: cst.CSTNode, tests: Iterable[cst.CSTNode]) -> Value:
+    """What a loop goes through that puts these tests to its variable `target`."""
+    names = listings.all_names(iterable) if isinstance(target, cst.Name) else None
+    known = [name for name in names.columns if isinstance(name, str)] if names else []
+    nodes = (node for test in tests for node in descendants(test))
+    if not (names and known and any(_asks(node, target) for node in nodes)):
+        return iterable
+    others = names.drop(known)
+    more = _any_of(others) if others.all_columns else None
+    spelled = Items((Const(name, names.columns[name].marks) for name in known), more)
+    spelled.state["spelled"] = names
+    return spelled
+
+
+def as_kept(loop: Loop, path: Conditions, value: Value) -> Value:
+    """What the loop collects. A name whose test was not decided may or may not be among that."""
+    is_in_doubt = value is loop.element and len(path) > loop.branches
+    return perhaps(loop.iterable, value) if is_in_doubt else value
+
+
+def perhaps(spelled: Value, name: Value) -> Value:
+    names = spelled.state.get("spelled") if isinstance(spelled, Items) else None
+    return _any_of(names.select([name.value])) if names and isinstance(name, Const) else name
+
+
+def _any_of(names: Data) -> Table:
+    return Table(names.vague().but(shape=Shape.SERIES))
+
+
+def _asks(node: cst.CSTNode, variable: cst.CSTNode) -> bool:
+    match node:
+        case cst.Call(args=[*_, last]) if called_name(node) in _MATCHING:
+            text = last.value
+        case (
+            cst.Attribute(value=text)
+            | cst.Subscript(value=text)
+            | cst.ComparisonTarget(operator=cst.In() | cst.NotIn(), comparator=text)
+        ):
+            pass
+        case _:
+            return False
+    return text.deep_equals(variable)
