@@ -1,8 +1,14 @@
 """Code that explodes is followed to its end, or the place where it was not is recorded."""
 
+from pathlib import Path
+
 import pytest
 
 from leaklint import lint_paths, lint_source
+from leaklint.config.lookup import Config
+from leaklint.domain.trace import Scored
+from leaklint.engine.linter import analyse
+from leaklint.engine.runner import index_for
 
 
 def fanning_out(body):
@@ -49,6 +55,28 @@ def test_every_statement_that_is_given_up_is_reported(leak, monkeypatch):
     monkeypatch.setattr("leaklint.interp.runs.budget.MAX_STATEMENT_STEPS", 50)
     long = "if ready:\n" + "    Z = clean(Z)\n" * 60
     assert [found.code for found in lint_source(long + leak + long)] == ["LK001", "LK101", "LK001"]
+
+
+def test_hundreds_of_names_are_still_told_apart_by_their_spelling():
+    lags = "".join(f"d['lag_{n}'] = d.v.shift({n + 1})\n" for n in range(300))
+    code = f"""d = pd.read_csv("d.csv")
+d["next"] = d.v.shift(-1)
+{lags}Ridge().fit(d[[c for c in d if "lag" in c]], d.y)
+"""
+    assert lint_source(code) == []
+    assert [found.code for found in lint_source(code.replace('"lag" in', '"x" in'))] == ["LK304"]
+
+
+def test_an_unknown_method_of_many_library_objects_is_one_call():
+    laws = ", ".join(f"'k{n}': acme.law{n}" for n in range(100))
+    code = f"""import acme
+X, laws = pd.read_csv("x.csv"), {{{laws}}}
+guess = Ridge().fit(X, X.y).predict(X)
+laws[input()].cdf(guess, X.y)
+"""
+    path, config = Path("x.py").absolute(), Config()
+    trace = analyse(path, config, index_for(config, {path: code})).evidence.trace
+    assert len(trace.of(Scored)) == 1
 
 
 @pytest.mark.parametrize("leaking", [0, 199])

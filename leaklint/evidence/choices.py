@@ -114,7 +114,7 @@ class Choices:
 
     def _shown(self) -> Iterator[Tuning]:
         """On test rows, the best score is itself too good to be the result."""
-        reports = self._trace.of(Reported)
+        reports, shown = self._trace.of(Reported), cache(_scores_shown)
         for fact in list(self._acts):
             if self._role(fact) is not Role.TEST or self._is_spread(fact):
                 continue
@@ -126,7 +126,8 @@ class Choices:
             is_steering = is_kept or bool(self._steering(fact))
             for report in reports:
                 is_best = is_steering or (fact, Influence.BEST, None) in report.marks
-                if is_best and not contradict(fact.path, report.path) and _shows(report, fact):
+                is_shown = is_best and any(are_alike(each, fact) for each in shown(report))
+                if is_shown and not contradict(fact.path, report.path):
                     yield self._tuning(fact, self._by_fact.get(fact), report)
                     break
 
@@ -229,5 +230,7 @@ def _is_same_loop(score: Score, other: Score | None) -> bool:
     return other is not None and score.event.site == other.event.site and bool(other.event.loops)
 
 
-def _shows(report: Reported, choice: Fact) -> bool:
-    return any(are_alike(fact, choice) for fact in values_of(report.marks, Kind.SCORE))
+def _scores_shown(report: Reported) -> list[Fact]:
+    """One of each kind, as a loop may have made thousands."""
+    facts = values_of(report.marks, Kind.SCORE)
+    return list({(fact.rows, fact.site, fact.callers): fact for fact in facts}.values())

@@ -119,7 +119,8 @@ def call_method(receiver: Value, call: Call) -> Value:
     flow = call.flow
     match receiver:
         case Either():
-            return flow.for_each(receiver.options, lambda option: _on(option, receiver, call))
+            distinct = _unknown_as_one(receiver, call)
+            return flow.for_each(distinct, lambda option: _on(option, receiver, call))
         case Instance() | Super():
             return classes.call_method(receiver, call)
         case External() | Module() | Class():
@@ -138,6 +139,14 @@ def call_method(receiver: Value, call: Call) -> Value:
         attributes.write_back(flow, receiver)
         return result
     return full.passed_through()
+
+
+def _unknown_as_one(receiver: Either, call: Call) -> list[Value]:
+    """A method that no table knows does the same for each of a library's many objects."""
+    library = call.flow.library
+    foreign = (option for option in receiver.options if isinstance(option, External))
+    unknown = [each for each in foreign if not library.function(f"{each.name}.{call.name}")]
+    return [option for option in receiver.options if option not in unknown[1:]]
 
 
 def _on(option: Value, receiver: Value, call: Call) -> Value:

@@ -149,7 +149,8 @@ def run_over(
 
     found = elements(flow, iterable)
     known, more = list(found.items), list(options(found.more))
-    if (len(known) + len(more)) * flow.passes > MAX_UNROLLED:
+    is_spelled = "spelled" in found.state and flow.passes == 1  # Joined, they would all pass.
+    if (len(known) + len(more)) * flow.passes > MAX_UNROLLED and not is_spelled:
         known, more = [], [convert.join(found.members)]
     if not known and not more:  # empty as far as is known, yet someone loops over it
         more = [convert.unknown()]

@@ -36,6 +36,7 @@ def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
         flow.record.saw_columns(data, *names)
         return data.select(names).marked(choice)
     members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
+    members = [option for member in members for option in options(member)]
     sure = [m.value for m in members if isinstance(m, Const) and isinstance(m.value, str | int)]
     listings = [listing for m in members if not isinstance(m, Const) and (listing := _listing(m))]
     if len(sure) == len(members) and sure:
