@@ -50,6 +50,11 @@ def names_an_id(name: Hashable) -> bool:
     return _IDS.search(str(name)) is not None
 
 
+def names_a_cycle(name: Hashable) -> bool:
+    """The count of a machine's runs, which is its time."""
+    return "cycle" in str(name).lower()
+
+
 def is_period(key: Hashable) -> bool:
     return isinstance(key, Period) or names_a_date(key)
 

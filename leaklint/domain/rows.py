@@ -43,7 +43,7 @@ class Source:
     maker: str = field(default="", repr=False)  # the unknown function or class that gave it
     is_told_columns: bool = field(default=False, repr=False)  # by the arguments of that call
     is_published: bool = field(default=False, repr=False)  # a named part of a set on a hub
-    is_many_files: bool = field(default=False, repr=False)  # one for each pass of a loop
+    file_loop: int = field(default=0, repr=False)  # in whose every pass it is another file
     is_archive: bool = field(default=False, repr=False)  # each key of which is a whole table
     is_drawn: bool = field(default=False, repr=False)  # as random numbers
     is_used: bool = field(default=False, repr=False)  # as rows, whatever its origin

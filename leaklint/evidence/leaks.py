@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from leaklint.domain.columns import Period
 from leaklint.domain.data import Grain, Shape
 from leaklint.domain.facts import Influence, Kind, Mark, values_of
-from leaklint.domain.landmarks import is_extreme, names_an_id
+from leaklint.domain.landmarks import is_extreme, names_a_cycle, names_an_id
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import (
     Escape,
@@ -248,7 +248,9 @@ class Case:
 
     def _ends_each_life(self) -> bool:
         """The label is what is left to each entity, as `last_cycle - cycle` is."""
-        return self.held_only and bool(self.mark.fact.groups) and is_extreme(self.mark.fact)
+        fact = self.mark.fact
+        is_of_time = self.held_only or any(map(names_a_cycle, self.mark.about or ()))
+        return is_of_time and bool(fact.groups) and is_extreme(fact)
 
     def _numbers_classes(self) -> bool:
         """As in `y - y.min()`, where the labels start at 1, or in the order of their counts."""

@@ -268,7 +268,7 @@ def _each_file(items: Items) -> Data | None:
 
 def _is_each_file(data: Data) -> bool:
     sources = data.rows.sources
-    return data.is_table and bool(sources) and all(source.is_many_files for source in sources)
+    return data.is_table and bool(sources) and all(source.file_loop for source in sources)
 
 
 def _for_role(found: Value, key: str) -> Value:

@@ -11,7 +11,7 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column, Family, Key, Remainder
 from leaklint.domain.conditions import Symbol
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import NO_MARKS, Influence, Marks
+from leaklint.domain.facts import NO_MARKS, Influence, Marks, within_files
 from leaklint.domain.rows import Certainty, Source
 from leaklint.domain.siblings import Piece
 from leaklint.interp.memory import new_serial
@@ -133,6 +133,8 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
     found = _all_data(items.members, depth)
     if not found:
         return None
+    if items.more is not None:  # A list of files that is taken for a table has one in each row.
+        found = [data.without(within_files(data.marks)) for data in found]
     owner = algebra.owner_of(found)
     if owner.content is Content.NAMES:
         return reduce(algebra.either, found).but(grain=Grain.SUMMARY)

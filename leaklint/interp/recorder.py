@@ -102,6 +102,7 @@ class Recorder:
     def fact(self, kind: Kind, site: Site, rows: Rows, **fields: Any) -> Fact:
         fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
         fields["fit_call"] = self.fit_call
+        fields["is_of_one_file"] = any(source.file_loop in self.loops for source in rows.sources)
         fact = Fact(new_serial(), kind, rows=rows, path=self._branches, **fields)
         self.trace.facts.append(fact)
         self.size += 1

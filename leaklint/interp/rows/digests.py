@@ -26,7 +26,7 @@ def _is_of_a_file(data: Data, loop: Loop) -> bool:
     """The loop has loaded it, or goes through a list of such tables."""
     dealt = [each.rows for each in loop.dealt if each.is_table]
     return any(
-        source.is_many_files and (source.serial > loop.serial or Rows.of(source) in dealt)
+        source.file_loop and (source.serial > loop.serial or Rows.of(source) in dealt)
         for source in data.rows.sources
     )
 

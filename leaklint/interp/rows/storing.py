@@ -8,7 +8,7 @@ from leaklint.domain import algebra
 from leaklint.domain.columns import Column
 from leaklint.domain.conditions import Interval, OnPosition, both, negation
 from leaklint.domain.data import Content, Data, Grain, Shape
-from leaklint.domain.facts import Influence, Kind, of_kind, row_draws, with_influence
+from leaklint.domain.facts import Influence, Kind, of_kind, row_draws, with_influence, within_files
 from leaklint.domain.rows import Certainty
 from leaklint.interp import branches, containers, convert
 from leaklint.interp.memory import new_serial
@@ -111,7 +111,7 @@ def _as_one_example(flow: Interpreter, data: Data) -> Data:
     """A whole array that a loop writes into one row is one example, and so are its statistics."""
     loops = flow.repeats_for()
     if not loops or data.grain is not Grain.ROWS:
-        return data
+        return data.without(within_files(data.marks))
     statistics = of_kind(data.marks, Kind.STATISTIC)
     return data.without(frozenset(m for m in statistics if m.fact.serial > loops[-1].serial))
 

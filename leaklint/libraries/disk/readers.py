@@ -34,7 +34,8 @@ def frame(call: Call) -> Value:
     data = table.data
     for source in data.rows.sources:
         source.dates.update(convert.names_in(call.get(None, "parse_dates")) or ())
-        source.is_many_files |= _is_new_in_each_pass(call)
+        if _is_new_in_each_pass(call):
+            source.file_loop = max(loop.serial for loop in call.flow.repeats_for())
     data = categories.as_declared(call, data, call.get(None, "dtype", "schema_overrides"))
     if (filters := call.get(None, "filters", "where")) not in (None, NONE):
         data = _filtered(call, data, filters)

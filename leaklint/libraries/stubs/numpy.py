@@ -45,9 +45,10 @@ FUNCTIONS: Effects = {
     "datetime64": dates.instant,
     "timedelta64": dates.stretch,
     "roll": time.shifts,
+    **each("sin cos", passing.wave),
     **each("abs absolute fabs", choosing.distance),
     **each(
-        """log log1p log2 log10 expm1 sqrt cbrt square power sign sin cos tan
+        """log log1p log2 log10 expm1 sqrt cbrt square power sign tan
         tanh arcsin arccos arctan arctan2 arcsinh floor ceil round around rint reciprocal add
         subtract multiply divide true_divide mod hypot radians dot matmul
         select digitize float32 float64 int32 int64""",

@@ -109,6 +109,7 @@ METHODS: Effects = {
         passing.entrywise,
     ),
     "abs": choosing.distance,
+    **each("floor ceil", dates.rounds),
     **each("clip clip_lower clip_upper mask combine combine_first case_when", passing.edits),
     "subtract": joining.subtracts,
     "eval": written.evaluates,

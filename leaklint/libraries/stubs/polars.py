@@ -105,7 +105,7 @@ STUB = Stub(
         "is_in": passing.is_among,
         "is_between": passing.is_between,
         "not_": passing.negates,
-        **each("log log1p log10 exp sqrt cbrt sin cos tanh floor ceil sign neg", passing.entrywise),
+        **each("log log1p log10 exp sqrt cbrt sin cos tanh sign neg", passing.entrywise),
         "hash": passing.entrywise,
         "map_elements": applying.maps,
         "map_batches": applying.pipes,

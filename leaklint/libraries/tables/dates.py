@@ -40,3 +40,10 @@ def accessor(call: Call) -> Value:
 
 def _timed(data: Data) -> Table:
     return Table(data.each(lambda column: column._replace(dtype=Dtype.TIME), term=data.term))
+
+
+def rounds(call: Call) -> Value:
+    """`floor("h")` gives the stretch of time that each row falls in."""
+    if not isinstance(call.literal(1, "freq"), str):
+        return passing.entrywise(call)
+    return Table(call.input.each(lambda c: c._replace(dtype=Dtype.TIME, identity=None)))

@@ -95,6 +95,13 @@ def exponential(call: Call) -> Value:
     )
 
 
+def wave(call: Call) -> Value:
+    """The greatest hour or month only gives the period of a sine or a cosine."""
+    result = convert.as_rows(entrywise(call))
+    is_period = {fact.statistic for fact in values_of(result.marks, Kind.STATISTIC)} == {"max"}
+    return Table(as_landmarks(result) if is_period else result)
+
+
 _SETTINGS = {"axis", "dtype", "inplace", "decimals", "errors", "format"}
 
 
