@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from leaklint.domain.columns import Period
+from leaklint.domain.conditions import OneGroup
 from leaklint.domain.data import Grain, Shape
-from leaklint.domain.facts import Influence, Kind, Mark, values_of
+from leaklint.domain.facts import Fact, Influence, Kind, Mark, values_of
 from leaklint.domain.landmarks import is_extreme, names_a_cycle, names_an_id
 from leaklint.domain.siblings import Piece
 from leaklint.domain.trace import (
@@ -228,6 +229,8 @@ class Case:
             return True
         if self.on_labels and (self._numbers_classes() or self._ends_each_life()):
             return True
+        if self.on_labels and fact.statistic == "mode" and _is_of_one_piece(fact):
+            return True  # A window's label is that of most of its rows.
         if (fact.is_up_to_its_row or self._stays_on_its_side()) and not self._spreads_target():
             return True
         # What is given to a model from a file may be one image, unless it has named columns.
@@ -321,3 +324,7 @@ class Case:
         classes = self.mark.about - self.use.rows.classes
         is_likely = len(self.use.rows.parts) > 1 or is_called_target(self.mark)
         return bool(classes & targets if targets else classes and is_likely)
+
+
+def _is_of_one_piece(fact: Fact) -> bool:
+    return any(isinstance(condition.cut, OneGroup) for condition in fact.rows.conditions[-1:])

@@ -71,6 +71,18 @@ class Uses:
         return [found for use in self._trace.of(Use) if (found := self._counted(use))]
 
     @cached_property
+    def fitted(self) -> set[Rows]:
+        return {fit.rows for fit in self.fits}
+
+    @cached_property
+    def stepped_on(self) -> dict[tuple[int, ...], set[Rows]]:
+        """The rows of the losses that were learned by, for each nest of loops."""
+        found: dict[tuple[int, ...], set[Rows]] = defaultdict(set)
+        for fit in (fit for fit in self.trainings.values() if fit.losses):
+            found[fit.loops].add(fit.rows)
+        return found
+
+    @cached_property
     def _by_source(self) -> dict[Source, dict[Rows, list[Use]]]:
         found: dict[Source, dict[Rows, list[Use]]] = defaultdict(lambda: defaultdict(list))
         for use in self.all:

@@ -176,9 +176,11 @@ def _stops_before_its_step(condition: Condition) -> bool:
 
 def _is_replaced(training: Trained, score: Score) -> bool:
     """The same call has fitted the model anew since. It only seems to have passed it over,
-    where the model is one of several that a variable may hold."""
+    where the model is one of several that a variable may hold, or no `else` gives it one."""
+    is_on_a_branch = not set(training.path) <= set(score.event.path)
     return any(
-        (later.site, later.model.owner) == (training.site, training.model.owner)
+        later.site == training.site
+        and (later.model.owner == training.model.owner or is_on_a_branch)
         and later.serial > training.serial
         and later.resumes_from is None
         for later in score.trainings

@@ -45,15 +45,13 @@ _NEIGHBOURS = 4
 
 def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
     pairs: dict[tuple[Rows, Rows], Site] = {}
-    for train, held, site in (
-        *_predicted(trace, uses),
-        *_named(trace, uses),
-        *_handed(trace, uses),
-    ):
-        is_apart = _are_apart(train, held) and are_surely_sides(train, held, trace.roles)
-        if is_apart and not _is_another_arm(held, trace, uses):
+    for find in (_predicted, _named, _handed):
+        for train, held, site in find(trace, uses):
             pairs.setdefault((train, held), site)
     for (train, held), site in pairs.items():
+        is_apart = _are_apart(train, held) and are_surely_sides(train, held, trace.roles)
+        if not is_apart or _is_another_arm(held, trace, uses):
+            continue
         found = [use for use in uses.within(train) if not _judges_another(use, held)]
         found += [use for use in uses.within(held) if not isinstance(use, Trained | Validated)]
         if head := _head_before(train, held):  # the tail may start early, for its first window
@@ -63,7 +61,7 @@ def by_use(trace: Trace, uses: Uses) -> Iterator[Boundary]:
 
 def _is_another_arm(held: Rows, trace: Trace, uses: Uses) -> bool:
     """Each arm of a trial has a model that is run on the other, and is not scored there."""
-    if not any(fit.rows == held for fit in uses.fits):
+    if held not in uses.fitted:
         return False
     if claim := trace.roles.of(held):
         return claim.role is Role.TRAINING and all(part.sides for part in held)
@@ -106,10 +104,8 @@ def _predicted(trace: Trace, uses: Uses) -> Iterator[tuple[Rows, Rows, Site]]:
 def _is_learned_from(use: Predicted, trace: Trace, uses: Uses) -> bool:
     """A loss may be put together from parts of a training batch, such as one for each class."""
     claim = trace.roles.of(use.rows)
-    steps = (fit for fit in uses.trainings.values() if fit.losses and fit.loops == use.loops)
-    return bool(claim and claim.role is Role.TRAINING) and any(
-        use.rows.overlaps(fit.rows) for fit in steps
-    )
+    is_for_training = bool(claim and claim.role is Role.TRAINING)
+    return is_for_training and any(map(use.rows.overlaps, uses.stepped_on.get(use.loops, ())))
 
 
 def of_served_models(trace: Trace, uses: Uses) -> Iterator[Boundary]:

@@ -41,7 +41,8 @@ def fits(method: Function) -> bool:
     cls = method.owner
     if cls is None or method.name.rpartition(".")[2].lstrip("_") not in FITTING:
         return False
-    return _is_declared(cls) or any(classes.member(cls, name) for name in ("predict", "transform"))
+    uses = ("predict", "predict_proba", "transform")
+    return _is_declared(cls) or any(classes.member(cls, name) for name in uses)
 
 
 def predicts(method: Function) -> bool:
