@@ -71,7 +71,7 @@ class Fact:
     fit_call: int = 0  # the `fit` of an estimator of the user's that it was learned within
     is_refit: bool = False  # by a step that was handed in, and may have been fitted before
     example_in: int = 0  # the loop in each pass of which it learned from one file, window or past
-    is_of_one_file: bool = False  # of the many that a loop loads
+    file_loop: int = 0  # the loop in one pass of which it learned from that pass's file
     is_up_to_its_row: bool = False  # taken anew for each row, over its past and itself
     making: Making | None = None
     is_curve: bool = False  # a score for each of many thresholds or epochs
@@ -114,10 +114,10 @@ def are_alike(a: Fact, b: Fact) -> bool:
     return a.rows == b.rows or (a.site, a.callers) == (b.site, b.callers)
 
 
-def within_files(marks: Iterable[Mark]) -> Marks:
-    """What each of many files was prepared by, from its own values."""
+def within_files(marks: Iterable[Mark], loop: int) -> Marks:
+    """What each of this loop's files was prepared by, from its own values."""
     kinds = (Kind.STATISTIC, Kind.TRANSFORMER)
-    return frozenset(m for m in marks if m.fact.is_of_one_file and m.fact.kind in kinds)
+    return frozenset(m for m in marks if m.fact.file_loop == loop and m.fact.kind in kinds)
 
 
 def row_draws(marks: Iterable[Mark]) -> Marks:

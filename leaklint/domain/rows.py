@@ -134,13 +134,10 @@ class Rows:
             parts = _merged(parts, lambda part: (part.source, part.sides))
             is_few = len(parts) <= MAX_PARTS
             return Rows(tuple(parts if is_few else _merged(parts, lambda part: part.source)))
-        return Rows(
-            tuple(
-                p
-                for p in parts
-                if not any(p is not q and p.within(q) and not q.within(p) for q in parts)
-            )
-        )
+        kin: dict[Source, list[Part]] = {}
+        for part in parts:
+            kin.setdefault(part.source, []).append(part)
+        return Rows(tuple(part for part in parts if not _is_covered(part, kin[part.source])))
 
     def __iter__(self) -> Iterator[Part]:
         return iter(self.parts)
@@ -179,6 +176,10 @@ class Rows:
 
     def within(self, other: Rows) -> bool:
         return bool(self.parts) and all(any(map(a.within, other.parts)) for a in self.parts)
+
+
+def _is_covered(part: Part, kin: list[Part]) -> bool:
+    return len(kin) > 1 and any(part.within(other) and not other.within(part) for other in kin)
 
 
 def _merged(parts: list[Part], key: Callable[[Part], Hashable]) -> list[Part]:

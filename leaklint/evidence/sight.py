@@ -16,7 +16,8 @@ from leaklint.evidence.uses import Uses
 
 
 def sight_of(fact: Fact, boundary: Boundary, uses: Uses) -> bool | None:
-    if fact.example_in and not any(fact.example_in in use.loops for use in boundary.uses):
+    events = filter(None, (boundary.split, *boundary.uses))
+    if fact.example_in and not any(fact.example_in in event.loops for event in events):
         return None  # It is of one file, or of one row's past, and went into that row alone.
     held_only = is_held_only(fact, boundary)
     if held_only is None or boundary.is_cv:
@@ -87,9 +88,7 @@ def _is_of_training(fact: Fact, boundary: Boundary, uses: Uses) -> bool:
         is_alone = uses.roles.is_own(fact.rows) and not fact.rows.overlaps(boundary.train)
         return is_alone or not shares_rows(fact.rows, boundary.held)
     is_apart = not fact.rows.overlaps(boundary.train)
-    return is_apart and any(
-        fit.rows.within(fact.rows) and fit.rows != fact.rows for fit in uses.fits
-    )
+    return is_apart and any(rows.within(fact.rows) and rows != fact.rows for rows in uses.fitted)
 
 
 def _is_retrained(fact: Fact, uses: Uses) -> bool:

@@ -179,8 +179,14 @@ class Uses:
 
     def before(self, fact: Fact) -> list[Fact]:
         """What the same code learned in earlier passes of its loop."""
-        earlier = (each for each in self._trace.facts if each.serial < fact.serial)
-        return [each for each in earlier if (each.site, each.callers) == (fact.site, fact.callers)]
+        return [e for e in self._by_place[fact.site, fact.callers] if e.serial < fact.serial]
+
+    @cached_property
+    def _by_place(self) -> dict[object, list[Fact]]:
+        found: dict[object, list[Fact]] = defaultdict(list)
+        for fact in self._trace.facts:
+            found[fact.site, fact.callers].append(fact)
+        return found
 
     def may_be_no_model(self, fit: Use) -> bool:
         """An unknown object that is fitted with no labels and never predicts may be any helper."""

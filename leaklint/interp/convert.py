@@ -133,8 +133,8 @@ def _items_as_data(items: Items, depth: int) -> Data | None:
     found = _all_data(items.members, depth)
     if not found:
         return None
-    if items.more is not None:  # A list of files that is taken for a table has one in each row.
-        found = [data.without(within_files(data.marks)) for data in found]
+    if loop := items.state.get("filled_in"):  # As a table, it has one file in each row.
+        found = [data.without(within_files(data.marks, loop)) for data in found]
     owner = algebra.owner_of(found)
     if owner.content is Content.NAMES:
         return reduce(algebra.either, found).but(grain=Grain.SUMMARY)

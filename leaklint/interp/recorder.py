@@ -102,7 +102,8 @@ class Recorder:
     def fact(self, kind: Kind, site: Site, rows: Rows, **fields: Any) -> Fact:
         fields = {"site": site, "callers": self.callers, **fields, **self._enclosure}
         fields["fit_call"] = self.fit_call
-        fields["is_of_one_file"] = any(source.file_loop in self.loops for source in rows.sources)
+        running = (source.file_loop for source in rows.sources if source.file_loop in self.loops)
+        fields["file_loop"] = next(running, 0)
         fact = Fact(new_serial(), kind, rows=rows, path=self._branches, **fields)
         self.trace.facts.append(fact)
         self.size += 1

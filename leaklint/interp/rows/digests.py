@@ -1,8 +1,10 @@
 """A file that a loop sums up in a few numbers, such as a recording, is one row."""
 
+from dataclasses import replace
+
 from leaklint.domain.columns import Column
 from leaklint.domain.data import Data, Grain
-from leaklint.domain.facts import Kind, of_kind
+from leaklint.domain.facts import Kind, Mark, of_kind
 from leaklint.domain.rows import Rows
 from leaklint.interp import convert
 from leaklint.interp.frames import Loop
@@ -43,9 +45,7 @@ def _as_fields(value: Value, loop: Loop, depth: int) -> Value:
 
     match value:
         case Table(data=data) if _is_of_a_file(data, loop):
-            facts = {mark.fact for mark in data.marks if mark.fact.serial > loop.serial}
-            within = {fact for fact in facts if fact.rows.overlaps(data.rows)}
-            field = Column(frozenset(mark for mark in data.marks if mark.fact not in within))
+            field = Column(frozenset(_for_its_row(mark, data, loop) for mark in data.marks))
             return Table(Data.scalar(rows=data.rows).holding(field).but(grain=Grain.ONE_ROW))
         case Items():
             return Items(map(inner, value.items), value.more and inner(value.more))
@@ -55,3 +55,9 @@ def _as_fields(value: Value, loop: Loop, depth: int) -> Value:
         case Either():
             return convert.join([inner(option) for option in value.options])
     return value
+
+
+def _for_its_row(mark: Mark, data: Data, loop: Loop) -> Mark:
+    """It can still leak where the file's own rows are split, within the same pass."""
+    is_within = mark.fact.serial > loop.serial and mark.fact.rows.overlaps(data.rows)
+    return mark._replace(fact=replace(mark.fact, example_in=loop.serial)) if is_within else mark

@@ -110,8 +110,10 @@ def _is_one_place(key: Value) -> bool:
 def _as_one_example(flow: Interpreter, data: Data) -> Data:
     """A whole array that a loop writes into one row is one example, and so are its statistics."""
     loops = flow.repeats_for()
-    if not loops or data.grain is not Grain.ROWS:
-        return data.without(within_files(data.marks))
+    if not loops:
+        return data
+    if data.grain is not Grain.ROWS:
+        return data.without(within_files(data.marks, loops[-1].serial))
     statistics = of_kind(data.marks, Kind.STATISTIC)
     return data.without(frozenset(m for m in statistics if m.fact.serial > loops[-1].serial))
 

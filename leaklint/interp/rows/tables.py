@@ -93,11 +93,15 @@ def as_example(flow: Interpreter, data: Data) -> Data:
 
 
 def is_example(flow: Interpreter, data: Data) -> bool:
-    """In the loop that made it one, or in a later one that goes through those examples."""
-    return bool(data.example_in) and any(
-        data.example_in in (loop.serial, *(each.example_in for each in loop.dealt))
-        for loop in flow.repeats_for()
-    )
+    return bool(data.example_in) and any(o.serial == data.example_in for o in flow.repeats_for())
+
+
+def example_loop(flow: Interpreter, data: Data) -> int:
+    """The running loop that made it one example, or a later one that goes through those."""
+    for loop in flow.repeats_for() if data.example_in else ():
+        if data.example_in in (loop.serial, *(each.example_in for each in loop.dealt)):
+            return loop.serial
+    return 0
 
 
 def subset(data: Data, term: Hashable = None) -> Data:

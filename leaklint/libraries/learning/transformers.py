@@ -119,7 +119,7 @@ class Transformer(Estimator):
         elif data.grain is not Grain.ONE_ROW and data.rows and not has_fixed_levels:
             call.flow.record.note(Act.FITS_STEP, call.site, name=self.name)
             sites = {"subject": call.site_of(rows), "learner": call.site_of(self)}
-            loop = data.example_in if tables.is_example(call.flow, data) else 0
+            loop = tables.example_loop(call.flow, data)
             fields = {"owner": self.serial, "example_in": loop, **sites}
             fields["is_refit"] = self.spec.is_handed_in
             fact = call.flow.record.fact(kind, call.site, data.rows, **fields)

@@ -35,7 +35,8 @@ def _reads_a_curve(data: Data, is_place: bool) -> bool:
     """One rate where another meets a bar is a metric, and so is the Kolmogorov-Smirnov statistic.
     Only what weighs the rates against each other has a best threshold."""
     facts = values_of(data.marks, Kind.SCORE)
-    if not all(map(_is_over_thresholds, facts)):
+    is_repeated = len({(fact.site, fact.callers) for fact in facts}) < len(facts)
+    if is_repeated or not all(map(_is_over_thresholds, facts)):
         return False
     is_one_rate = data.flat.identity is not None or data.content is Content.MASK
     return is_one_rate or (not is_place and all(fact.statistic == "roc_curve" for fact in facts))

@@ -34,6 +34,7 @@ def learn(call: Call, kind: Kind, data: Data) -> Fact:
         counted = about(data) if call.name == "value_counts" else groups
         fields["counted"] = frozenset(counted or ())
     record = call.flow.record
+    fields["example_in"] = tables.example_loop(call.flow, data) if kind is Kind.STATISTIC else 0
     is_for_each = bool(groups) or takings.is_for_a_row(call.flow)
     if kind is Kind.STATISTIC and is_for_each and (end := _present_in(data.rows)):
         fields["is_up_to_its_row"] = end.is_inclusive
