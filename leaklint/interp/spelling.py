@@ -30,14 +30,17 @@ def for_tests(iterable: Value, target: cst.CSTNode, tests: Iterable[cst.CSTNode]
 
 
 def as_kept(loop: Loop, path: Conditions, value: Value) -> Value:
-    """What the loop collects. A name whose test was not decided may or may not be among that."""
-    is_in_doubt = value is loop.element and len(path) > loop.branches
-    return perhaps(loop.iterable, value) if is_in_doubt else value
+    """What the loop collects, on the branches `path`."""
+    is_decided = len(path) <= loop.branches
+    return kept(loop.iterable, value, is_decided) if value is loop.element else value
 
 
-def perhaps(spelled: Value, name: Value) -> Value:
+def kept(spelled: Value, name: Value, is_decided: bool) -> Value:
+    """A name is surely kept only if it surely passed, and the table surely has it."""
     names = spelled.state.get("spelled") if isinstance(spelled, Items) else None
-    return _any_of(names.select([name.value])) if names and isinstance(name, Const) else name
+    if not (names and isinstance(name, Const)) or (is_decided and names.columns[name.value].holds):
+        return name
+    return _any_of(names.select([name.value]))
 
 
 def _any_of(names: Data) -> Table:

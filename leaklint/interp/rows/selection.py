@@ -56,10 +56,7 @@ def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
     if all(listing.flat.holds and _describes(listing, data) for listing in listings):
         return kept.marked(choice)
     has_numbers = all(c.has_numbers for listing in listings for c in listing.all_columns)
-    unsure = kept.each(Column.if_number if has_numbers else Column.vague)
-    listed = map(convert.literal, key.items) if isinstance(key, Items) else ()
-    present = {n: kept.columns[n] for n in listed if isinstance(n, str) and n in kept.columns}
-    return unsure.but(columns={**unsure.columns, **present}).marked(choice)
+    return kept.each(Column.if_number if has_numbers else Column.vague).marked(choice)
 
 
 def _describes(listing: Data, data: Data) -> bool:

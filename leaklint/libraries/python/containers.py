@@ -294,19 +294,20 @@ def filters(call: Call) -> Value:
         spelled = spelling.for_tests(given, parameters[0].name, [test.node.body])
         if spelled is not given and isinstance(spelled, Items):
             verdicts = ((n, branches.decided(call.invoke(test, n))) for n in spelled.items)
-            kept = ((name, passes) for name, passes in verdicts if passes is not False)
-            names = (name if passes else spelling.perhaps(spelled, name) for name, passes in kept)
-            return Items(names, spelled.more)
+            left = ((name, passes) for name, passes in verdicts if passes is not False)
+            return Items((spelling.kept(spelled, n, bool(sure)) for n, sure in left), spelled.more)
     return Items(more=_ranked(call, loops.elements(call.flow, given), test))
 
 
 def holds_for(call: Call) -> Value:
-    """`any` and `all`, which are computed where each item is known."""
-    answers = convert.literal(call.first) if isinstance(call.first, Items) else None
-    if not (answers and isinstance(answers, tuple) and isinstance(call.first, Items)):
-        return reductions.holds_for_rows(call)
-    answer = any(answers) if call.name == "any" else all(answers)
-    return settings.derived(Const(answer, convert.marks_of(call.first)), call.first.items)
+    """`any` and `all`. They are computed for a comprehension that has an answer for each item."""
+    site, answers = call.site_of(call.first), convert.literal(call.first)
+    match site and site.node, call.first:
+        case cst.BaseSimpleComp(for_in=cst.CompFor(ifs=[], inner_for_in=None)), Items() as listed:
+            if answers and isinstance(answers, tuple):
+                answer = any(answers) if call.name == "any" else all(answers)
+                return settings.derived(Const(answer, convert.marks_of(listed)), listed.items)
+    return reductions.holds_for_rows(call)
 
 
 def _ranked(call: Call, found: Items, key: Value | None) -> Value:
