@@ -132,7 +132,7 @@ def test_all_that_pandas_computes_over_a_group_has_an_entry():
     ("table", "modules", "retired"),
     [
         (stubs.numpy, "numpy numpy.linalg numpy.random numpy.lib.stride_tricks", "in1d row_stack"),
-        (stubs.scipy, "scipy.stats scipy.stats.mstats scipy.special scipy.sparse", ""),
+        (stubs.scipy, "scipy.stats scipy.stats.mstats scipy.special scipy.sparse scipy.linalg", ""),
     ],
 )
 def test_every_function_is_in_numpy_and_scipy(table, modules, retired):
@@ -165,7 +165,7 @@ OPTIONAL = [
         stubs.statsmodels.STUB,
         """statsmodels.api statsmodels.formula.api statsmodels.tsa.api patsy
         statsmodels.tools.eval_measures statsmodels.miscmodels.ordinal_model
-        statsmodels.othermod.betareg statsmodels.tsa.forecasting.theta
+        statsmodels.othermod.betareg statsmodels.tsa.forecasting.theta statsmodels.distributions
         statsmodels.tsa.seasonal statsmodels.tsa.filters.api statsmodels.nonparametric.api""",
         "",
     ),

@@ -306,6 +306,8 @@ class Case:
                 return True
             case Kind.MODEL:
                 return not self._imputes()
+            case Kind.SCORE:
+                return fact in self.uses.scores_of_columns
             case Kind.ASSOCIATION:
                 is_named = any(isinstance(key, str) for key in self.mark.about or ())
                 is_unknown = not targets and is_named

@@ -83,6 +83,16 @@ class Uses:
         return found
 
     @cached_property
+    def scores_of_columns(self) -> set[Fact | None]:
+        """A metric that is given a feature in place of predictions rates that feature."""
+        given = ((e.fact, e.predictions) for e in self._trace.of(Scored) if e.labels)
+        return {
+            fact
+            for fact, data in given
+            if data.flat.origins and not of_kind(data.marks, Kind.MODEL)
+        }
+
+    @cached_property
     def _by_source(self) -> dict[Source, dict[Rows, list[Use]]]:
         found: dict[Source, dict[Rows, list[Use]]] = defaultdict(lambda: defaultdict(list))
         for use in self.all:

@@ -62,7 +62,7 @@ KERAS = Stub(
         **each("to_categorical pad_sequences one_hot cast", passing.keeps),
         "utils.normalize": reductions.rescales(axis=1, default=-1),
         **each("convert_to_tensor constant", passing.becomes(Shape.ARRAY)),
-        **each("reduce_mean reduce_std reduce_min reduce_max", STATISTIC),
+        **each("reduce_mean reduce_std reduce_min reduce_max nn.moments", STATISTIC),
         "from_tensor_slices": streams.opens(files.bundles),
         "from_generator": streams.opens(streams.generated),
         "Dataset.zip": streams.opens(streams.zips),

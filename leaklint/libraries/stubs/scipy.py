@@ -14,6 +14,7 @@ STUB = Stub(
     functions={
         **each("stats.mode skew kurtosis iqr sem gmean hmean median_abs_deviation", STATISTIC),
         **each("trim_mean scoreatpercentile boxcox_normmax yeojohnson_normmax", Reduces(axis=None)),
+        "linalg.svd": reductions.decomposes,
         "zscore": reductions.rescales(axis=1),
         **each("rankdata winsorize whiten", reductions.rescales()),
         **each("stats.boxcox yeojohnson", reductions.fits_power),
@@ -43,5 +44,6 @@ STUB = Stub(
             tuning.minimizes,
         ),
     },
+    patterns={r"scipy\.stats\.\w+\.fit": Reduces(axis=None)},  # of a distribution
     methods=each("toarray todense tocsr tocsc tocoo", passing.becomes(Shape.ARRAY)),
 )

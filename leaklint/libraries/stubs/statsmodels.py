@@ -1,6 +1,6 @@
 """statsmodels, whose models get their rows when they are built, and patsy's formulas."""
 
-from leaklint.libraries.learning import formulas, scoring
+from leaklint.libraries.learning import formulas, scoring, transformers
 from leaklint.libraries.series import signals
 from leaklint.libraries.series.forecasting import Forecasts
 from leaklint.libraries.series.signals import Smooths
@@ -32,6 +32,7 @@ STUB = Stub(
         "dmatrices": formulas.matrices(labels_first=True),
         "dmatrix": formulas.matrices(labels_first=False),
         **each("add_constant add_trend", passing.keeps),
+        "ECDF": transformers.trains_at_once,
         **each("rmse mse rmspe meanabs medianabs maxabs", scoring.metric),
     },
     aliases={"sm": "statsmodels.api", "smf": "statsmodels.formula.api"},

@@ -26,7 +26,7 @@ TORCH = Stub(
         **each("mean median std var min max amin amax sum nanmean argmax std_mean", STATISTIC),
         **each("aminmax var_mean nanmedian", STATISTIC),
         **each("quantile nanquantile", Reduces(axis=2)),
-        **each("svd svd_lowrank pca_lowrank", Reduces(axis=None)),
+        **each("svd svd_lowrank pca_lowrank", reductions.decomposes),
         "cov": reductions.associates,
         "functional.normalize": reductions.rescales(axis=2, default=1),
         **each(

@@ -8,7 +8,7 @@ from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.rows import scores
 from leaklint.interp.values import Const, Items, Table, Value
-from leaklint.libraries.tables import passing, rows
+from leaklint.libraries.tables import passing, reductions, rows
 from leaklint.libraries.tables.windows import Descending
 
 
@@ -59,6 +59,9 @@ def reverses(call: Call) -> Value:
 def searches(call: Call) -> Value:
     """The places at which values would go among sorted ones."""
     values = call.data(1, "v", "value") or Data.scalar()
+    if values.is_per_row and call.input.order is Order.BY_VALUE:  # its rank among them
+        among = Table(reductions.STATISTIC.reduce(call, call.input))
+        return passing.entrywise(call.having(Table(values), among))
     if values.is_per_row:
         return passing.entrywise(call.having(*call.values[1::-1]))
     return Table(values.holding(Column()).but(content=Content.POSITIONS))

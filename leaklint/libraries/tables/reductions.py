@@ -72,7 +72,7 @@ def has_rows(data: Data) -> bool:
 
 
 def runs_down_rows(call: Call, position: int | None, default: object = None) -> bool:
-    axis = call.literal(position, "axis", "dim", default=default)
+    axis = call.literal(position, "axis", "dim", "axes", default=default)
     return axis in (None, 0, "index", "rows") or (isinstance(axis, tuple) and 0 in axis)
 
 
@@ -301,6 +301,15 @@ def standardizes(call: Call) -> Value:
     if call.literal(3, "return_params") is True:
         return Items([Table(changed), Table(summary(changed))])
     return Table(changed)
+
+
+def decomposes(call: Call) -> Value:
+    """Of the three factors of an SVD, the first has a row for each row."""
+    learned = Reduces(axis=None)(call)
+    marks = convert.marks_of(learned)
+    if call.literal(None, "compute_uv") is False or not call.input.is_table:
+        return learned
+    return Items([Table(call.input.holding(Column(marks), Shape.ARRAY)), learned, learned])
 
 
 def bins(call: Call) -> Value:
