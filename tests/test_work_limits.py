@@ -57,6 +57,19 @@ def test_every_statement_that_is_given_up_is_reported(leak, monkeypatch):
     assert [found.code for found in lint_source(long + leak + long)] == ["LK001", "LK101", "LK001"]
 
 
+def test_a_costly_loop_keeps_a_few_parts_apart():
+    body = "    Z = Z.copy()\n" * 2000
+    code = f"""Z = pd.read_csv("z.csv")
+versions = {{"train": Z, "val": Z, "test": Z - Z.mean()}}
+kept = {{}}
+for name in ["train", "val", "test"]:
+{body}    kept[name] = versions[name]
+a, b = train_test_split(kept["val"])
+"""
+    assert lint_source(code) == []
+    assert [found.code for found in lint_source(code.replace('["val"]', '["test"]'))] == ["LK105"]
+
+
 def test_hundreds_of_names_are_still_told_apart_by_their_spelling():
     lags = "".join(f"d['lag_{n}'] = d.v.shift({n + 1})\n" for n in range(300))
     code = f"""d = pd.read_csv("d.csv")

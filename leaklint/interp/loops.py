@@ -19,6 +19,7 @@ from leaklint.interp.library import Call
 from leaklint.interp.memory import JoinPoint, new_serial
 from leaklint.interp.rows import datasets, selection, siblings, tables
 from leaklint.interp.runs.limits import (
+    ALWAYS_UNROLLED,
     MAX_PASSES_OF_A_SEARCH,
     MAX_UNROLLED,
     STEPS_OF_AN_UNROLLED_LOOP,
@@ -166,8 +167,8 @@ def _unrolled(flow: Interpreter, known: list[Value]) -> Iterator[tuple[Value, bo
     """Each item, until the passes have cost too much. Then one stands for the literals left."""
     start = flow.budget.steps
     for index, item in enumerate(known):
-        is_costly = flow.budget.steps - start > STEPS_OF_AN_UNROLLED_LOOP
-        if is_costly and len(rest := known[index:]) > 1 and all(type(v) is Const for v in rest):
+        rest = known[index:] if flow.budget.steps - start > STEPS_OF_AN_UNROLLED_LOOP else []
+        if len(rest) > ALWAYS_UNROLLED and all(type(value) is Const for value in rest):
             yield convert.join(rest), True
             return
         yield item, False

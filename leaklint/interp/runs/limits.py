@@ -20,6 +20,7 @@ MAX_ALTERNATIVES = 4  # tables, lists or objects of a class that a variable keep
 MAX_CONSTANTS = 256  # the same, for literals; also the longest list that is built by repetition
 MAX_UNROLLED = 256  # passes through a nest of loops over literal containers
 STEPS_OF_AN_UNROLLED_LOOP = 5_000  # after these, one pass stands for the literals that are left
+ALWAYS_UNROLLED = 3  # unless there are this few, such as the parts of a data set
 MAX_PASSES_OF_A_SEARCH = 16  # within more than these, a loop that scores is not run a second time
 MAX_UNROLLED_RANGE = 8
 MAX_TEXT = 4096  # characters in a string that is computed
