@@ -295,8 +295,8 @@ class Data:
         if not self.turn or self.rows != self.turn.rows:
             return self.but(turn=None)
         serial, rows = self.turn
-        own = {m for m in self.marks if m.fact.serial > serial and m.fact.rows == rows}
-        return self.each(lambda column: column._replace(marks=column.marks - own), turn=None)
+        own = frozenset(m for m in self.marks if m.fact.serial > serial and m.fact.rows == rows)
+        return self.without(own).but(turn=None)
 
     def holding(self, column: Column, shape: Shape = Shape.SERIES) -> Data:
         """The same rows, with `column` in place of all the columns."""

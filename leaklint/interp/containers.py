@@ -45,7 +45,8 @@ def append(flow: Interpreter, items: Items, value: Value) -> None:
     is_long = len(items.items) >= MAX_CONSTANTS
     around = flow.repeats_for(items.serial)
     if around:
-        value, items.state["filled_in"] = digests.as_row(value, around[-1]), around[-1].serial
+        value = digests.as_row(value, around[-1])
+        items.state["filled_in"] = around[-1].serial
     over_rows = [loop for loop in around if loop.over_rows]
     if over_rows and (filters := flow.record.path[over_rows[-1].branches :]):
         value = _as_verdict(value, over_rows[-1])

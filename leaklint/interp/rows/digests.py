@@ -26,11 +26,12 @@ def as_row(value: Value, loop: Loop) -> Value:
 
 def _is_of_a_file(data: Data, loop: Loop) -> bool:
     """The loop has loaded it, or goes through a list of such tables."""
-    dealt = [each.rows for each in loop.dealt if each.is_table]
-    return any(
-        source.file_loop and (source.serial > loop.serial or Rows.of(source) in dealt)
-        for source in data.rows.sources
-    )
+    files = (source for source in data.rows.sources if source.file_loop)
+    return any(file.serial > loop.serial or _is_dealt(Rows.of(file), loop) for file in files)
+
+
+def _is_dealt(rows: Rows, loop: Loop) -> bool:
+    return any(each.is_table and each.rows == rows for each in loop.dealt)
 
 
 def _is_digest(data: Data) -> bool:

@@ -35,8 +35,7 @@ def pick_columns(flow: Interpreter, data: Data, key: Value) -> Data:
     if (names := convert.names_in(key)) is not None:
         flow.record.saw_columns(data, *names)
         return data.select(names).marked(choice)
-    members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
-    members = [option for member in members for option in options(member)]
+    members = [option for member in _members(key) for option in options(member)]
     sure = [m.value for m in members if isinstance(m, Const) and isinstance(m.value, str | int)]
     listings = [listing for m in members if not isinstance(m, Const) and (listing := _listing(m))]
     if len(sure) == len(members) and sure:
@@ -89,12 +88,16 @@ def _lists(listing: Data, data: Data, name: Hashable) -> bool:
     return not (is_made and is_whole) or name in listing.columns or listing.rows.sources != sources
 
 
+def _members(key: Value | None) -> list[Value]:
+    """Those of each list that the key may be. Anything else stands for itself."""
+    return [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
+
+
 def drop_columns(data: Data, key: Value | None) -> Data:
     choice = as_choice(convert.marks_of(key))
     if (names := convert.names_in(key)) is not None:
         return data.drop(names).marked(choice)
-    members = [m for v in options(key) for m in (v.members if isinstance(v, Items) else [v])]
-    sure = [member.value for member in members if isinstance(member, Const)]
+    sure = [member.value for member in _members(key) if isinstance(member, Const)]
     if isinstance(key, Table) and key.data.content is Content.NAMES and not choice:
         sure += (name for name, column in key.data.columns.items() if column.holds)
     return data.drop(sure).vague().marked(choice)

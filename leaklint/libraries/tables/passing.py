@@ -87,19 +87,20 @@ def entrywise(call: Call) -> Value:
 def exponential(call: Call) -> Value:
     """A maximum is taken off beforehand only to keep a softmax from overflowing."""
     result = convert.as_rows(entrywise(call))
-    is_shifted = {fact.statistic for fact in values_of(result.marks, Kind.STATISTIC)} == {"max"}
     given = call.site_of(call.first)
     operator = getattr(given and given.node, "operator", None)
-    return Table(
-        as_landmarks(result) if is_shifted and type(operator) is not cst.Divide else result
-    )
+    return Table(result if type(operator) is cst.Divide else _maximum_as_landmark(result))
 
 
 def wave(call: Call) -> Value:
     """The greatest hour or month only gives the period of a sine or a cosine."""
-    result = convert.as_rows(entrywise(call))
-    is_period = {fact.statistic for fact in values_of(result.marks, Kind.STATISTIC)} == {"max"}
-    return Table(as_landmarks(result) if is_period else result)
+    return Table(_maximum_as_landmark(convert.as_rows(entrywise(call))))
+
+
+def _maximum_as_landmark(data: Data) -> Data:
+    """Unless another statistic has gone into the data too."""
+    statistics = {fact.statistic for fact in values_of(data.marks, Kind.STATISTIC)}
+    return as_landmarks(data) if statistics == {"max"} else data
 
 
 _SETTINGS = {"axis", "dtype", "inplace", "decimals", "errors", "format"}
