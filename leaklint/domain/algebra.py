@@ -146,7 +146,7 @@ def either(a: Data, b: Data) -> Data:
     owner = owner_of([a, b])
     if _are_many_unknowns(a, b):
         return owner
-    if a.is_single and b.is_single and a.name != b.name:
+    if a.is_single and b.is_single and a.name != b.name and owner.content is not Content.NAMES:
         merged = owner.holding(a.flat.either(b.flat))
     else:
         columns = {
@@ -155,7 +155,7 @@ def either(a: Data, b: Data) -> Data:
         merged = owner.but(
             columns=_few_families(columns),
             rest=_either(a.rest, b.rest) if a.rest or b.rest else None,
-            dropped=a.dropped & b.dropped,
+            dropped=_lacked_by(b, a.dropped) | _lacked_by(a, b.dropped),
         )
     with_rows = [
         d.rows
@@ -163,6 +163,12 @@ def either(a: Data, b: Data) -> Data:
         if d is owner or (d.is_per_row and not d.is_opaque) or owner.grain is Grain.SUMMARY
     ]
     return merged.but(rows=_widened(with_rows), formed=a.formed | b.formed)
+
+
+def _lacked_by(data: Data, names: frozenset[Hashable]) -> frozenset[Hashable]:
+    if not names or data.names is None:
+        return names & data.dropped
+    return names - data.columns.keys()
 
 
 def _are_many_unknowns(a: Data, b: Data) -> bool:

@@ -245,6 +245,15 @@ class Taking(NamedTuple):
     is_for_a_row: bool | None = None  # whether it runs once for each of some rows
 
 
+class Alias(NamedTuple):
+    """A held-out name that training rows got as well, and the serials between which it holds."""
+
+    name: str
+    since: int
+    callers: tuple[Site, ...]  # the outermost, if any
+    until: float = math.inf
+
+
 E = TypeVar("E", bound=Event)
 
 
@@ -257,8 +266,7 @@ class Trace:
     sources: list[Source] = field(default_factory=list)  # those that were loaded or have a name
     names: dict[Rows, str] = field(default_factory=dict)  # the first variable to hold these rows
     table_names: dict[Rows, str] = field(default_factory=dict)  # the same, but for single columns
-    # Training rows that got a held-out name as well, and the serial at which they did.
-    aliases: dict[Rows, tuple[str, int]] = field(default_factory=dict)
+    aliases: dict[Rows, Alias] = field(default_factory=dict)
     examined_from: float = math.inf  # the serial from which on uncalled functions were run
     roles: Roles = field(default_factory=Roles)
     taken: dict[Condition, Taking] = field(default_factory=dict)

@@ -55,6 +55,7 @@ class Choices:
         for act in filter(self._is_clear, trace.of(Chose)):
             for fact in sorted(act.scores, key=lambda fact: fact.serial):
                 self._acts[fact].append(act)
+        self._given_out = trace.reported()
         self._unclear = {f for act in trace.of(Chose) for f in act.scores if f not in self._acts}
 
     def _is_clear(self, act: Chose) -> bool:
@@ -93,6 +94,8 @@ class Choices:
         for score in self._scores:
             if not score.is_reported or not (score.choices or steering):
                 continue
+            if self._only_guides_a_search(score):
+                continue
             loops = {loop for training in score.trainings for loop in training.loops}
             steered = (
                 fact
@@ -111,6 +114,13 @@ class Choices:
                     and is_meant_as_held_out(score, self._trace)
                 ):
                     yield self._tuning(fact, score, score.event)
+
+    def _only_guides_a_search(self, score: Score) -> bool:
+        """Validation rows may both stop and rank the trials, if that score is shown to nobody."""
+        if (fact := score.event.fact) is None or fact in self._given_out:
+            return False
+        is_ranked = any(act.what is Choice.BEST for act in self._acts.get(fact, ()))
+        return is_ranked and self._role(fact) is Role.VALIDATION
 
     def _shown(self) -> Iterator[Tuning]:
         """On test rows, the best score is itself too good to be the result."""
@@ -169,7 +179,9 @@ class Choices:
         if fact.is_curve or not self._training_loops.keys().isdisjoint(loops):
             return False
         ends = {end for act in self._acts[fact] for end in re.findall(r"min|max", act.site.text)}
-        is_of_groups = len(loops) == 1 and any(map(self._picks_a_group, fact.rows.conditions))
+        is_of_groups = len(loops) == 1 and (
+            bool(fact.file_loop) or any(map(self._picks_a_group, fact.rows.conditions))
+        )
         is_worst = ends == {"min"} and self._stresses_one_model(fact)
         return len(ends) == 2 or is_worst or is_of_groups or self._is_after_folds(fact, loops)
 

@@ -185,8 +185,8 @@ def remove(flow: Interpreter, container: Items | Entries, key: Value) -> None:
         return
     # What is left has been chosen by whatever chose the value that went.
     marks = as_guard(convert.marks_of(key)) | flow.guards
-    if _is_unknown_name(key) and not marks:
-        _doubt_names(flow, container)
+    if listings.is_unknown_name(key) and not marks:
+        doubt_names(flow, container)
     items = (item for item in container.items if convert.literal(item, item) != name)
     flow.memory.write(container, "items", tuple(convert.marked(item, marks) for item in items))
     if (more := container.more) is not None:
@@ -195,12 +195,7 @@ def remove(flow: Interpreter, container: Items | Entries, key: Value) -> None:
         flow.memory.write(container, "more", convert.marked(more, marks))
 
 
-def _is_unknown_name(key: Value) -> bool:
-    """A variable of the environment stands in the trace as `$NAME`."""
-    return key.data.is_opaque if isinstance(key, Table) else str(convert.literal(key))[:1] == "$"
-
-
-def _doubt_names(flow: Interpreter, names: Items) -> None:
+def doubt_names(flow: Interpreter, names: Items) -> None:
     """Any one of them may have gone."""
     names.state.pop("names", None)
     if names.items and convert.names_in(names):

@@ -159,6 +159,8 @@ def _comprehension(
     tests = (condition.test for condition in node.for_in.ifs)
     _iterate(flow, node.for_in, produce, spelling.for_tests(given, node.for_in.target, tests))
     frame.scope = outer
+    if isinstance(result, Items) and listings.may_leave_any_out(flow, node):
+        containers.doubt_names(flow, result)
     names = convert.as_data(given) if _keeps_numbers(flow, node) else None
     if names and names.flat.holds and isinstance(kept := result.more, Table):
         return Items(more=Table(kept.data.each(lambda name: name._replace(has_numbers=True))))

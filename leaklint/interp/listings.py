@@ -62,6 +62,29 @@ def kept_by(flow: Interpreter, node: cst.BaseComp, given: Value) -> Data | None:
     return None if loop.inner_for_in else names
 
 
+def may_leave_any_out(flow: Interpreter, node: cst.BaseComp) -> bool:
+    """As `[name for name in NAMES if name != args.target]` does."""
+    loop = node.for_in
+    for test in (test for condition in loop.ifs for test in _conjuncts(condition.test)):
+        match test:
+            case cst.Comparison(
+                left=left,
+                comparisons=[
+                    cst.ComparisonTarget(
+                        operator=cst.NotIn() | cst.NotEqual(),
+                        comparator=cst.Name() | cst.Attribute() as unwanted,
+                    )
+                ],
+            ) if left.deep_equals(loop.target) and is_unknown_name(flow.evaluate(unwanted)):
+                return True
+    return False
+
+
+def is_unknown_name(key: Value) -> bool:
+    """A variable of the environment stands in the trace as `$NAME`."""
+    return key.data.is_opaque if isinstance(key, Table) else str(convert.literal(key))[:1] == "$"
+
+
 def _conjuncts(test: cst.BaseExpression) -> list[cst.BaseExpression]:
     if isinstance(test, cst.BooleanOperation) and isinstance(test.operator, cst.And):
         return [*_conjuncts(test.left), *_conjuncts(test.right)]

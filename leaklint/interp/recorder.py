@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ from leaklint.domain.siblings import Making
 from leaklint.domain.site import Site
 from leaklint.domain.trace import (
     Act,
+    Alias,
     Applied,
     Chose,
     E,
@@ -202,6 +204,7 @@ class Recorder:
         if role is Role.TRAINING:
             self._training_tables.add(data.term)
             self._handed_in.discard(here)
+            self._end_alias(data.rows)
             for part in data.rows:
                 known = self.trace.for_training_if.get(part, ())
                 if not known or all(contradict(path, self._branches) for path in known):
@@ -209,7 +212,14 @@ class Recorder:
         elif here in self._handed_in or "eval" in name.lower():
             return  # A helper that runs a model on any rows may call them all test rows.
         elif data.term in self._training_tables:
-            self.trace.aliases.setdefault(data.rows, (name, new_serial()))
+            self.trace.aliases.setdefault(data.rows, Alias(name, new_serial(), self.callers[:1]))
+
+    def _end_alias(self, rows: Rows) -> None:
+        """What one experiment watched may be the training rows of the next."""
+        alias = self.trace.aliases.get(rows)
+        is_over = alias and alias.since < self.last_training and alias.until == math.inf
+        if alias and is_over and alias.callers not in ((), self.callers[:1]):
+            self.trace.aliases[rows] = alias._replace(until=new_serial())
 
     def _claim_entries(self, entries: Entries, name: str, depth: int) -> None:
         for key, entry in entries.entries.items():

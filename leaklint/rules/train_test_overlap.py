@@ -112,10 +112,11 @@ def _in_every_phase(score: Score, evidence: Evidence) -> Iterator[Finding]:
 
 def _under_another_name(score: Score, evidence: Evidence) -> Iterator[Finding]:
     """As with `test_loader = DataLoader(train_set)`. Where nothing is held out, it is LK202."""
-    name, since = evidence.trace.aliases.get(score.rows, ("", 0))
-    if not (name and score.is_reported and score.is_on_training_rows) or score.event.serial < since:
+    alias = evidence.trace.aliases.get(score.rows)
+    is_in_force = alias and alias.since < score.event.serial < alias.until
+    if not (alias and is_in_force and score.is_reported and score.is_on_training_rows):
         return
-    training = score.trainings[-1]
+    name, training = alias.name, score.trainings[-1]
     is_supervised = training.losses and training.sees_answers
     if is_supervised and any(is_meant_as_held_out(s, evidence.trace) for s in evidence.scores):
         yield Finding(

@@ -16,7 +16,7 @@ from leaklint.domain.trace import Scoring
 from leaklint.interp import convert
 from leaklint.interp.rows import scores
 from leaklint.interp.values import Const, Table, Value
-from leaklint.syntax.walk import last_name
+from leaklint.syntax.walk import descendants, last_name
 
 if TYPE_CHECKING:
     from leaklint.interp.interpreter import Interpreter
@@ -46,7 +46,7 @@ def named(flow: Interpreter, name: str, value: Value) -> Value:
         Claim(role, name, len(record.callers), True) if role and role is not Role.TRAINING else None
     )
     if facts := values_of(convert.marks_of(value), Kind.SCORE):
-        if not (claim and _are_astray(flow, facts, claim)):
+        if not (claim and (_are_misnamed(flow, facts, claim) or _are_astray(flow, facts, claim))):
             return value
     elif not any(_is_computed(part, name) for part in convert.contents(value)):
         return value
@@ -66,6 +66,16 @@ def _is_evaluation(statement: cst.CSTNode) -> bool:
     if not (isinstance(statement, cst.Assign) and isinstance(statement.value, cst.Call)):
         return False
     return evaluates(last_name(statement.value.func))
+
+
+def _are_misnamed(flow: Interpreter, facts: frozenset[Fact], claim: Claim) -> bool:
+    """A helper may call any result `test_acc`. In `val_acc = f(val_loader)`, two names agree."""
+    guessed = {data.rows for role, data in flow.record.named_rows.items() if role is not claim.role}
+    match flow.frame.statement:
+        case cst.Assign(value=cst.Call(args=given)) if all(fact.rows in guessed for fact in facts):
+            names = (n for each in given for n in descendants(each) if isinstance(n, cst.Name))
+            return any(role_of(name.value) is claim.role for name in names)
+    return False
 
 
 def _are_astray(flow: Interpreter, facts: frozenset[Fact], claim: Claim) -> bool:

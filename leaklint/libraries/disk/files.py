@@ -88,7 +88,7 @@ def source_of(call: Call, where: Value | None, places: Places, identity: Hashabl
             site = call.site_of(where)
             text = paths.last_part(record.endings.get(convert.symbol(where or NONE), ""))
             if not role_of(text):
-                text = _option_behind(where) or (site.text if site else call.name)
+                text = _option_behind(where) or (site.text.rstrip("\"'") if site else call.name)
         name = " ".join([paths.last_part(text), *(s for s in selectors if isinstance(s, str))])
         record.loaded[key] = Source(new_serial(), Certainty.LOADED, call.site, name)
         record.trace.sources.append(record.loaded[key])

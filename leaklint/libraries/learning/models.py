@@ -127,7 +127,7 @@ class Model(Estimator):
             call = stopping.by_keyword(call) if self.spec.resumes or not self.name else call
             self.fit(call, rows, labels_of(call))
             return self._transformed(rows) if name == "fit_transform" else self
-        if is_predicting(name) and rows:
+        if rows and (is_predicting(name) or self._rates_each(call, rows)):
             return Table(self.predict(call, rows))
         if name in SCORES and rows:
             predictions = self.predict(call, rows)
@@ -145,6 +145,14 @@ class Model(Estimator):
         if name in _RESTARTS:
             self.restore(call, call.get(1, "filepath"))
         return super().method(call)
+
+    def _rates_each(self, call: Call, rows: Value) -> bool:
+        """Given no labels, a model that learned from some scores each row, as a scorecard does."""
+        if call.name != "score" or len(call.values) > 2 or not call.complete:
+            return False
+        own = (e for e in call.flow.record.trace.events if isinstance(e, Trained))
+        is_supervised = any(e.labels for e in own if e.model.owner == self.serial)
+        return is_supervised and self.inputs(call, rows)[1] is None
 
     def restore(self, call: Call, where: Value | None) -> None:
         """Weights are put in, which may be those that a checkpoint kept."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from leaklint.domain.data import Data
-from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
+from leaklint.domain.facts import NO_MARKS, Kind, Marks, as_guard, of_kind
+from leaklint.domain.trace import Choice
 from leaklint.interp import convert
 from leaklint.interp.library import Call
 from leaklint.interp.rows import scores
@@ -38,11 +39,15 @@ class Study(Estimator):
         if call.name == "optimize" and (objective := call.get(1, "func")):
             tried = _scores_in(call.invoke(objective, convert.unknown()))
             call.flow.memory.write(self, "marks", tried)
+            scores.chose(call.flow, call.site, Choice.BEST, tried)
+            return NONE
         return super().method(call)
 
     def attribute(self, call: Call) -> Value:
         if call.name == "best_trial":
             return self
+        if call.name in ("best_params", "params"):  # The score picked them, and is none of them.
+            return Table(Data.scalar(as_guard(self.marks)))
         is_score = call.name in ("best_value", "value")
         return _best(call, self.marks) if is_score else super().attribute(call)
 

@@ -126,7 +126,7 @@ _ESTIMATORS: Effects = each(
     KNeighborsClassifier KNeighborsRegressor RadiusNeighborsClassifier
     RadiusNeighborsRegressor NearestCentroid GaussianNB MultinomialNB BernoulliNB ComplementNB
     CategoricalNB LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis
-    GaussianProcessClassifier GaussianProcessRegressor DummyClassifier DummyRegressor
+    GaussianProcessClassifier GaussianProcessRegressor
     IsotonicRegression PLSRegression PLSCanonical CCA OneVsRestClassifier OneVsOneClassifier
     OutputCodeClassifier MultiOutputClassifier MultiOutputRegressor ClassifierChain
     RegressorChain TransformedTargetRegressor LabelPropagation LabelSpreading
@@ -135,6 +135,7 @@ _ESTIMATORS: Effects = each(
 )
 MODELS: Effects = {
     **_ESTIMATORS,
+    **each("DummyClassifier DummyRegressor", Predicts(picks_columns=True)),  # They read none.
     **each(
         "HistGradientBoostingClassifier HistGradientBoostingRegressor",
         Predicts(stops=Stopping(("early_stopping",), by_default=True)),

@@ -16,6 +16,7 @@ _DECIDERS = (
     (re.compile(r"(?i)[\w.]*stop\w*(?:\.\w+)?\("), Choice.STOP),
     (re.compile(r"(?i)[\w.]*(?:sched|plateau)\w*\.step\([^,]*\)$"), Choice.SCHEDULE),
 )
+_TAKES_INPUTS = ("fit", "predict", "transform", "encode", "embed")  # Predictions are one more.
 
 
 def may_choose(call: Call) -> None:
@@ -49,7 +50,7 @@ def as_evaluation(call: Call) -> Table | None:
 
 def as_errors(call: Call, result: Table) -> Table:
     """Unknown code that is given predictions and other rows compares them."""
-    if call.name.startswith(("fit", "predict", "transform")):  # To it they are one more input.
+    if call.name.startswith(_TAKES_INPUTS):
         return result
     values = (
         v
