@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from leaklint.domain.facts import Fact, Influence, Kind, Mark, values_of
 from leaklint.domain.trace import Predicted, Scored, Trained, Use, Validated
 from leaklint.evidence.boundaries import Boundary, Form
-from leaklint.evidence.leaks import Case, Leak
+from leaklint.evidence.leaks import Case, Leak, leak_of
 from leaklint.evidence.sight import can_reach, sight_of
 from leaklint.evidence.uses import Uses
 
@@ -82,7 +82,7 @@ def find_crossings(boundary: Boundary, uses: Uses, placing: frozenset[Fact]) -> 
                 held_only = sight[fact]
                 if held_only is None or not can_reach(fact, use) or uses.is_explored(use, fact):
                     continue
-                if leak := Case(mark, boundary, use, uses, on_labels, held_only).leak():
+                if leak := leak_of(Case(mark, boundary, use, uses, on_labels, held_only)):
                     yield Crossing(leak, mark, boundary, use, held_only)
 
 

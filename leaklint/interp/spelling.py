@@ -10,9 +10,7 @@ from leaklint.domain.data import Data, Shape
 from leaklint.interp import listings
 from leaklint.interp.frames import Loop
 from leaklint.interp.values import Const, Items, Table, Value
-from leaklint.syntax.walk import called_name, descendants
-
-_MATCHING = ("match", "search", "fullmatch")
+from leaklint.syntax.walk import descendants
 
 
 def for_tests(iterable: Value, target: cst.CSTNode, tests: Iterable[cst.CSTNode]) -> Value:
@@ -49,7 +47,7 @@ def _any_of(names: Data) -> Table:
 
 def _asks(node: cst.CSTNode, variable: cst.CSTNode) -> bool:
     match node:
-        case cst.Call(args=[*_, last]) if called_name(node) in _MATCHING:
+        case cst.Call(args=[*_, last]):  # as to `re.match`, or to a test of the user's
             text = last.value
         case (
             cst.Attribute(value=text)
