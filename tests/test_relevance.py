@@ -18,7 +18,7 @@ from leaklint.project.signs import PACKAGES, WORKFLOWS, shows_learning
 from leaklint.syntax.sieve import sieve
 
 ROOT = Path(__file__).parent.parent
-# They compute, draw or save, but neither hold rows out nor fit anything.
+# They compute, draw or save. No finding can start without a split or a model from elsewhere.
 HARMLESS = """numpy cupy scipy matplotlib pylab seaborn plotly altair bokeh missingno IPython
     pywt PyEMD pyeemd emd vmdpy ewtpy cv2 PIL skimage patchify librosa albumentations imgaug
     audiomentations nlpaug nibabel SimpleITK imageio skvideo decord more_itertools nltk six
@@ -28,7 +28,9 @@ HARMLESS = """numpy cupy scipy matplotlib pylab seaborn plotly altair bokeh miss
     jsonargparse ml_collections munch omegaconf orjson oyaml pydantic pydantic_settings pyprojroot
     pyrootutils ray rich_click rootutils ruamel simplejson toml tomli tomlkit typer tyro ujson yacs
     yaml evaluate shap
-    google httpx jinja2 requests"""
+    google httpx jinja2 requests
+    ImbalancedLearningRegression combat hmmlearn impyute miceforest mne neuroCombat neuroHarmonize
+    pykalman pyriemann pyts scorecardpy smogn smote_variants tslearn xarray"""
 # Most files that import these only define layers. Their splits and steps are signs by name.
 LAYERS = ("torch", "timm")
 

@@ -144,6 +144,20 @@ def test_every_function_is_in_numpy_and_scipy(table, modules, retired):
 
 FEATURE_ENGINE = """creation datetime discretisation encoding imputation outliers pipeline
     preprocessing scaling selection text timeseries.forecasting transformation wrappers"""
+SMALL_TABLES = [
+    *("mne.decoding", "pyriemann.estimation", "tslearn.preprocessing tslearn.piecewise", "xarray"),
+    "pyts.preprocessing pyts.image pyts.approximation pyts.decomposition",
+    *("neuroCombat", "neuroHarmonize", "combat.pycombat", "scorecardpy", "hmmlearn.hmm", "smogn"),
+    *("ImbalancedLearningRegression", "miceforest", "impyute.imputation.cs", "pykalman"),
+    "tsfresh tsfresh.utilities.dataframe_functions",
+]
+
+
+def table_of(modules):
+    package = modules.split()[0].partition(".")[0]
+    return next(table for table in stubs.STUBS if package in table.packages)
+
+
 # The libraries below are not needed to develop leaklint, and are checked where they are installed.
 OPTIONAL = [
     (
@@ -179,6 +193,7 @@ OPTIONAL = [
         " ".join(f"feature_engine.{module}" for module in FEATURE_ENGINE.split()),
         "",
     ),
+    *((table_of(modules), modules, "") for modules in SMALL_TABLES),
 ]
 
 

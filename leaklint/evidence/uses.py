@@ -19,6 +19,7 @@ from leaklint.domain.trace import (
     Escape,
     Escaped,
     Predicted,
+    Reported,
     Scored,
     Split,
     Trace,
@@ -215,7 +216,8 @@ class Uses:
 
     @cached_property
     def _reporting_fits(self) -> set[int]:
-        seen = self._trace.reported() | self._trace.shown
+        reported = (values_of(report.marks, Kind.SCORE) for report in self._trace.of(Reported))
+        seen = self._trace.shown.union(*reported)
         return {fact.fit_call for fact in seen if fact.kind is Kind.SCORE}
 
     def is_explored(self, use: Use, fact: Fact) -> bool:

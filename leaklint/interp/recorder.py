@@ -139,6 +139,11 @@ class Recorder:
     ) -> None:
         self.trace.notes.append(Note(new_serial(), act, site, data, name, scope))
 
+    def showed(self, marks: Marks) -> None:
+        """To see what a score has picked is not to see that score."""
+        seen = (m for m in marks if m.fact.kind is not Kind.SCORE or m.influence is Influence.VALUE)
+        self.trace.shown.update(mark.fact for mark in seen)
+
     def applied(self, site: Site, marks: Marks, onto: Data) -> None:
         if marks and onto.is_per_row:
             facts = frozenset(mark.fact for mark in marks if mark.influence is Influence.VALUE)

@@ -52,7 +52,7 @@ class StatementVisitor(cst.CSTVisitor):
             return
         value = self.flow.evaluate(node.value)
         if type(node.value) is not cst.Call:  # a notebook shows it
-            self.flow.record.trace.shown.update(mark.fact for mark in convert.marks_of(value))
+            self.flow.record.showed(convert.marks_of(value))
         if self.flow.frame.function is None:
             scores.report(self.flow, self.flow.site(node), value)
 

@@ -15,7 +15,7 @@ from leaklint.interp.rows import tables
 from leaklint.interp.runs.process import Launch
 from leaklint.interp.values import Const, Deferred, Entries, Items, Scope, Table, Value
 from leaklint.libraries.disk import files
-from leaklint.libraries.learning import models, own_estimators, splitting, transformers
+from leaklint.libraries.learning import functions, models, own_estimators, splitting, transformers
 from leaklint.libraries.python.containers import on_each_entry
 from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub
@@ -62,8 +62,8 @@ class Libraries:
     def __init__(self, declared: Declarations) -> None:
         self._declared: dict[str, Effect] = {
             **dict.fromkeys(declared.splitters, splitting.declared_splitter),
-            **dict.fromkeys(declared.transformers, transformers.declared(Kind.TRANSFORMER)),
-            **dict.fromkeys(declared.stateless, transformers.declared(None)),
+            **dict.fromkeys(declared.transformers, functions.fits_and_applies(Kind.TRANSFORMER)),
+            **dict.fromkeys(declared.stateless, functions.fits_and_applies(None)),
         }
 
     def is_decisive(self, name: str) -> bool:

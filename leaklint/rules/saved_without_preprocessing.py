@@ -34,12 +34,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             if lost.keys() <= tokenizers:
                 help = "Save the tokenizer beside it, with `save_pretrained`."
             elif training.resumes_from:
-                help = f"Save {' and '.join(names)} beside it with `joblib.dump`, and load both."
+                help = f"Save {wording.listed(names)} beside it with `joblib.dump`, and load both."
             else:
                 help = "Put the steps and the model in one `Pipeline`, and save that."
             yield Finding(
                 save.site,
-                f"{wording.learner(training.model)} is saved without {' and '.join(names)}, "
+                f"{wording.learner(training.model)} is saved without {wording.listed(names)}, "
                 "which its input went through",
                 help,
                 "saves the model alone",

@@ -39,6 +39,11 @@ def columns(keys: Iterable[Hashable] | None, otherwise: str) -> str:
     return ", ".join(f"`{name}`" for name in names) or otherwise
 
 
+def listed(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def rows_named(evidence: Evidence, rows: Rows, kind: str) -> str:
     name = evidence.name_of(rows)
     return f"the {kind} rows (`{name}`)" if name else f"the {kind} rows"

@@ -105,7 +105,7 @@ class Trainer(Mutable, LibraryObject):
         call.nodes.update({id(v): self._nodes[id(v)] for v in given if id(v) in self._nodes})
         trained = checkpoints.train(call, model, given, convert.marks_of(*self._tokenizers))
         if call.name == "hyperparameter_search" and self._watched:
-            score = checkpoints.score(call, model, self._watched[0], Scoring.MONITOR)
+            score = checkpoints.score(call, model, self._watched[0], Scoring.BY_NAME)
             checkpoints.choose(call, model, convert.marks_of(score), Choice.BEST)
             return Table(Data.scalar(convert.marks_of(score) | model.state["tuned"]))
         keeps_best = self._argument(call, "load_best_model_at_end") is True

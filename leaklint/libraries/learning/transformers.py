@@ -11,7 +11,7 @@ from leaklint.domain.facts import NO_MARKS, Influence, Kind, Mark, Marks, as_cho
 from leaklint.domain.rows import Rows
 from leaklint.domain.trace import Act
 from leaklint.interp import convert
-from leaklint.interp.library import Call, Effect
+from leaklint.interp.library import Call
 from leaklint.interp.rows import selection, tables
 from leaklint.interp.values import NONE, Items, Table, Value
 from leaklint.libraries.learning.estimators import FITS, Estimator, features_of, labels_of
@@ -47,7 +47,7 @@ class Learns:
 
 def selects(call: Call) -> Value:
     """A function that chooses columns by their labels, and gives them or their names."""
-    rows = call.get(0, "X")
+    rows = call.get(0, "X") or call.first
     data, subject = convert.as_rows(rows), call.site_of(rows)
     fact = call.flow.record.fact(Kind.SELECTION, call.site, data.rows, subject=subject)
     chosen = data.vague().marked(frozenset({Mark(fact, Influence.CHOICE)}))
@@ -224,19 +224,3 @@ def trains_at_once(call: Call) -> Value:
     if rows := call.get(0, "sentences", "documents", "corpus", "iterator"):
         learner.fit(call, convert.as_rows(rows), rows)
     return learner
-
-
-def declared(kind: Kind | None) -> Effect:
-    """A class or a function that the user's settings describe."""
-
-    def effect(call: Call) -> Value:
-        step = Transformer(call, Learns(kind, frames=True))
-        rows = call.first
-        data = convert.as_data(rows)
-        is_function = not call.name[:1].isupper()
-        if not (rows and data and is_function and data.is_per_row):
-            return step
-        step.fit(call, data, rows)
-        return Table(step.apply(call, data).vague())
-
-    return effect

@@ -10,6 +10,7 @@ from typing import Any
 import libcst as cst
 
 from leaklint.domain.data import Content, Data, Shape
+from leaklint.domain.rows import Certainty
 from leaklint.interp import assignment, attributes, calls, classes, convert
 from leaklint.interp.library import Builtin, Call
 from leaklint.interp.runs import relevance, settings
@@ -196,7 +197,14 @@ def _is_a(value: Value, kind: Value) -> bool | None:
             return False
         case Table(data=data) if name == "tuple" and data.is_table and not data.labels:
             return False if data.shape in (Shape.FRAME, Shape.ARRAY) else None
+        case Table(data=data) if isinstance(kind, External) and _is_plain_table(data):
+            return False if name in _LITERALS or kind.name.endswith("flow.data.Dataset") else None
     return None
+
+
+def _is_plain_table(data: Data) -> bool:
+    is_bare = data.shape in (Shape.FRAME, Shape.ARRAY) and not (data.labels or data.stream)
+    return is_bare and data.is_table and data.rows.certainty is Certainty.LOADED
 
 
 def type_of(call: Call) -> Value:

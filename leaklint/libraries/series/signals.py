@@ -103,3 +103,12 @@ class Decomposer(LibraryObject):
 
 def decomposer(spec: Smooths) -> Effect:
     return lambda call: Decomposer(spec)
+
+
+class Tracker(LibraryObject):
+    """A Kalman filter. It gives the means of its states, and their covariances."""
+
+    def method(self, call: Call) -> Value:
+        if call.name == "smooth":
+            return Smooths(series=1, parts=2)(call)
+        return self if call.name == "em" else call.without_receiver().passed_through()

@@ -17,6 +17,7 @@ from leaklint.libraries.stubs import (
     polars,
     pyspark,
     python,
+    sciences,
     scipy,
     settings,
     signals,
@@ -53,4 +54,5 @@ STUBS = (
     *others.STUBS,
     *forecasting.STUBS,
     *signals.STUBS,
+    *sciences.STUBS,
 )

@@ -2,13 +2,21 @@
 
 from leaklint.domain.facts import Kind
 from leaklint.libraries.disk import files, readers
-from leaklint.libraries.learning import explaining, scoring, splitting, transformers, tuning
+from leaklint.libraries.learning import (
+    explaining,
+    functions,
+    scoring,
+    splitting,
+    transformers,
+    tuning,
+)
 from leaklint.libraries.learning.transformers import Learns
 from leaklint.libraries.python import reflection
 from leaklint.libraries.stub import Stub, each
 from leaklint.libraries.tables import applying, dates, passing, reductions
 
 _PLOTTING = ("matplotlib", "pylab", "seaborn", "plotly", "altair", "bokeh", "missingno", "IPython")
+_RESAMPLES = functions.fits_and_applies(Kind.SAMPLER)
 
 STUBS = (
     Stub(
@@ -90,7 +98,28 @@ STUBS = (
         ("skrebate",), each("ReliefF SURF SURFstar MultiSURF MultiSURFstar", Learns(Kind.SELECTION))
     ),
     Stub(("mrmr",), each("mrmr_classif mrmr_regression", transformers.selects), shadowed=True),
-    Stub(("tsfresh",), {"select_features": transformers.selects}),
+    Stub(
+        ("tsfresh",),
+        {
+            **each("select_features extract_relevant_features", transformers.selects),
+            "impute": functions.fits_in_place,
+        },
+    ),
+    Stub(("hmmlearn",), each("GaussianHMM GMMHMM", Learns(mixes=True))),
+    Stub(("smogn",), {"smoter": _RESAMPLES}),
+    Stub(
+        ("ImbalancedLearningRegression",),
+        each("ro gn smote adasyn random_under cnn enn tomeklinks", _RESAMPLES),
+    ),
+    Stub(
+        ("smote_variants",),
+        patterns={r"smote_variants\.[\w.]*(?:SMOTE|ADASYN)\w*": Learns(Kind.SAMPLER)},
+    ),
+    Stub(("miceforest",), {"ImputationKernel": functions.Kernel}),
+    Stub(
+        ("impyute",),
+        each("mean mode median mice em fast_knn", functions.fits_and_applies(Kind.TRANSFORMER)),
+    ),
     Stub(
         ("mlxtend",),
         {

@@ -1,8 +1,9 @@
 """SciPy."""
 
 from leaklint.domain.data import Shape
+from leaklint.domain.facts import Kind
 from leaklint.libraries.disk import files
-from leaklint.libraries.learning import tuning
+from leaklint.libraries.learning import functions, tuning
 from leaklint.libraries.series import pieces, signals
 from leaklint.libraries.series.signals import Smooths
 from leaklint.libraries.stub import Stub, each
@@ -36,6 +37,7 @@ STUB = Stub(
         "sosfiltfilt": Smooths(series=1),
         **each("signal.convolve fftconvolve", signals.convolves),
         **each("ndimage.rotate ndimage.shift ndimage.zoom gaussian_filter", pieces.alters),
+        "kmeans2": functions.fits_and_applies(Kind.TRANSFORMER),
         "loadmat": files.loads(Shape.UNKNOWN),
         "load_npz": files.loads(Shape.ARRAY),
         "save_npz": files.saves(what=1, where=0, suffix=".npz"),

@@ -29,6 +29,7 @@ DECOMPOSITIONS = (
         shadowed=True,
     ),
     Stub(("vmdpy",), {"VMD": Smooths(parts=3, modes=True)}, shadowed=True),
+    Stub(("pykalman",), each("KalmanFilter UnscentedKalmanFilter", lambda call: signals.Tracker())),
     Stub(("ewtpy",), {"EWT1D": Smooths(parts=3)}),
 )
 

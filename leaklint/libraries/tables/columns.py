@@ -202,7 +202,11 @@ def index(call: Call) -> Value:
         positions = tables.positions_of(data)
         grain = Grain.ROWS if data.is_per_row else data.grain
         return Table(positions.but(grain=grain, term=hash((data.term, "index"))))
-    return Table(tables.one_entry(data).vague())
+    keys = tables.one_entry(data).vague()
+    if data.grain is Grain.GROUPS and data.order is Order.KEPT:  # Their sizes only picked them.
+        values = with_influence(data.marks, Influence.VALUE)
+        keys = keys.without(frozenset(m for m in values if m.fact.statistic == "size"))
+    return Table(keys)
 
 
 def _has_rows_of_groups(data: Data) -> bool:

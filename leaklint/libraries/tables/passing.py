@@ -39,7 +39,7 @@ def same(call: Call) -> Value:
 
 
 def shows(call: Call) -> Value:
-    call.flow.record.trace.shown.update(mark.fact for mark in convert.marks_of(*call.values))
+    call.flow.record.showed(convert.marks_of(*call.values))
     scores.report(call.flow, call.site, *call.values)
     return convert.unknown()
 

@@ -21,6 +21,7 @@ from leaklint.interp.rows import scores, siblings, tables, takings
 from leaklint.interp.values import Const, Items, Table, Value
 from leaklint.libraries.tables import choosing, passing
 
+_ROW_AXES = (None, 0, "index", "rows", "time")
 _SIZE = re.compile(r"(?:^|_)(?:len|length|size)$")
 
 
@@ -73,7 +74,7 @@ def has_rows(data: Data) -> bool:
 
 def runs_down_rows(call: Call, position: int | None, default: object = None) -> bool:
     axis = call.literal(position, "axis", "dim", "axes", default=default)
-    return axis in (None, 0, "index", "rows") or (isinstance(axis, tuple) and 0 in axis)
+    return any(each in _ROW_AXES for each in (axis if isinstance(axis, tuple) else (axis,)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +100,7 @@ class Reduces:
             call.flow.record.note(Act.MEASURES_SPREAD, call.site, data)
         if data.window is Window.MOVING:
             return Table(self._of_window(call, data))
-        if names := _columns_named(call):
+        if data.shape is not Shape.ARRAY and (names := _columns_named(call)):
             chosen = data.column(names[0]) if len(names) == 1 else data.select(names)
             return Table(self.reduce(call, chosen))
         is_listed = isinstance(call.first, Items) and _lists_tables(call, call.first)

@@ -168,11 +168,23 @@ def repeats(call: Call) -> Value:
     data = call.input
     if data.grain is not Grain.ROWS or not reductions.runs_down_rows(call, 2):
         return Table(data.but())
+    if _copies_every_row(call):
+        fact = call.flow.record.fact(Kind.SAMPLE, call.site, data.rows)
+        return Table(data.but(segments=()).marked(frozenset({Mark(fact)})))
     counts = call.data(1, "repeats")
     by_column = counts.flat.keys if counts and counts.grain is Grain.ROWS else ()
     return Table(
         balanced(call, data, data.but(segments=()), None, data.rows.classes.union(by_column))
     )
+
+
+def _copies_every_row(call: Call) -> bool:
+    """As `np.repeat(X, 3, axis=0)` and `np.tile(X, (3, 1))` do."""
+    times, is_down = call.literal(1, "repeats", "reps"), call.literal(2, "axis") == 0
+    if call.name == "tile" and isinstance(times, tuple):
+        times, is_down = times[0], set(times[1:]) == {1}
+    is_loaded = call.input.rows.certainty is Certainty.LOADED and not call.input.rows.classes
+    return is_down and is_loaded and isinstance(times, int) and times > 1
 
 
 def head(call: Call) -> Value:
