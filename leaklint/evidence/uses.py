@@ -223,7 +223,15 @@ class Uses:
     def is_explored(self, use: Use, fact: Fact) -> bool:
         """Whether the fact went into something that was looked at, and no further."""
         is_left = isinstance(use, Escaped) and use.how is Escape.LEFT
-        return is_left and fact in self._trace.shown and fact.kind is Kind.TRANSFORMER
+        is_seen = is_left and fact in self._trace.shown and fact.kind is Kind.TRANSFORMER
+        return is_seen and not self._refits_a_step(fact)
+
+    def _refits_a_step(self, fact: Fact) -> bool:
+        """The same object has prepared other rows for a model."""
+        own = (other for other in self._bearers if other.owner and other.owner == fact.owner)
+        return any(
+            other.serial < fact.serial and not other.rows.overlaps(fact.rows) for other in own
+        )
 
     def labels_of(self, use: Use) -> Data | None:
         """The labels that go with the use's features."""

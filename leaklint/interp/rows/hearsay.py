@@ -51,7 +51,7 @@ def named(flow: Interpreter, name: str, value: Value) -> Value:
     elif not any(_is_computed(part, name) for part in convert.contents(value)):
         return value
     judged = _just_predicted(flow) if record.last_training and not facts else None
-    if claim and not (judged and (own := record.trace.roles.of(judged.rows)) and own.role is role):
+    if claim and not (judged and _are_meant(flow, judged, claim)):
         judged = record.named_rows.setdefault(claim.role, convert.unknown().data)
         record.trace.roles.add(judged.rows, claim)
     if judged is None:
@@ -68,14 +68,27 @@ def _is_evaluation(statement: cst.CSTNode) -> bool:
     return evaluates(last_name(statement.value.func))
 
 
+def _are_meant(flow: Interpreter, predicted: Data, claim: Claim) -> bool:
+    """The rows have the name's role, or are all that was given: `val_acc = run(test_loader)`."""
+    own = flow.record.trace.roles.of(predicted.rows)
+    if own is None or own.role is Role.TRAINING:
+        return False
+    return own.role is claim.role or _roles_given(flow) == {own.role}
+
+
 def _are_misnamed(flow: Interpreter, facts: frozenset[Fact], claim: Claim) -> bool:
     """A helper may call any result `test_acc`. In `val_acc = f(val_loader)`, two names agree."""
     guessed = {data.rows for role, data in flow.record.named_rows.items() if role is not claim.role}
+    return all(fact.rows in guessed for fact in facts) and claim.role in _roles_given(flow)
+
+
+def _roles_given(flow: Interpreter) -> set[Role]:
+    """What the arguments are called, in the call that the current statement assigns."""
     match flow.frame.statement:
-        case cst.Assign(value=cst.Call(args=given)) if all(fact.rows in guessed for fact in facts):
+        case cst.Assign(value=cst.Call(args=given)):
             names = (n for each in given for n in descendants(each) if isinstance(n, cst.Name))
-            return any(role_of(name.value) is claim.role for name in names)
-    return False
+            return set(filter(None, (role_of(name.value) for name in names)))
+    return set()
 
 
 def _are_astray(flow: Interpreter, facts: frozenset[Fact], claim: Claim) -> bool:

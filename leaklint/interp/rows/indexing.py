@@ -188,6 +188,8 @@ def _read_table(
         return Table(part.but(content=Content.VALUES, term=hash((data.term, key.value))))
     if side := _named_side(data, key):
         return Table(side)
+    if field := _field_of_a_field(data, key):
+        return Table(field)
     if data.grain is Grain.ROWS and (entry := containers.for_word(table, key)):
         return entry
     rows, columns = axes_of(data, key, positional)
@@ -234,6 +236,14 @@ def _named_side(data: Data, key: Value) -> Data | None:
         part = convert.piece(data, hash(name)).but(grain=Grain.ROWS)
         return part.but(rows=data.rows.where(part_for(role)))
     return None
+
+
+def _field_of_a_field(data: Data, key: Value) -> Data | None:
+    """In `unknown.obs["type"]`, what looked like a column is a table, and the key is no row."""
+    name = convert.literal(key)
+    if not (isinstance(name, str) and data.is_single and data.is_opaque and data.is_table):
+        return None
+    return data.holding(Column(), Shape.UNKNOWN).column(name)
 
 
 def _rows(flow: Interpreter, data: Data, key: Value) -> Data:

@@ -211,6 +211,8 @@ class Bunch(LibraryObject):
         return self.part(call.name)
 
     def method(self, call: Call) -> Value:
+        if call.name == "__iter__":  # Some libraries give the pair itself.
+            return Items([self.part("data"), self.part("target")])
         return self.part(convert.literal(call.get(1)))
 
     def part(self, name: object) -> Value:
