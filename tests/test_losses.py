@@ -68,3 +68,10 @@ def test_trace_prints_the_steps_by_line(write, leak):
         (11, "trained"),
         (11, "leaklint"),
     ]
+
+
+def test_a_table_that_lies_too_deep_in_an_array_is_a_loss():
+    source = "rows = np.load('a.npy'){}\ntrain, test = train_test_split(rows)"
+    assert lint_source(source.format("[0]" * 3), select=["LK003"]) == []
+    (found,) = lint_source(source.format("[0]" * 4), select=["LK003"])
+    assert (found.span.start.row, "too deep" in found.message) == (2, True)

@@ -103,6 +103,7 @@ class Data:
     order: Order = Order.KEPT
     is_ranked: bool = False  # sorted by a score, so that the best is at one end
     example_in: int = 0  # the loop in each pass of which all this is one window or image
+    entry_at: Hashable = None  # the code that took it for one row, which it may not be
     keys: tuple[Hashable, ...] = ()  # what the rows are grouped by
     entities: tuple[Hashable, ...] = ()  # columns of which each value is known to occur once
     formed: frozenset[Fact] = frozenset()  # the aggregations that created these rows

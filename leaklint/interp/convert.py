@@ -113,7 +113,7 @@ def as_data(value: Value | None, depth: int = _MAX_NESTING) -> Data | None:
             return _entries_as_data(value, depth - 1)
         case Instance() if depth:
             found = _all_data(filter(None, value.state.values()), min(depth - 1, 1))
-            return algebra.combine(found) if found else None
+            return algebra.combine(found).but(entry_at=None) if found else None  # It is one record.
     return None
 
 
@@ -177,6 +177,8 @@ def _entries_as_data(entries: Entries, depth: int) -> Data | None:
     rest = Column.mixed(d.flat for d in (more, keys) if d) if more or keys else None
     if more and keys and keys.content is Content.NAMES and not more.is_single:
         columns, rest = {**more.columns, **columns}, more.rest
+    if more and keys and more.is_part and not found:  # The fields of a record make a whole row.
+        owner = owner.but(is_part=False)
     return owner.but(
         columns=columns, rest=rest, shape=Shape.FRAME, content=Content.VALUES, dropped=frozenset()
     )

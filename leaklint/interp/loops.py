@@ -17,7 +17,7 @@ from leaklint.interp import assignment, classes, convert
 from leaklint.interp.frames import Loop
 from leaklint.interp.library import Call
 from leaklint.interp.memory import JoinPoint, new_serial
-from leaklint.interp.rows import datasets, selection, siblings, tables
+from leaklint.interp.rows import datasets, entries, selection, siblings, tables
 from leaklint.interp.runs.limits import (
     ALWAYS_UNROLLED,
     MAX_PASSES_OF_A_SEARCH,
@@ -65,7 +65,7 @@ def elements(flow: Interpreter, iterable: Value) -> Items:
             return _entries_of(datasets.rows_of(flow, iterable))
         case Table() | Instance():
             data = convert.as_rows(iterable)
-            return siblings.stepped_through(flow, data) or _entries_of(data)
+            return siblings.stepped_through(flow, data) or _each_entry(flow, data)
         case Const():
             return Items(more=Table(Data.scalar(iterable.marks)))
     return _entries_of(convert.unknown().data)
@@ -84,6 +84,13 @@ def _of_either(alternatives: list[Items]) -> Items:
 def _key_of(element: Value) -> object:
     key = element.items[0] if isinstance(element, Items) and element.items else element
     return key.value if isinstance(key, Const) else None
+
+
+def _each_entry(flow: Interpreter, data: Data) -> Items:
+    found = _entries_of(data)
+    if not isinstance(found.more, Table):
+        return found
+    return Items(more=Table(entries.entry(flow, flow.frame.statement, data, found.more.data, None)))
 
 
 def _entries_of(data: Data) -> Items:

@@ -18,7 +18,16 @@ from leaklint.domain.roles import part_for, role_of_array, role_of_part
 from leaklint.domain.siblings import Stretch
 from leaklint.interp import containers, convert, strings
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, datasets, picking, scores, selection, siblings, tables
+from leaklint.interp.rows import (
+    counters,
+    datasets,
+    entries,
+    picking,
+    scores,
+    selection,
+    siblings,
+    tables,
+)
 from leaklint.interp.site import NodeSite
 from leaklint.interp.values import (
     NONE,
@@ -197,7 +206,10 @@ def _read_table(
     if keys and keys.is_per_row and not keys.is_opaque and keys.content is Content.VALUES:
         found = _columns(flow, data, columns, positional)  # a lookup for each row
         return Table(tables.combined(flow, site, [keys.holding(keys.flat.detached()), found]))
-    result = _columns(flow, _rows(flow, data, rows), columns, positional)
+    picked = _rows(flow, data, rows)
+    if not isinstance(rows, Slice):
+        picked = entries.entry(flow, site.node, data, picked, rows)
+    result = _columns(flow, picked, columns, positional)
     is_many = keys is not None and (keys.grain is Grain.ROWS or _picks_among(keys, data))
     if result.grain is Grain.GROUPS and isinstance(rows, Const | Table) and not is_many:
         result = tables.one_entry(result)

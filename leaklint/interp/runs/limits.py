@@ -15,6 +15,7 @@ MAX_STATEMENT_STEPS = 250_000
 
 STEPS_OF_VARIATIONS = 40_000  # for the further traces with other settings; shared likewise
 MAX_RUNS_IN_TURN = 8  # pairs of those traces, of which one reads what the other has saved
+MAX_REREADINGS = 3  # of a program, each with a table where the one before saw a single row
 
 MAX_ALTERNATIVES = 4  # tables, lists or objects of a class that a variable keeps apart
 MAX_CONSTANTS = 256  # the same, for literals; also the longest list that is built by repetition

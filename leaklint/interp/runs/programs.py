@@ -11,7 +11,8 @@ from leaklint.domain.losses import Cause, Loss
 from leaklint.domain.trace import Seeded, Trace
 from leaklint.interp.interpreter import Abandoned, Interpreter
 from leaklint.interp.recorder import Recorder
-from leaklint.interp.runs.limits import MAX_RUNS_IN_TURN, STEPS_OF_VARIATIONS
+from leaklint.interp.rows import entries
+from leaklint.interp.runs.limits import MAX_REREADINGS, MAX_RUNS_IN_TURN, STEPS_OF_VARIATIONS
 from leaklint.interp.runs.settings import Settings, Variations
 from leaklint.interp.runs.uncalled_functions import examine, hand_on_variables
 from leaklint.interp.values import Change, Function, Scope
@@ -32,8 +33,29 @@ def trace_program(
     start: Start, document: Document, earlier: Sequence[Document], is_due: IsDue
 ) -> Traced:
     """Interpret `document`, after the programs that wrote the files that it reads."""
-    variations = Variations()
+    return _settled(partial(_trace_program, start, document, earlier, is_due))
 
+
+def _settled(trace: Callable[[Variations], Traced]) -> Traced:
+    """A trace that took a table for one row is thrown away, and made anew."""
+    found = trace(variations := Variations(frozenset()))
+    for _ in range(MAX_REREADINGS):
+        if not (misread := entries.misread(found.traces)):
+            return found
+        found = trace(variations := Variations(variations.tables.union(misread)))
+    detail = "its rows lie too deep within other arrays"
+    sites = entries.misread(found.traces).values()
+    found.traces[0].losses.extend(Loss(Cause.BOUND, site, detail) for site in sites)
+    return found
+
+
+def _trace_program(
+    start: Start,
+    document: Document,
+    earlier: Sequence[Document],
+    is_due: IsDue,
+    variations: Variations,
+) -> Traced:
     def run(flow: Interpreter) -> None:
         for writer in earlier:
             flow.importer.run_main(writer)
@@ -80,10 +102,10 @@ def _in_turn(
                 Loss(Cause.BOUND, min(sites, key=lambda s: s.span.start), detail)
             )
             continue
-        with closing(start(Settings(Variations(), before))) as flow:
+        with closing(start(Settings(Variations(variations.tables), before))) as flow:
             run(flow)
             earlier = ((s, f"{text} in an earlier run") for s, text in flow.settings.described())
-            flow.settings = Settings(Variations(), after)
+            flow.settings = Settings(Variations(variations.tables), after)
             flow.budget.start_again()
             run(flow)
             flow.record.trace.changed = (*earlier, *flow.settings.described())
@@ -126,7 +148,9 @@ class ModuleTracer:
         self._flow: Interpreter | None = None
 
     def trace(self, document: Document, is_due: IsDue) -> Traced:
-        variations = Variations()
+        return _settled(partial(self._trace, document, is_due))
+
+    def _trace(self, document: Document, is_due: IsDue, variations: Variations) -> Traced:
         flow, self._flow = self._flow or self._start(Settings(variations)), None
         flow.settings = Settings(variations)
         scope = _import(flow, document)

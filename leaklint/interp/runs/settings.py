@@ -34,7 +34,8 @@ class Other(Enum):
 class Variations:
     """What the traces of one program share: the branches taken, and those that wait for a trace."""
 
-    def __init__(self) -> None:
+    def __init__(self, tables: frozenset[Hashable]) -> None:
+        self.tables = tables  # the places at which an entry is a whole table
         self.waiting: deque[tuple[Hashable, NodeSite, tuple[Change, ...]]] = deque()
         self.taken: set[Hashable] = set()
         self.asked: set[Hashable] = set()
@@ -53,6 +54,7 @@ class Variations:
 class Settings:
     def __init__(self, variations: Variations, changes: Sequence[Change] = ()) -> None:
         self._variations = variations
+        self.tables = variations.tables
         self._changes = dict(changes)
         # Each command has all the other settings varied anew.
         self._command = frozenset(each for each in changes if each.setting in variations.commands)

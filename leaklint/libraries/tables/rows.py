@@ -13,7 +13,16 @@ from leaklint.domain.rows import Certainty
 from leaklint.domain.trace import Act, Scheme, Split
 from leaklint.interp import convert, listings, loops
 from leaklint.interp.library import Call, Effect
-from leaklint.interp.rows import counters, datasets, indexing, picking, scores, selection, tables
+from leaklint.interp.rows import (
+    counters,
+    datasets,
+    entries,
+    indexing,
+    picking,
+    scores,
+    selection,
+    tables,
+)
 from leaklint.interp.runs import settings
 from leaklint.interp.runs.limits import MAX_UNROLLED_RANGE
 from leaklint.interp.values import NONE, Const, Entries, Instance, Items, Slice, Table, Value
@@ -414,7 +423,8 @@ def iterates(call: Call) -> Value:
         )
     data = data if data.is_per_row else tables.one_entry(data)
     label = tables.positions_of(data) if data.is_per_row else data.vague()
-    return Items(more=Items([Table(tables.one_row(label)), Table(tables.one_row(data))]))
+    row = entries.entry(call.flow, call.site.node, data, tables.one_row(data), None)
+    return Items(more=Items([Table(tables.one_row(label)), Table(row)]))
 
 
 def samples_by_class(call: Call) -> Value:
