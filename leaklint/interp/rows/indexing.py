@@ -333,7 +333,8 @@ def _window(flow: Interpreter, data: Data, key: Slice) -> Data:
 def _is_listed(start: Data, data: Data) -> bool:
     """Whether a window starts at one of some numbers that were split, and not in a range."""
     is_number = start.content is Content.POSITIONS and start.grain is Grain.ONE_ROW
-    return is_number and set(start.rows.sources).isdisjoint(data.rows.sources)
+    is_foreign = set(start.rows.sources).isdisjoint(data.rows.sources)
+    return is_number and (is_foreign or any(part.sides for part in start.rows))
 
 
 def _reach(data: Data, key: Slice) -> Sliding:

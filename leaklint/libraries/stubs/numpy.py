@@ -13,6 +13,7 @@ from leaklint.libraries.tables import (
     choosing,
     columns,
     dates,
+    in_place,
     joining,
     layouts,
     ordering,
@@ -53,11 +54,12 @@ FUNCTIONS: Effects = {
         tanh arcsin arccos arctan arctan2 arcsinh floor ceil round around rint reciprocal add
         subtract multiply divide true_divide mod hypot radians dot matmul
         select digitize float32 float64 int32 int64""",
-        passing.entrywise,
+        in_place.with_out(passing.entrywise),
     ),
     "exp": passing.exponential,
     **each("minimum maximum fmin fmax", containers.extreme),
-    **each("clip nan_to_num", passing.edits),
+    **each("clip nan_to_num", in_place.with_out(passing.edits)),
+    **each("copyto putmask place", in_place.edits),
     **each("isnan isinf", passing.is_missing),
     "isfinite": passing.is_present,
     **each("isclose logical_and logical_or", passing.tests),

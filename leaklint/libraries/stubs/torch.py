@@ -7,7 +7,7 @@ from leaklint.libraries.language import fields
 from leaklint.libraries.learning import scoring, splitting, transformers
 from leaklint.libraries.series import pieces
 from leaklint.libraries.stub import Stub, each
-from leaklint.libraries.tables import joining, passing, reductions, rows
+from leaklint.libraries.tables import in_place, joining, passing, reductions, rows
 from leaklint.libraries.tables.reductions import STATISTIC, Reduces
 from leaklint.libraries.training import backpropagation, loaders, networks
 from leaklint.libraries.training.lightning.callbacks import Plateau
@@ -84,8 +84,9 @@ TORCH = Stub(
         ),
         "chunk": loaders.chunks,
         "item": passing.number,
-        **each("amin amax aminmax", STATISTIC),
+        **each("amin amax aminmax nanmean nanmedian", STATISTIC),
         "clamp": passing.edits,
+        **each("add_ sub_ mul_ div_ clamp_ clip_ masked_fill_ nan_to_num_", in_place.edits),
         "unfold": pieces.unfolds,
         "flip": pieces.alters,
         "backward": backpropagation.backpropagates_argument,

@@ -333,8 +333,26 @@ def slices(call: Call) -> Value:
 def deletes(call: Call) -> Value:
     data, key = call.input, call.get(1, "obj")
     if reductions.runs_down_rows(call, 2):
+        if isinstance(key, Table) and data.grain is Grain.ROWS:
+            _leave_one_out(call, data, key)
         return Table(picking.drop_rows(data, convert.as_data(key)))
     return Table(selection.drop_columns(data, key).vague())
+
+
+def _leave_one_out(call: Call, data: Data, counter: Table) -> None:
+    """A loop that deletes the row at its counter draws folds, if it also puts that row to use."""
+    record, loops = call.flow.record, call.flow.repeats_for()
+    is_counter = any(counter in convert.contents(loop.element) for loop in loops)
+    if not is_counter or counter.data.content is not Content.POSITIONS:
+        return
+    cut = record.seeded_cuts.setdefault((call.name, counter.serial), Cut(folds=True))
+    if cut in record.splits:
+        record.splits[cut].tables.append(data)
+    else:
+        scheme = Scheme(call.name, shuffles=False)
+        record.event(Split, call.site, cut=cut, tables=[data], scheme=scheme, drawn=True)
+    at = counter.data
+    call.flow.memory.write(counter, "data", at.but(rows=at.rows.where(cut.side(1)), term=at.term))
 
 
 def finds(call: Call) -> Value:
