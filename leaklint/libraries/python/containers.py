@@ -24,7 +24,7 @@ from leaklint.interp import (
     strings,
 )
 from leaklint.interp.library import Call
-from leaklint.interp.rows import counters, picking, scores, tables, texts
+from leaklint.interp.rows import counters, picking, scores, selection, tables, texts
 from leaklint.interp.runs import settings
 from leaklint.interp.runs.limits import MAX_CONSTANTS, MAX_TEXT
 from leaklint.interp.values import (
@@ -75,6 +75,9 @@ def removes(call: Call) -> Value:
 def removes_row(call: Call) -> Value:
     """From a list that was loaded whole, in place. polars takes a mask, and gives a new frame."""
     holder, row = call.args[0], call.data(1)
+    if isinstance(holder, Table) and holder.data.content is Content.NAMES:  # Spark's are a list.
+        tables.overwrite(call.flow, holder, selection.drop_columns(holder.data, call.get(1)))
+        return NONE
     if row and row.content is Content.MASK:
         return Table(
             picking.pick_rows(call.flow, call.input, row.but(predicate=negation(row.truth)))

@@ -73,7 +73,7 @@ FUNCTIONS: Effects = {
         "copy reshape ravel squeeze expand_dims atleast_2d pad triu tril",
         passing.keeps,
     ),
-    "transpose": layouts.transposes,
+    **each("transpose swapaxes", layouts.transposes),
     "sort": ordering.sorts,
     "flipud": pieces.flips,
     **each("flip fliplr rot90", pieces.alters),
@@ -115,7 +115,8 @@ FUNCTIONS: Effects = {
 }
 
 METHODS: Effects = {
-    **each("reshape ravel flatten view swapaxes", passing.keeps),
+    **each("reshape ravel flatten view", passing.keeps),
+    "swapaxes": layouts.transposes,
     "ptp": STATISTIC,
     "nonzero": rows.finds,
     # Those of a random generator
