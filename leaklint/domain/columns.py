@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
-from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
+from leaklint.domain.facts import NO_MARKS, Influence, Kind, Marks, of_kind
 from leaklint.domain.rows import Source
 
 T = TypeVar("T")
@@ -151,8 +151,8 @@ class Column(NamedTuple):
         if not self.marks or all(mark.about is not None for mark in self.marks):
             return self
         keys = self.keys
-        marks = (m if m.about is not None else m._replace(about=keys) for m in self.marks)
-        return self._replace(marks=frozenset(marks))
+        own = {m for m in self.marks if m.about is None and m.influence is not Influence.CHOICE}
+        return self._replace(marks=self.marks - own | {m._replace(about=keys) for m in own})
 
     def member(self, name: str | int) -> Column:
         """The column called `name`, out of the many that this one stands for."""

@@ -31,6 +31,7 @@ from leaklint.domain.trace import (
 Targets = frozenset[Hashable]
 _TARGET = re.compile(r"(?:\w+_)?(?:y|labels?|targets?)(?:_\w+)?|class(?:es)?", re.IGNORECASE)
 _KEY = re.compile(r"(?<=\w)\[(?:\w+\.)*(target\w*)\]")  # as in `table[self.target]`
+_RESHAPED = re.compile(r"\.(?:values|to_numpy|reshape|ravel|astype)\b.*")
 
 
 def target_of(labels: Data | None) -> Targets:
@@ -51,7 +52,7 @@ def is_called_target(mark: Mark) -> bool:
     keys = [key[0].name if isinstance(key, tuple) else key for key in mark.about or ()]
     if not any(isinstance(key, str) for key in mark.about or ()) and mark.fact.subject:
         text = mark.fact.subject.text
-        keys += [text.rpartition(".")[2], *_KEY.findall(text)]
+        keys += [_RESHAPED.sub("", text).rpartition(".")[2], *_KEY.findall(text)]
     return len(mark.about or ()) <= 1 and any(_TARGET.fullmatch(str(key)) for key in keys)
 
 

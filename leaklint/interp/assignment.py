@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.conditions import Condition, Symbol
 from leaklint.domain.data import Data, Grain, Shape
 from leaklint.domain.facts import Kind, of_kind, values_of
 from leaklint.domain.roles import part_for, role_of, role_of_part
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 def assign(flow: Interpreter, target: cst.BaseExpression, value: Value) -> None:
     match target:
         case cst.Name():
-            value = _as_side(flow, target.value, value)
+            value = _on_its_turn(flow, target.value, _as_side(flow, target.value, value))
             flow.bind(
                 target.value, branches.guarded(flow, hearsay.named(flow, target.value, value))
             )
@@ -74,6 +75,23 @@ def _as_side(flow: Interpreter, name: str, value: Value) -> Value:
     if not (role and is_stored) or data.rows.conditions or data.marks:
         return value
     return Table(data.but(rows=data.rows.where(part_for(role)), grain=Grain.ROWS))
+
+
+def _on_its_turn(flow: Interpreter, name: str, value: Value) -> Value:
+    """In `if subject == held: test = load(subject)`, only some passes' files go to that side."""
+    loop = flow.frame.loops[-1] if flow.frame.loops else None
+    if not (loop and loop.summarised and type(value) is Table and role_of(name)):
+        return value
+    data, tests = value.data, flow.record.path[loop.branches :]
+    counters = [each.data for each in convert.contents(loop.element) if isinstance(each, Table)]
+    turns = [test for test in tests if any(_asks_for(test, counter) for counter in counters)]
+    if not turns or not any(source.serial > loop.serial for source in data.rows.sources):
+        return value
+    return Table(data.but(rows=data.rows.where(*turns)))
+
+
+def _asks_for(test: Condition, counter: Data) -> bool:
+    return test.cut == counter.cut or Symbol(counter.term) in test.side
 
 
 def set_attribute(flow: Interpreter, holder: Value, name: str, value: Value) -> None:

@@ -11,7 +11,7 @@ import libcst as cst
 from leaklint.domain.bounds import just_after
 from leaklint.domain.conditions import Condition, Conditions, Interval, Symbol, both, negation
 from leaklint.domain.data import Content, Data, Grain
-from leaklint.domain.facts import NO_MARKS, Marks
+from leaklint.domain.facts import NO_MARKS, Kind, Marks, of_kind
 from leaklint.domain.landmarks import as_landmarks, names_a_cutoff
 from leaklint.interp import branches, convert, operators
 from leaklint.interp.rows import picking, replies, scores
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _NEGATIVE = {"NotEqual", "IsNot", "NotIn"}
 _EQUALITIES = {"Equal", "NotEqual", "Is", "IsNot"}
+_LEARNED = (Kind.STATISTIC, Kind.DISTINCT, Kind.TRANSFORMER)
 
 
 def comparison(flow: Interpreter, node: cst.Comparison) -> Value:
@@ -59,6 +60,8 @@ def compare(flow: Interpreter, site: NodeSite, name: str, left: Value, right: Va
         return settings.derived(Const(name in _NEGATIVE), [left, right])
     if name in ("Is", "IsNot") and (is_same := _are_one_table(left, right)) is not None:
         return Const(is_same != (name in _NEGATIVE))
+    if name in _EQUALITIES and _are_of_one_enum(left, right):
+        return Const((left == right) != (name in _NEGATIVE))
     if right == NONE and not any(map(_may_be_none, options(left))):
         return Const(name in _NEGATIVE)
     if right == NONE and not (isinstance(left, Table) and name in ("Equal", "NotEqual")):
@@ -99,6 +102,15 @@ def _are_one_table(left: Value, right: Value) -> bool | None:
     return left is right or (False if are_apart else None)
 
 
+def _are_of_one_enum(left: Value, right: Value) -> bool:
+    """As `ModeKeys.TRAIN` and `ModeKeys.EVAL` of a library are."""
+    if not (isinstance(left, External) and isinstance(right, External)):
+        return False
+    (mine, _, first), (theirs, _, second) = left.name.rpartition("."), right.name.rpartition(".")
+    is_class = mine.rpartition(".")[2][:1].isupper()
+    return mine == theirs and is_class and first.isupper() and second.isupper()
+
+
 def _differ_in_kind(left: Value, right: Value) -> bool:
     """A word is no splitter or model, as in `cv == "prefit"`."""
     is_word = isinstance(right, Const) and isinstance(right.value, str)
@@ -122,7 +134,9 @@ def _is_summary(table: Table) -> bool:
 
 def _may_be_none(value: Value) -> bool:
     if isinstance(value, Table):
-        return value.data.is_opaque or value.data.grain is not Grain.ROWS
+        data = value.data
+        is_learned = data.grain is Grain.SUMMARY and bool(of_kind(data.marks, *_LEARNED))
+        return data.is_opaque or not (data.grain is Grain.ROWS or is_learned)
     return value == NONE or isinstance(value, External)
 
 

@@ -83,6 +83,8 @@ class Transformer(Estimator):
         return self.spec.kind is Kind.SAMPLER
 
     def method(self, call: Call) -> Value:
+        if call.name == "sample" and not self.is_sampler:  # A mixture draws new rows.
+            return call.without_receiver().passed_through()
         rows = features_of(call) or call.get(1, "y")
         if rows is None or call.name not in FITS | _FITS_AND_APPLIES | _RESAMPLES | _APPLIES:
             return super().method(call)
