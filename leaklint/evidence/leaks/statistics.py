@@ -43,7 +43,7 @@ def _stays_on_its_side(case: Case) -> bool:
     """It is taken for each date or subject, and the split keeps those whole."""
     groups = case.mark.fact.groups
     keys = (key.column if isinstance(key, Period) and key.is_instant else key for key in groups)
-    return not case.held_only and not case.boundary.parting_columns.isdisjoint(keys)
+    return not case.boundary.parting_columns.isdisjoint(keys)
 
 
 def _ends_each_life(case: Case) -> bool:

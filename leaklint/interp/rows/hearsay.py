@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.columns import Column
-from leaklint.domain.data import Data, Grain
+from leaklint.domain.data import Content, Data, Grain
 from leaklint.domain.facts import Fact, Kind, Mark, of_kind, values_of
 from leaklint.domain.roles import Claim, Role, role_of
 from leaklint.domain.rows import Certainty
@@ -107,11 +107,12 @@ def _are_astray(flow: Interpreter, facts: frozenset[Fact], claim: Claim) -> bool
 
 
 def _is_computed(value: Value, name: str) -> bool:
-    """Neither an array that waits to be filled, nor the predictions themselves."""
+    """No array that waits to be filled, no mask of the input, and not the predictions."""
     if not isinstance(value, Table) or "model" in value.state or _NO_NUMBER.search(name):
         return False
     data = value.data
     is_output = "score" in name.lower() and data.is_prediction
+    is_output |= data.content is Content.MASK and data.is_per_row and not data.is_prediction
     is_blank = bool(data.rows) and data.rows.certainty is Certainty.BLANK and not data.marks
     return not is_output and not (is_blank and data.grain is Grain.ROWS)
 

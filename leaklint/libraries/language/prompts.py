@@ -23,6 +23,9 @@ _PROMPTS = ("system", "instructions", "messages", "input", "prompt", "contents",
 def text_of(call: Call, values: Sequence[Value]) -> Data | None:
     """What is sent: one text or conversation, or a list of them with one for each row."""
     parts = [part for value in values for part in convert.contents(value)]
+    given = [data for part in parts if (data := convert.as_data(part)) and not data.is_opaque]
+    if len(given) == 1 and any(isinstance(v, Table) and v.data is given[0] for v in values):
+        return given[0]  # Rows that are handed over by themselves are each a question.
     data = texts.woven(call.flow, call.site, parts)
     is_batch = any(_is_batch(option) for value in values for option in options(value))
     return data.but(grain=Grain.ROWS) if data and data.is_per_row and is_batch else data

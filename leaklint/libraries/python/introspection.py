@@ -34,6 +34,7 @@ from leaklint.interp.values import (
     options,
 )
 from leaklint.libraries.learning.estimators import Estimator
+from leaklint.libraries.learning.models import Model
 from leaklint.libraries.learning.pipelines import Pipeline
 from leaklint.libraries.settings.parsers import Parser
 
@@ -173,6 +174,10 @@ def _is_pipeline(kind: Value) -> bool:
     return isinstance(kind, External) and kind.name.endswith("pipeline.Pipeline")
 
 
+def _is_network(kind: Value) -> bool:
+    return isinstance(kind, External) and kind.name == "torch.nn.Module"
+
+
 def _is_a(value: Value, kind: Value) -> bool | None:
     name = kind.name.rpartition(".")[2] if isinstance(kind, External) else ""
     is_plain = name in (*_MAPPINGS, *_SEQUENCES, *_LITERALS)
@@ -193,6 +198,8 @@ def _is_a(value: Value, kind: Value) -> bool | None:
             return False
         case Estimator(name=made) if made and _is_pipeline(kind):
             return isinstance(value, Pipeline)
+        case Model(name=made, spec=spec) if made and not spec.resumes and _is_network(kind):
+            return False
         case Parser() if is_plain:
             return False
         case Table(data=data) if name == "tuple" and data.is_table and not data.labels:

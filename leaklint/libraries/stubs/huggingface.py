@@ -50,6 +50,7 @@ TRANSFORMERS = Stub(
     ("transformers", "tokenizers"),
     functions={
         "pipeline": pretrained.pipeline,
+        "KeyDataset": expressions.selects,
         "EarlyStoppingCallback": lambda call: stopping.Callback(),
         "set_seed": splitting.seeds,
         "RewardTrainer": _TRAINER,

@@ -16,7 +16,8 @@ _DECIDERS = (
     (re.compile(r"(?i)[\w.]*stop\w*(?:\.\w+)?\("), Choice.STOP),
     (re.compile(r"(?i)[\w.]*(?:sched|plateau)\w*\.step\([^,]*\)$"), Choice.SCHEDULE),
 )
-_TAKES_INPUTS = ("fit", "predict", "transform", "encode", "embed")  # Predictions are one more.
+# To these, predictions are one more input.
+_TAKES_INPUTS = ("fit", "predict", "transform", "encode", "embed", "post_process", "postprocess")
 
 
 def may_choose(call: Call) -> None:
