@@ -23,9 +23,6 @@ _PROMPTS = ("system", "instructions", "messages", "input", "prompt", "contents",
 def text_of(call: Call, values: Sequence[Value]) -> Data | None:
     """What is sent: one text or conversation, or a list of them with one for each row."""
     parts = [part for value in values for part in convert.contents(value)]
-    given = [data for part in parts if (data := convert.as_data(part)) and not data.is_opaque]
-    if len(given) == 1 and any(isinstance(v, Table) and v.data is given[0] for v in values):
-        return given[0]  # Rows that are handed over by themselves are each a question.
     data = texts.woven(call.flow, call.site, parts)
     is_batch = any(_is_batch(option) for value in values for option in options(value))
     return data.but(grain=Grain.ROWS) if data and data.is_per_row and is_batch else data
@@ -40,7 +37,7 @@ def _is_batch(value: Value) -> bool:
 
 def reply(call: Call, values: Sequence[Value], known: Marks = NO_MARKS) -> Value:
     """`known` is what the model brings along: its examples, and the scores that chose them."""
-    record, prompt = call.flow.record, _asked(text_of(call, values))
+    record, prompt = call.flow.record, _asked(_questions(values) or text_of(call, values))
     if prompt is None:
         return convert.unknown()
     if judged := _judged(call, prompt):
@@ -50,6 +47,13 @@ def reply(call: Call, values: Sequence[Value], known: Marks = NO_MARKS) -> Value
     marks = of_kind(prompt.marks, *SHOWN) | of_kind(known, *SHOWN) | _choices(prompt.marks | known)
     record.replies[fact] = prompt.holding(Column(marks | {Mark(fact)})).but(labels=None)
     return Table(record.replies[fact])
+
+
+def _questions(values: Sequence[Value]) -> Data | None:
+    """Rows that are handed over by themselves are each a question, and no examples for one."""
+    given = [data for value in values if (data := convert.as_data(value)) and not data.is_opaque]
+    is_alone = len(given) == 1 and any(isinstance(v, Table) and v.data is given[0] for v in values)
+    return given[0] if is_alone and given[0].grain is Grain.ROWS else None
 
 
 def _choices(marks: Marks) -> Marks:
