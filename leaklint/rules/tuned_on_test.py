@@ -87,7 +87,8 @@ picked it. Those rows have become validation rows, and their score is too high. 
 when the code itself makes the choice, no untouched rows are scored, and either the result is
 scored on the same rows, or they are test rows and their best score is printed, logged, saved or
 returned. Watching a score without acting on it is not reported, and neither is keeping the best
-epoch by validation rows, or stopping and ranking trials by a validation score that is never shown.""",
+epoch by validation rows, or stopping and ranking trials by a validation score that is never
+shown.""",
     leaking="""\
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
 models = [SVC(C=c).fit(X_train, y_train) for c in (0.1, 1, 10)]
