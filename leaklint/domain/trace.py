@@ -300,3 +300,7 @@ class Trace:
 
     def reported(self) -> set[Fact]:
         return {mark.fact for report in self.of(Reported) for mark in report.marks}
+
+    def reported_scores(self) -> set[Fact]:
+        """The scores whose values are given out, and not only what they picked."""
+        return {fact for each in self.of(Reported) for fact in values_of(each.marks, Kind.SCORE)}

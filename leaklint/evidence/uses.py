@@ -19,7 +19,6 @@ from leaklint.domain.trace import (
     Escape,
     Escaped,
     Predicted,
-    Reported,
     Scored,
     Split,
     Trace,
@@ -217,8 +216,7 @@ class Uses:
 
     @cached_property
     def _reporting_fits(self) -> set[int]:
-        reported = (values_of(report.marks, Kind.SCORE) for report in self._trace.of(Reported))
-        seen = self._trace.shown.union(*reported)
+        seen = self._trace.shown | self._trace.reported_scores()
         return {fact.fit_call for fact in seen if fact.kind is Kind.SCORE}
 
     def is_explored(self, use: Use, fact: Fact) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from leaklint.domain.conditions import Cut
 from leaklint.domain.data import Data, Grain
-from leaklint.domain.facts import Fact, Kind, values_of
+from leaklint.domain.facts import Fact
 from leaklint.domain.roles import Role, is_held_out, role_of
 from leaklint.domain.rows import Rows
-from leaklint.domain.trace import Choice, Chose, Predicted, Reported, Scoring, Trained, Validated
+from leaklint.domain.trace import Choice, Chose, Predicted, Scoring, Trained, Validated
 from leaklint.evidence import Evidence
 from leaklint.evidence.coverage import is_traced
 from leaklint.evidence.scores import Score, is_meant_as_held_out, is_part_of_a_fit
@@ -33,8 +33,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         return
     if any(is_meant_as_held_out(score, evidence.trace) for score in scores):
         return  # LK201 tells of those rows.
-    reports = evidence.trace.of(Reported)
-    shown = {fact for report in reports for fact in values_of(report.marks, Kind.SCORE)}
+    shown = evidence.trace.reported_scores()
     for score in scores:
         training = score.trainings[-1]
         is_metric = score.event.how is Scoring.METRIC or _is_sure(score, shown, evidence)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from leaklint.domain.columns import Column, Dtype, Named, Origin, Remainder
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Kind, Mark, of_kind
-from leaklint.domain.landmarks import is_extreme, names_a_date
+from leaklint.domain.landmarks import is_extreme, names_a_cycle, names_a_date
 from leaklint.domain.rows import Certainty
 from leaklint.domain.site import Site
 from leaklint.domain.trace import Use
@@ -86,7 +86,7 @@ def _made_of(labels: Data) -> Origin | None:
 
 def _is_end_of_life(mark: Mark) -> bool:
     """Each entity's last moment, from which its remaining time is counted."""
-    is_time = any(names_a_date(key) or "cycle" in str(key).lower() for key in mark.about or ())
+    is_time = any(names_a_date(key) or names_a_cycle(key) for key in mark.about or ())
     return is_time and bool(mark.fact.groups) and is_extreme(mark.fact)
 
 

@@ -29,7 +29,7 @@ def entry(flow: Interpreter, place: Hashable, whole: Data, row: Data, key: Value
     if isinstance(key, Const):
         which = Condition.one_of(_BY_KEY, key.value)
     else:
-        which = Condition(_ANY, frozenset({convert.symbol(key) if key else place}))
+        which = Condition.one_of(_ANY, convert.symbol(key) if key else place)
     table = convert.piece(whole, hash(which)).but(shape=Shape.UNKNOWN)
     return table.but(rows=whole.rows.where(which), segments=(), labels=None, entry_at=None)
 
